@@ -1,0 +1,123 @@
+// Package chat holds the types that every layer shares: messages, questions,
+// the state of a conversation and the events that change it. It imports
+// nothing of ours. The JSON form of these types is what the database stores
+// and what the front end receives, so fields may be added but never renamed.
+package chat
+
+import "encoding/json"
+
+// Role says who wrote a message.
+type Role string
+
+// The roles. The system prompt is kept with the conversation, not as a message.
+const (
+	User      Role = "user"
+	Assistant Role = "assistant"
+	Tool      Role = "tool"
+)
+
+// Kind marks a message that is not an ordinary part of the exchange.
+type Kind string
+
+// The kinds of message.
+const (
+	// Steer is a user's note sent during a turn. It starts no turn of its own.
+	Steer Kind = "steer"
+	// Notice is a user-role message written by Hermes, such as a background
+	// process reporting that it ended.
+	Notice Kind = "notice"
+	// Summary is a user-role message that stands for compacted history.
+	Summary Kind = "summary"
+	// Interrupted is an assistant message or tool result that was cut short.
+	Interrupted Kind = "interrupted"
+)
+
+// Message is one entry of a conversation.
+type Message struct {
+	ID     int64   `json:"id"`
+	Role   Role    `json:"role" ts_type:"'user' | 'assistant' | 'tool'"`
+	Kind   Kind    `json:"kind,omitempty" ts_type:"'steer' | 'notice' | 'summary' | 'interrupted'"`
+	Text   string  `json:"text"`
+	Images []Image `json:"images,omitempty"`
+	// Time is in Unix milliseconds.
+	Time int64 `json:"time"`
+
+	// Set on assistant messages.
+	Reasoning string     `json:"reasoning,omitempty"`
+	Calls     []ToolCall `json:"calls,omitempty"`
+	Replay    *Replay    `json:"replay,omitempty"`
+
+	// Set on tool results.
+	CallID  string   `json:"callId,omitempty"`
+	Tool    string   `json:"tool,omitempty"`
+	Failed  bool     `json:"failed,omitempty"`
+	Details *Details `json:"details,omitempty"`
+}
+
+// StartsTurn reports whether m is a prompt that a person sent.
+func (m Message) StartsTurn() bool { return m.Role == User && m.Kind == "" }
+
+// Image is a picture sent to the model.
+type Image struct {
+	MediaType string `json:"mediaType"`
+	Data      []byte `json:"data" ts_type:"string"`
+}
+
+// ToolCall is a model's request to run a tool.
+type ToolCall struct {
+	// ID is unique within the conversation.
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Args is always a valid JSON object.
+	Args string `json:"args"`
+	// Invalid says why the model's own arguments could not be used. Such a
+	// call is never run; the reason is returned as its result.
+	Invalid string `json:"invalid,omitempty"`
+	// Signature is an opaque token that the provider wants back on this call.
+	Signature string `json:"signature,omitempty"`
+}
+
+// Replay is a provider's own record of its reasoning. It goes back unchanged
+// to the model that wrote it, and to no other.
+type Replay struct {
+	Origin string            `json:"origin"`
+	Blocks []json.RawMessage `json:"blocks,omitempty" ts_type:"unknown[]"`
+}
+
+// ToolSchema describes a tool to a model.
+type ToolSchema struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
+}
+
+// Details is the part of a tool result that is meant for people.
+type Details struct {
+	Millis int64 `json:"millis"`
+	// Summary is a short outcome, such as "12 matches".
+	Summary string `json:"summary,omitempty"`
+	// Output is plain text to show when the row is expanded.
+	Output string `json:"output,omitempty"`
+	// Error is the reason for a failure, in words.
+	Error string `json:"error,omitempty"`
+	// Denied is set when the call was not allowed to run.
+	Denied   bool       `json:"denied,omitempty"`
+	ExitCode *int       `json:"exitCode,omitempty"`
+	Diffs    []FileDiff `json:"diffs,omitempty"`
+}
+
+// FileDiff is the change that a tool made to one file.
+type FileDiff struct {
+	Path    string `json:"path"`
+	Unified string `json:"unified"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+}
+
+// Todo is one item of the agent's task list.
+type Todo struct {
+	ID      string `json:"id"`
+	Content string `json:"content"`
+	Status  string `json:"status" ts_type:"'pending' | 'in_progress' | 'completed' | 'cancelled'"`
+	Parent  string `json:"parent,omitempty"`
+}

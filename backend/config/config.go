@@ -1,0 +1,157 @@
+// Package config finds a Hermes home and reads and edits its config.yaml and
+// .env, in the forms that Python Hermes writes them.
+package config
+
+import "time"
+
+// Config is a snapshot of a home's settings. It is never changed after Load.
+type Config struct {
+	Home Home `yaml:"-"`
+
+	Model Model `yaml:"model"`
+	// Providers also holds the entries of custom_providers. Names are lower case.
+	Providers map[string]Provider `yaml:"providers"`
+	// Fallbacks also holds the older fallback_model.
+	Fallbacks []Target `yaml:"fallback_providers"`
+	// Aliases also holds model.aliases. Names are lower case.
+	Aliases   map[string]Target `yaml:"model_aliases"`
+	Auxiliary map[string]Target `yaml:"auxiliary"`
+
+	Agent            Agent               `yaml:"agent"`
+	PlatformToolsets map[string][]string `yaml:"platform_toolsets"`
+	Terminal         Terminal            `yaml:"terminal"`
+	Approvals        Approvals           `yaml:"approvals"`
+	CommandAllowlist []string            `yaml:"command_allowlist"`
+	Compression      Compression         `yaml:"compression"`
+	Display          Display             `yaml:"display"`
+	Security         Security            `yaml:"security"`
+
+	dotenv map[string]string
+	shell  map[string]string
+}
+
+// Model is the default model and how to reach it.
+type Model struct {
+	Default       string            `yaml:"default"`
+	Provider      string            `yaml:"provider"`
+	BaseURL       string            `yaml:"base_url"`
+	APIKey        string            `yaml:"api_key"`
+	KeyEnv        string            `yaml:"key_env"`
+	APIMode       string            `yaml:"api_mode"`
+	Headers       map[string]string `yaml:"default_headers"`
+	PersistSwitch bool              `yaml:"persist_switch_by_default"`
+	ModelFacts    `yaml:",inline"`
+}
+
+// ModelFacts are what a user may state about a model. Zero means unstated.
+type ModelFacts struct {
+	ContextLength  int      `yaml:"context_length"`
+	MaxTokens      int      `yaml:"max_tokens"`
+	SupportsVision *bool    `yaml:"supports_vision"`
+	Pricing        *Pricing `yaml:"pricing"`
+}
+
+// Pricing is in US dollars per million tokens.
+type Pricing struct {
+	Input      float64 `yaml:"input"`
+	Output     float64 `yaml:"output"`
+	CacheRead  float64 `yaml:"cache_read"`
+	CacheWrite float64 `yaml:"cache_write"`
+}
+
+// Provider is an endpoint that the user named, or timeouts for a built-in one.
+type Provider struct {
+	BaseURL string `yaml:"base_url"`
+	APIKey  string `yaml:"api_key"`
+	KeyEnv  string `yaml:"key_env"`
+	// KeyCmd is a shell command that prints the key. It beats APIKey and KeyEnv.
+	KeyCmd  string `yaml:"key_cmd"`
+	APIMode string `yaml:"api_mode"`
+	Model   string `yaml:"model"`
+	// Models is written as a list of ids or as a map.
+	Models         map[string]ModelFacts `yaml:"models"`
+	Headers        map[string]string     `yaml:"extra_headers"`
+	ExtraBody      map[string]any        `yaml:"extra_body"`
+	RequestTimeout time.Duration         `yaml:"request_timeout_seconds"`
+	StaleTimeout   time.Duration         `yaml:"stale_timeout_seconds"`
+	ModelFacts     `yaml:",inline"`
+}
+
+// Target names a model: an alias, a fallback or the model for a side task.
+type Target struct {
+	Provider string `yaml:"provider"`
+	Model    string `yaml:"model"`
+	BaseURL  string `yaml:"base_url"`
+	APIKey   string `yaml:"api_key"`
+	KeyEnv   string `yaml:"key_env"`
+	APIMode  string `yaml:"api_mode"`
+	// Timeout and Effort apply to side tasks.
+	Timeout time.Duration `yaml:"timeout"`
+	Effort  string        `yaml:"reasoning_effort"`
+}
+
+// Agent holds the settings of the turn loop.
+type Agent struct {
+	// MaxTurns caps the model requests of one turn. Zero means no cap.
+	MaxTurns     int    `yaml:"max_turns"`
+	Effort       string `yaml:"reasoning_effort"`
+	SystemPrompt string `yaml:"system_prompt"`
+	MaxRetries   int    `yaml:"api_max_retries"`
+	// StallTimeout is how long a provider may stay silent. Zero means the default.
+	StallTimeout     time.Duration `yaml:"stall_timeout"`
+	ClarifyTimeout   time.Duration `yaml:"clarify_timeout"`
+	DisabledToolsets []string      `yaml:"disabled_toolsets"`
+}
+
+// Terminal holds the settings of the agent's shell.
+type Terminal struct {
+	Backend        string        `yaml:"backend"`
+	Cwd            string        `yaml:"cwd"`
+	Timeout        time.Duration `yaml:"timeout"`
+	EnvPassthrough []string      `yaml:"env_passthrough"`
+}
+
+// Approvals holds the user's policy on dangerous commands.
+type Approvals struct {
+	// Mode is manual, smart or off.
+	Mode string `yaml:"mode"`
+	// Timeout of zero lets a question wait for ever.
+	Timeout time.Duration `yaml:"timeout"`
+	// SingleQueryMode is deny or approve, for runs with nobody to ask.
+	SingleQueryMode string `yaml:"single_query_mode"`
+	// Deny and Ask are globs on commands that are always refused or asked about.
+	Deny         []string `yaml:"deny"`
+	Ask          []string `yaml:"ask"`
+	SmartPolicy  string   `yaml:"smart_policy"`
+	ConfirmSlash bool     `yaml:"destructive_slash_confirm"`
+}
+
+// Compression says how history is summarised once it no longer fits.
+type Compression struct {
+	Enabled      bool `yaml:"enabled"`
+	ProtectLastN int  `yaml:"protect_last_n"`
+}
+
+// Display holds what the surfaces show and how they take input.
+type Display struct {
+	// BusyInputMode is interrupt, queue or steer.
+	BusyInputMode string `yaml:"busy_input_mode"`
+	ShowReasoning bool   `yaml:"show_reasoning"`
+}
+
+// Security holds the settings on secrets.
+type Security struct {
+	RedactSecrets bool `yaml:"redact_secrets"`
+}
+
+func defaults() *Config {
+	return &Config{
+		Model:       Model{Provider: "auto"},
+		Agent:       Agent{MaxTurns: 500, MaxRetries: 3},
+		Terminal:    Terminal{Backend: "local", Cwd: ".", Timeout: 180 * time.Second},
+		Approvals:   Approvals{Mode: "smart", SingleQueryMode: "deny", ConfirmSlash: true},
+		Compression: Compression{Enabled: true, ProtectLastN: 20},
+		Display:     Display{BusyInputMode: "interrupt", ShowReasoning: true},
+		Security:    Security{RedactSecrets: true},
+	}
+}

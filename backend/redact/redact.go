@@ -1,0 +1,74 @@
+// Package redact masks secrets in text that is bound for a model, a
+// transcript or a log.
+package redact
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Mark stands where a secret was.
+const Mark = "[redacted secret]"
+
+// minLength keeps placeholder keys such as "ollama" from masking ordinary words.
+const minLength = 8
+
+// tokenPrefixes start credentials that are recognisable without being known.
+var tokenPrefixes = []string{"sk-", "ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "xox", "AIza", "hf_", "gsk_", "xai-"}
+
+// token also accepts a JSON escape as the boundary, since results are masked as JSON.
+var token = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|[^\w-]|\\[nrt])(` +
+		`sk-(?:ant-|or-v1-|proj-|kimi-)[\w-]{32,}|sk-[A-Za-z0-9]{32,}|gh[posu]_[A-Za-z0-9]{36,}|github_pat_\w{50,}|` +
+		`xox[abprs]-\d[\w-]{20,}|AIza[\w-]{35}|(?:hf_|gsk_|xai-)[A-Za-z0-9]{32,})`)
+})
+
+// Masker hides the secrets that it was given, and well-known token shapes.
+// It is safe for concurrent use. A nil Masker hides nothing.
+type Masker struct {
+	mu      sync.RWMutex
+	secrets []string // longest first, so that one containing another goes whole
+}
+
+// Add makes secrets known.
+func (m *Masker) Add(secrets ...string) {
+	if m == nil {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, secret := range secrets {
+		if len(secret) < minLength || slices.Contains(m.secrets, secret) {
+			continue
+		}
+		m.secrets = append(m.secrets, secret)
+		var quoted strings.Builder
+		enc := json.NewEncoder(&quoted)
+		enc.SetEscapeHTML(false)
+		_ = enc.Encode(secret) // a string always encodes
+		if escaped := quoted.String()[1 : quoted.Len()-len("\"\n")]; escaped != secret {
+			m.secrets = append(m.secrets, escaped)
+		}
+	}
+	slices.SortFunc(m.secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+}
+
+// Mask returns text with every secret replaced by Mark.
+func (m *Masker) Mask(text string) string {
+	if m == nil {
+		return text
+	}
+	m.mu.RLock()
+	for _, secret := range m.secrets {
+		text = strings.ReplaceAll(text, secret, Mark)
+	}
+	m.mu.RUnlock()
+	if slices.ContainsFunc(tokenPrefixes, func(p string) bool { return strings.Contains(text, p) }) {
+		text = token().ReplaceAllString(text, "${1}"+Mark)
+	}
+	return text
+}

@@ -1,0 +1,70 @@
+package redact
+
+import (
+	"strings"
+	"sync"
+)
+
+// Stream masks text that arrives in pieces. It holds back an unfinished word
+// that may be the start of a secret. It is safe for concurrent use.
+type Stream struct {
+	masker *Masker
+	out    func(string)
+	mu     sync.Mutex
+	held   string
+}
+
+// maxHeld is longer than any credential, and bounds the memory of a Stream.
+const maxHeld = 4 << 10
+
+// Stream returns a Stream that passes masked text to out, which may be nil.
+func (m *Masker) Stream(out func(string)) *Stream { return &Stream{masker: m, out: out} }
+
+// Write adds a piece of text.
+func (s *Stream) Write(text string) {
+	if s.out == nil {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	text = s.held + text
+	cut := s.masker.unfinished(text)
+	s.held = text[cut:]
+	if cut > 0 {
+		s.out(s.masker.Mask(text[:cut]))
+	}
+}
+
+// Flush passes on what was held back.
+func (s *Stream) Flush() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.held != "" {
+		s.out(s.masker.Mask(s.held))
+		s.held = ""
+	}
+}
+
+// unfinished returns the offset from which more text could complete a secret.
+func (m *Masker) unfinished(text string) int {
+	cut := len(text)
+	if m == nil {
+		return cut
+	}
+	word := len(strings.TrimRightFunc(text, func(r rune) bool {
+		return r == '-' || r == '_' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
+	}))
+	if len(text)-word < maxHeld {
+		cut = word
+	}
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	for _, secret := range m.secrets {
+		for i := max(0, cut-len(secret)+1); i < cut; i++ {
+			if n := min(len(secret), len(text)-i); text[i:i+n] == secret[:n] {
+				cut = i
+			}
+		}
+	}
+	return cut
+}
