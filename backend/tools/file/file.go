@@ -1,0 +1,54 @@
+// Package file is the toolset that reads, writes, edits and searches files.
+package file
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"hermes/backend/fsutil"
+	"hermes/backend/tool"
+)
+
+const toolset = "file"
+
+// Options ties the tools to a conversation.
+type Options struct {
+	// Dir returns the folder that relative paths start from.
+	Dir func() string
+	// Env returns the environment of ripgrep and the syntax checkers, with the
+	// PATH to find them on. If it is nil they get this process's own.
+	Env func() []string
+	// Skip reports the absolute paths that a search must never open or report.
+	// SQLite databases among them are not opened by the other tools either.
+	// It may be nil.
+	Skip func(path string) bool
+}
+
+// Tools returns read_file, write_file, patch and search_files.
+func Tools(o Options) []tool.Tool {
+	w := workspace{o}
+	return []tool.Tool{w.readTool()}
+}
+
+// workspace is what the tools share.
+type workspace struct{ Options }
+
+func (w workspace) abs(path string) string { return fsutil.Abs(w.Dir(), path) }
+
+// show names an absolute path the way results do: relative if it is inside Dir.
+func (w workspace) show(path string) string {
+	if rel, err := filepath.Rel(w.Dir(), path); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	return path
+}
+
+func (w workspace) skip(path string) bool { return w.Skip != nil && w.Skip(path) }
+
+// count writes a number with the right form of its noun.
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
