@@ -1,4 +1,7 @@
 // Package approval decides whether a tool call may run.
+//
+// It guards against mistakes and careless prompt injection. It is not a
+// sandbox: it reads commands, and cannot know what a program will do.
 package approval
 
 // Action is what a tool call is about to do, as far as safety is concerned.
@@ -7,9 +10,21 @@ type Action struct {
 	// Command is shell text that the call runs, starting in Dir.
 	Command string
 	Dir     string
+	// Exports are the variables that earlier commands changed for this one.
+	Exports map[string]string
 	// Opaque is set when Command is not in a syntax that we parse, such as PowerShell.
 	Opaque bool
+	// Receiver is set when Command is not run but typed into a running process.
+	Receiver *Receiver
 	// Reads and Writes are absolute paths. Deleting or moving a file is a write.
 	Reads  []string
 	Writes []string
+}
+
+// Receiver is a running process. What input means depends on who reads it.
+type Receiver struct {
+	// Command started the process.
+	Command string
+	// Earlier holds the whole lines that it has been sent.
+	Earlier string
 }

@@ -1,0 +1,75 @@
+package terminal
+
+import (
+	"os"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// The command travels in the environment. As an argument it would show in ps,
+// and `pkill -f name` would kill the very shell that runs it.
+const (
+	commandVar = "__HERMES_COMMAND"
+	reportVar  = "__HERMES_REPORT"
+)
+
+// A dialect is a shell, and a script for it that runs the command in commandVar
+// and then writes to the file in reportVar: the directory, a NUL, the exported
+// variables as `export -p` prints them, and another NUL.
+type dialect struct {
+	argv  []string
+	posix bool
+	// rewritten lists variables that the shell translates as it starts.
+	rewritten []string
+}
+
+// posixDialect takes shell text to run before the command and before the report.
+//
+// The report is written after the command, in case that replaced the EXIT trap,
+// and from the trap, in case it called exit. It only ever goes into the private
+// file that we made. The script is one line so that errors have the command's
+// own line numbers.
+func posixDialect(shell, beforeCommand, beforeReport string) dialect {
+	script := `__hermes_command=$` + commandVar + ` __hermes_report=$` + reportVar + `; ` +
+		`unset ` + commandVar + ` ` + reportVar + `; ` + beforeCommand +
+		`__hermes_save() { set +aeux; [ -O "$__hermes_report" ] || return 0; ` + beforeReport +
+		`{ command printf '%s\0' "$PWD"; export -p; command printf '\0'; } >|"$__hermes_report"; __hermes_report=; }; ` +
+		`trap '{ __hermes_save; } 2>/dev/null' EXIT; ` +
+		`eval "$__hermes_command"; ` +
+		`{ set -- $?; __hermes_save; } 2>/dev/null; exit $1`
+	return dialect{argv: []string{shell, "-c", script}, posix: true}
+}
+
+// newReport makes an empty file that only this user can read, or returns "".
+func newReport() string {
+	file, err := os.CreateTemp("", "hermes-shell-")
+	if err != nil {
+		return ""
+	}
+	file.Close()
+	return file.Name()
+}
+
+// readReport fails if the shell was killed, or replaced itself by exec.
+func readReport(path string) (dir string, env environ, ok bool) {
+	data, _ := os.ReadFile(path)
+	parts := strings.Split(string(data), "\x00")
+	if len(parts) != 3 {
+		return "", nil, false
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(strings.ToValidUTF8(parts[1], "\uFFFD")), "")
+	if err != nil {
+		return "", nil, false
+	}
+	env = environ{}
+	for node := range syntax.Preorder(file) {
+		if a, ok := node.(*syntax.Assign); ok && a.Name != nil && !a.Naked && a.Array == nil {
+			if value, err := expand.Literal(&expand.Config{}, a.Value); err == nil {
+				env[canonical(a.Name.Value)] = value
+			}
+		}
+	}
+	return parts[0], env, true
+}

@@ -1,0 +1,195 @@
+package terminal
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"github.com/charmbracelet/x/xpty"
+)
+
+const (
+	// How long processes get between the request to end and the force.
+	interruptGrace = 80 * time.Millisecond
+	killGrace      = time.Second
+	// reapGrace is how long to wait after the force. A process that is stuck in
+	// the kernel, or belongs to root, outlasts it.
+	reapGrace = 80 * time.Millisecond
+	// drainGrace is how long to wait for the end of the output once the shell has
+	// exited. Only a command that left something running makes us wait at all.
+	drainGrace = 200 * time.Millisecond
+
+	ptyColumns, ptyRows = 120, 40
+	endOfFile           = "\x04"
+)
+
+// launch describes a process to start.
+type launch struct {
+	argv, env []string
+	dir       string
+	pty       bool
+	// background keeps the input open.
+	background bool
+	// watch sees each piece of output. It may be nil.
+	watch func([]byte)
+}
+
+// job is a running shell and all that descends from it.
+type job struct {
+	launch
+	cmd    *exec.Cmd
+	family *family
+	log    *Log
+	input  io.WriteCloser // nil for a foreground job with no terminal
+	output io.ReadCloser
+
+	code    int           // valid once exited is closed
+	killed  atomic.Bool   // we ended it
+	exited  chan struct{} // the shell has gone
+	drained chan struct{} // nothing holds the output any more
+	done    chan struct{} // the shell has gone, and its output is in the log
+}
+
+func startJob(l launch) (*job, error) {
+	j := &job{
+		launch: l, cmd: exec.Command(l.argv[0], l.argv[1:]...), log: newLog(),
+		exited: make(chan struct{}), drained: make(chan struct{}), done: make(chan struct{}),
+	}
+	j.cmd.Dir, j.cmd.Env, j.cmd.SysProcAttr = l.dir, l.env, isolated(l.pty)
+	start := j.startOnPipes
+	if l.pty {
+		start = j.startOnPTY
+	}
+	if err := start(); err != nil {
+		return nil, err
+	}
+	var err error
+	if j.family, err = adopt(j.cmd.Process.Pid); err != nil {
+		_ = j.cmd.Process.Kill()
+		_ = xpty.WaitProcess(context.Background(), j.cmd)
+		j.output.Close()
+		return nil, err
+	}
+	go j.pump()
+	go j.wait()
+	return j, nil
+}
+
+func (j *job) startOnPipes() error {
+	r, w, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	j.output, j.cmd.Stdout, j.cmd.Stderr = r, w, w
+	if j.background {
+		j.input, err = j.cmd.StdinPipe()
+	}
+	if err == nil {
+		err = j.cmd.Start()
+	}
+	if err != nil {
+		r.Close()
+	}
+	return err
+}
+
+func (j *job) startOnPTY() error {
+	pty, err := xpty.NewPty(ptyColumns, ptyRows)
+	if err != nil {
+		return err
+	}
+	if err := pty.Start(j.cmd); err != nil {
+		pty.Close()
+		return err
+	}
+	j.input, j.output = pty, pty
+	if unix, ok := pty.(*xpty.UnixPty); ok {
+		unix.Slave().Close() // or the output would never end
+		if !j.background {
+			_, _ = io.WriteString(pty, endOfFile) // fails only if the command is over already
+		}
+	}
+	return nil
+}
+
+// pump goes on after the shell has exited, so that what the command left
+// running neither blocks nor dies when it prints.
+func (j *job) pump() {
+	defer close(j.drained)
+	defer j.output.Close()
+	var filter plainText
+	var text []byte
+	for buf := make([]byte, 32<<10); ; {
+		n, err := j.output.Read(buf)
+		text = filter.append(text[:0], buf[:n], err != nil)
+		j.log.write(text)
+		if j.watch != nil {
+			j.watch(text)
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func (j *job) wait() {
+	defer close(j.done)
+	_ = xpty.WaitProcess(context.Background(), j.cmd) // the state says it all
+	j.code = exitCode(j.cmd.ProcessState)
+	close(j.exited)
+	await(drainGrace, j.drained)
+	if j.pty && runtime.GOOS == "windows" {
+		j.output.Close() // a pseudoconsole's output does not end by itself
+	}
+}
+
+// exitCode is -1 while the shell runs.
+func (j *job) exitCode() int {
+	if !closed(j.exited) {
+		return -1
+	}
+	return j.code
+}
+
+// unattended reports whether no foreground call is waiting for the job.
+func (j *job) unattended() bool { return j.background || closed(j.done) }
+
+// stop asks all of the job's processes to end, and forces them after grace.
+func (j *job) stop(grace time.Duration) {
+	j.killed.Store(true)
+	j.family.terminate()
+	start := time.Now()
+	await(grace, j.exited, j.drained)
+	if j.family.alive() {
+		// One that writes to a file is still tidying up, and has no way to tell us when it is done.
+		time.Sleep(min(grace-time.Since(start), drainGrace))
+	}
+	j.family.kill()
+	await(reapGrace, j.done)
+}
+
+// await waits until all the channels are closed, but no longer than limit.
+func await(limit time.Duration, channels ...<-chan struct{}) {
+	timeout := time.After(limit)
+	for _, c := range channels {
+		select {
+		case <-c:
+		case <-timeout:
+			return
+		}
+	}
+}
+
+func closed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
