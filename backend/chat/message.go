@@ -42,6 +42,9 @@ type Message struct {
 	// Time is in Unix milliseconds.
 	Time int64 `json:"time"`
 
+	// Covers, on a summary, is the id of the last message that it stands for.
+	Covers int64 `json:"covers,omitempty"`
+
 	// Set on assistant messages.
 	Reasoning string     `json:"reasoning,omitempty"`
 	Calls     []ToolCall `json:"calls,omitempty"`

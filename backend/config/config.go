@@ -26,6 +26,7 @@ type Config struct {
 	Display          Display             `yaml:"display"`
 	Security         Security            `yaml:"security"`
 
+	tree   tree
 	dotenv map[string]string
 	shell  map[string]string
 }
@@ -120,10 +121,9 @@ type Approvals struct {
 	// SingleQueryMode is deny or approve, for runs with nobody to ask.
 	SingleQueryMode string `yaml:"single_query_mode"`
 	// Deny and Ask are globs on commands that are always refused or asked about.
-	Deny         []string `yaml:"deny"`
-	Ask          []string `yaml:"ask"`
-	SmartPolicy  string   `yaml:"smart_policy"`
-	ConfirmSlash bool     `yaml:"destructive_slash_confirm"`
+	Deny        []string `yaml:"deny"`
+	Ask         []string `yaml:"ask"`
+	SmartPolicy string   `yaml:"smart_policy"`
 }
 
 // Compression says how history is summarised once it no longer fits.
@@ -144,14 +144,22 @@ type Security struct {
 	RedactSecrets bool `yaml:"redact_secrets"`
 }
 
-func defaults() *Config {
-	return &Config{
-		Model:       Model{Provider: "auto"},
-		Agent:       Agent{MaxTurns: 500, MaxRetries: 3},
-		Terminal:    Terminal{Backend: "local", Cwd: ".", Timeout: 180 * time.Second},
-		Approvals:   Approvals{Mode: "smart", SingleQueryMode: "deny", ConfirmSlash: true},
-		Compression: Compression{Enabled: true, ProtectLastN: 20},
-		Display:     Display{BusyInputMode: "interrupt", ShowReasoning: true},
-		Security:    Security{RedactSecrets: true},
+// defaults has the shape of config.yaml, so that Get can answer from it too.
+func defaults() tree {
+	return tree{
+		"model":       tree{"provider": "auto", "persist_switch_by_default": false},
+		"agent":       tree{"max_turns": 500, "api_max_retries": 3},
+		"terminal":    tree{"backend": "local", "cwd": ".", "timeout": 180},
+		"approvals":   tree{"mode": "smart", "single_query_mode": "deny"},
+		"compression": tree{"enabled": true, "protect_last_n": 20},
+		"display":     tree{"busy_input_mode": "interrupt", "show_reasoning": true},
+		"security":    tree{"redact_secrets": true},
 	}
 }
+
+// The values that the enumerated settings take.
+var (
+	ApprovalModes = []string{"manual", "smart", "off"}
+	BusyModes     = []string{"interrupt", "queue", "steer"}
+	Efforts       = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra"}
+)

@@ -1,0 +1,97 @@
+package config
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/go-viper/mapstructure/v2"
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+)
+
+// document is a parsed config.yaml: its values, and where each one stands.
+type document struct {
+	file   string
+	root   ast.Node
+	values tree
+}
+
+// parseDocument lets the last of two equal keys win, as Python's YAML does.
+func parseDocument(file, text string) (*document, error) {
+	doc := &document{file: file, values: tree{}}
+	parsed, err := parser.ParseBytes([]byte(strings.ReplaceAll(text, "\r\n", "\n")), 0, parser.AllowDuplicateMapKey())
+	if err != nil {
+		return nil, doc.explain(err)
+	}
+	for _, part := range parsed.Docs {
+		switch body := part.Body.(type) {
+		case nil, *ast.NullNode, *ast.DirectiveNode:
+		case *ast.MappingNode:
+			if doc.root != nil {
+				return nil, &Error{file, body.GetToken().Position.Line, "a second document starts after ---; there can be only one"}
+			}
+			doc.root = body
+		default:
+			return nil, &Error{file, body.GetToken().Position.Line, "expected key: value lines"}
+		}
+	}
+	if doc.root != nil {
+		if err := yaml.NodeToValue(doc.root, &doc.values, yaml.AllowDuplicateMapKey()); err != nil {
+			return nil, doc.explain(err)
+		}
+	}
+	return doc, nil
+}
+
+// find follows path as far as the file has it, and returns the entries passed.
+func (d *document) find(path []string) (trail []*ast.MappingValueNode) {
+	node := d.root
+	for _, key := range path {
+		var found *ast.MappingValueNode
+		if mapping := mappingOf(node); mapping != nil {
+			for _, entry := range mapping.Values {
+				if strings.EqualFold(entry.Key.GetToken().Value, key) {
+					found = entry
+				}
+			}
+		}
+		if found == nil {
+			break
+		}
+		trail, node = append(trail, found), found.Value
+	}
+	return trail
+}
+
+func mappingOf(node ast.Node) *ast.MappingNode {
+	if anchor, ok := node.(*ast.AnchorNode); ok {
+		node = anchor.Value
+	}
+	mapping, _ := node.(*ast.MappingNode)
+	return mapping
+}
+
+func (d *document) errorAt(key, cause string) error {
+	key = strings.NewReplacer("[", ".", "]", "").Replace(key)
+	e := &Error{File: d.file, Cause: key + " " + cause}
+	if trail := d.find(strings.Split(key, ".")); len(trail) > 0 {
+		e.Line = trail[len(trail)-1].Key.GetToken().Position.Line
+	}
+	return e
+}
+
+// explain gives a library's error its line. It drops the quoted source, which may hold a key.
+func (d *document) explain(err error) error {
+	if syntax, ok := errors.AsType[yaml.Error](err); ok {
+		cause := syntax.GetMessage()
+		if strings.Contains(cause, "'\t'") {
+			cause = "the line is indented with a tab; YAML needs spaces"
+		}
+		return &Error{d.file, syntax.GetToken().Position.Line, cause}
+	}
+	if field, ok := errors.AsType[*mapstructure.DecodeError](err); ok {
+		return d.errorAt(field.Name(), field.Unwrap().Error())
+	}
+	return &Error{File: d.file, Cause: err.Error()}
+}

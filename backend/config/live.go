@@ -1,0 +1,55 @@
+package config
+
+import (
+	"os"
+	"sync"
+)
+
+// Live is a home's settings as its files have them now.
+type Live struct {
+	home Home
+
+	mu     sync.Mutex
+	seen   [2]os.FileInfo
+	config *Config
+	err    error
+}
+
+// NewLive does no I/O; the files are read on first use.
+func NewLive(home Home) *Live { return &Live{home: home} }
+
+// Current returns the settings, read again if a file changed. While a file is
+// broken it returns the error, along with the last settings that were good or
+// else the defaults.
+func (l *Live) Current() (*Config, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var now [2]os.FileInfo
+	now[0], _ = os.Stat(l.home.ConfigFile())
+	now[1], _ = os.Stat(l.home.EnvFile())
+	if l.config != nil && unchanged(l.seen[0], now[0]) && unchanged(l.seen[1], now[1]) {
+		return l.config, l.err
+	}
+	config, err := Load(l.home)
+	l.seen, l.err = now, err
+	if err == nil {
+		l.config = config
+	} else if l.config == nil {
+		l.config, _ = Parse("", nil) // the defaults always decode
+		l.config.Home = l.home
+	}
+	return l.config, l.err
+}
+
+// LastGood is Current for callers that must go on while a file is broken.
+func (l *Live) LastGood() *Config {
+	config, _ := l.Current()
+	return config
+}
+
+func unchanged(a, b os.FileInfo) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return os.SameFile(a, b) && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
+}

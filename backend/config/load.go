@@ -1,0 +1,194 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-viper/mapstructure/v2"
+
+	"hermes/backend/fsutil"
+)
+
+// maxFileSize is eight times Python Hermes's fully commented example config.
+const maxFileSize = 1 << 20
+
+// Error says what is wrong with a settings file, and where.
+type Error struct {
+	File string
+	// Line is 0 when the fault is not on one line.
+	Line  int
+	Cause string
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return e.File + ": " + e.Cause
+	}
+	return fmt.Sprintf("%s, line %d: %s", e.File, e.Line, e.Cause)
+}
+
+// Load reads a home's config.yaml and .env. Either may be missing.
+func Load(home Home) (*Config, error) {
+	_, text, err := readFile(home.ConfigFile())
+	if err != nil {
+		return nil, err
+	}
+	return loadWith(home, text)
+}
+
+// loadWith is Load with the text of config.yaml given.
+func loadWith(home Home, text string) (*Config, error) {
+	_, envText, err := readFile(home.EnvFile())
+	if err != nil {
+		return nil, err
+	}
+	c := &Config{Home: home, shell: map[string]string{}}
+	for _, pair := range os.Environ() {
+		if name, value, _ := strings.Cut(pair, "="); name != "" {
+			c.shell[name] = value
+		}
+	}
+	if c.dotenv, err = parseEnv(home.EnvFile(), envText, c.shell); err != nil {
+		return nil, err
+	}
+	if err := c.decode(home.ConfigFile(), text); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Parse builds a Config from the text of a config.yaml and the given variables alone.
+func Parse(text string, env map[string]string) (*Config, error) {
+	c := &Config{dotenv: env}
+	if err := c.decode("config.yaml", text); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func readFile(path string) (raw []byte, text string, err error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
+		return nil, "", &Error{File: path, Cause: "the file is larger than the limit of 1 MiB"}
+	}
+	raw, err = os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, "", err
+	}
+	text, err = fsutil.Decode(raw)
+	return raw, text, err
+}
+
+func (c *Config) decode(file, text string) error {
+	doc, err := parseDocument(file, text)
+	if err != nil {
+		return err
+	}
+	c.tree = defaults()
+	merge(c.tree, c.fromEnv())
+	merge(c.tree, normalize(expand(doc.values, c.Env).(tree)))
+
+	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{
+		Result: c, TagName: "yaml", SquashTagOption: "inline", WeaklyTypedInput: true, DecodeHook: convert,
+	})
+	if err != nil {
+		return err
+	}
+	if err := decoder.Decode(c.tree); err != nil {
+		return doc.explain(err)
+	}
+	for _, setting := range []struct {
+		key     string
+		value   *string
+		allowed []string
+		off     string // what YAML 1.1's false means here
+	}{
+		{"approvals.mode", &c.Approvals.Mode, ApprovalModes, "off"},
+		{"approvals.single_query_mode", &c.Approvals.SingleQueryMode, []string{"deny", "approve"}, "deny"},
+		{"display.busy_input_mode", &c.Display.BusyInputMode, BusyModes, ""},
+		{"agent.reasoning_effort", &c.Agent.Effort, Efforts, "none"},
+	} {
+		value := strings.ToLower(strings.TrimSpace(*setting.value))
+		if on, ok := parseBool(value); ok && !on && setting.off != "" {
+			value = setting.off
+		}
+		if value != "" && !slices.Contains(setting.allowed, value) {
+			return doc.errorAt(setting.key, fmt.Sprintf("must be one of %s, not %q", strings.Join(setting.allowed, ", "), *setting.value))
+		}
+		*setting.value = value
+	}
+	return nil
+}
+
+// fromEnv reads the settings that older installs keep in .env.
+func (c *Config) fromEnv() tree {
+	t := tree{}
+	for name, key := range map[string]string{
+		"LLM_MODEL":        "model.default",
+		"TERMINAL_ENV":     "terminal.backend",
+		"TERMINAL_CWD":     "terminal.cwd",
+		"TERMINAL_TIMEOUT": "terminal.timeout",
+	} {
+		if value := c.dotenv[name]; value != "" {
+			put(t, strings.Split(key, "."), value)
+		}
+	}
+	return t
+}
+
+// convert reads scalars the way Python's YAML 1.1 and Python Hermes do.
+func convert(_, to reflect.Type, value any) (any, error) {
+	text := strings.TrimSpace(fmt.Sprint(value))
+	_, isMap := value.(tree)
+	_, isList := value.([]any)
+	switch kind := to.Kind(); {
+	case to == reflect.TypeFor[time.Duration]():
+		seconds, err := strconv.ParseFloat(text, 64)
+		if err != nil {
+			return nil, errors.New("must be a number of seconds")
+		}
+		return time.Duration(min(max(0, seconds), 1e9) * float64(time.Second)), nil
+	case kind == reflect.Bool:
+		if b, ok := parseBool(text); ok {
+			return b, nil
+		}
+		return nil, errors.New("must be true or false")
+	case kind == reflect.Int, kind == reflect.Float64:
+		n, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
+		if err != nil {
+			return nil, errors.New("must be a plain number")
+		}
+		return n, nil
+	case kind == reflect.String && (isMap || isList):
+		return nil, errors.New("must be a single value; quote it if it holds a colon or brackets")
+	case kind == reflect.String:
+		return fmt.Sprint(value), nil
+	case (kind == reflect.Struct || kind == reflect.Map) && !isMap && text != "[]":
+		return nil, errors.New("must be a section of indented key: value lines")
+	}
+	return value, nil
+}
+
+func parseBool(text string) (value, ok bool) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on", "1":
+		return true, true
+	case "false", "no", "off", "0":
+		return false, true
+	}
+	return false, false
+}
+
+// Get returns the value in force for a dotted key, or for a variable's name.
+func (c *Config) Get(key string) (any, bool) {
+	if IsEnvName(key) {
+		return c.Env(key), c.Env(key) != ""
+	}
+	return lookup(c.tree, strings.Split(key, "."))
+}
