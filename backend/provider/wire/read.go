@@ -1,0 +1,252 @@
+package wire
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tmaxmax/go-sse"
+
+	"hermes/backend/chat"
+)
+
+// Limits on one reply, far above what any model's output allowance permits.
+const (
+	MaxStream = 128 << 20
+	MaxEvent  = 16 << 20
+)
+
+// The ways in which a reply can fail, other than by a Fault or a read error.
+var (
+	ErrCut      = errors.New("the reply broke off before its end")
+	ErrGarbled  = errors.New("the reply is not in the expected format")
+	ErrTooLarge = fmt.Errorf("the reply passed the limit of %d MiB, or %d MiB for one event", MaxStream>>20, MaxEvent>>20)
+)
+
+// Result is a complete reply.
+type Result struct {
+	Message chat.Message
+	// Usage holds only token counts, and is zero if the server sent none.
+	Usage chat.Usage
+	// Cost is what the server says that it charged, in US dollars.
+	Cost *float64
+	// Truncated is set if the reply ran into the output limit.
+	Truncated bool
+	// Refused is set if the provider's filter ended the reply.
+	Refused bool
+	// Finished is set once the server has said why the reply ended.
+	Finished bool
+}
+
+// A decoder feeds one format's reply into a builder.
+type decoder interface {
+	// event takes one event of a stream and reports whether it was the last.
+	event(name string, data []byte) (last bool, err error)
+	// whole takes a reply that was not streamed.
+	whole(data []byte) error
+}
+
+// A builder holds a reply while it arrives.
+type builder struct {
+	splitter
+	Result
+	calls callList
+	// blocks become the message's Replay.
+	blocks []any
+}
+
+// Read decodes the reply to r, streamed or not, and passes text and reasoning
+// to emit as they come. An error that the server put in the body is a *Fault.
+func Read(f Format, r Request, body io.Reader, emit func(chat.Draft)) (Result, error) {
+	b := &builder{splitter: splitter{emit: emit}}
+	in := bufio.NewReader(&capped{body, MaxStream})
+	var err error
+	// The first byte tells more than the Content-Type, which servers get wrong.
+	switch firstByte(in) {
+	case '{', '[':
+		err = readWhole(f.decoder(b), in)
+	case '<':
+		err = fmt.Errorf("%w: it is a web page", ErrGarbled)
+	default:
+		err = readStream(f.decoder(b), b, in)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return b.result(r)
+}
+
+func firstByte(in *bufio.Reader) byte {
+	for n := 1; ; n++ {
+		head, err := in.Peek(n)
+		if err != nil {
+			return 0
+		}
+		if c := head[n-1]; c > ' ' {
+			return c
+		}
+	}
+}
+
+func readWhole(d decoder, in io.Reader) error {
+	data, err := io.ReadAll(&capped{in, MaxEvent})
+	if err != nil {
+		return err
+	}
+	if data = bytes.TrimSpace(data); data[0] == '[' {
+		return ParseFault(data) // no reply is a list, but Gemini's errors are
+	}
+	return d.whole(data)
+}
+
+func readStream(d decoder, b *builder, in io.Reader) error {
+	// The parser drops a last event that lacks its blank line, so supply one.
+	in = io.MultiReader(in, strings.NewReader("\n\n"))
+	for event, err := range sse.Read(in, &sse.ReadConfig{MaxEventSize: MaxEvent}) {
+		switch {
+		case errors.Is(err, bufio.ErrTooLong):
+			return ErrTooLarge
+		case err != nil && b.Finished:
+			return nil //nolint:nilerr // at most the usage is lost
+		case err != nil:
+			return err
+		case event.Type == "error":
+			return ParseFault([]byte(event.Data))
+		case blank(event.Data) || event.Type == "ping":
+			continue
+		case strings.TrimSpace(event.Data) == "[DONE]":
+			return nil
+		}
+		if last, err := d.event(event.Type, []byte(event.Data)); last || err != nil {
+			return err
+		}
+	}
+	if !b.Finished {
+		return ErrCut
+	}
+	return nil
+}
+
+func (b *builder) result(r Request) (Result, error) {
+	b.flush()
+	m := chat.Message{
+		Role:      chat.Assistant,
+		Text:      b.text.String(),
+		Reasoning: b.reasoning.String(),
+		Calls:     b.calls.finish(r.Messages, b.Truncated),
+	}
+	if blank(m.Text) {
+		m.Text = ""
+	}
+	signed := slices.ContainsFunc(m.Calls, func(c chat.ToolCall) bool { return c.Signature != "" })
+	if signed || slices.ContainsFunc(b.blocks, worthKeeping) {
+		m.Replay = &chat.Replay{Origin: r.Origin}
+		for _, block := range b.blocks {
+			data, err := marshal(block)
+			if err != nil {
+				return Result{}, err
+			}
+			m.Replay.Blocks = append(m.Replay.Blocks, data)
+		}
+	}
+	b.Message = m
+	return b.Result, nil
+}
+
+// worthKeeping is false for a block that tells no more than the message does.
+func worthKeeping(block any) bool {
+	s, isSlot := block.(slot)
+	return !isSlot || s.Slot == reasoningSlot || s.Phase != ""
+}
+
+// endText records that a piece of text ends here.
+func (b *builder) endText(phase string) {
+	b.flush()
+	b.blocks = append(b.blocks, slot{Slot: textSlot, End: b.text.Len(), Phase: phase})
+}
+
+// paragraph separates what comes next in the reasoning from what came before.
+func (b *builder) paragraph() {
+	if b.reasoning.Len() > 0 && !strings.HasSuffix(b.reasoning.String(), "\n\n") {
+		b.think("\n\n")
+	}
+}
+
+func parse(data []byte, v any) error {
+	if err := Unmarshal(data, v); err != nil {
+		return fmt.Errorf("%w: %w", ErrGarbled, err)
+	}
+	return nil
+}
+
+// openAIUsage is the usage of both OpenAI formats, with the fields that others add.
+type openAIUsage struct {
+	Prompt            int          `json:"prompt_tokens"`
+	Input             int          `json:"input_tokens"`
+	Completion        int          `json:"completion_tokens"`
+	Output            int          `json:"output_tokens"`
+	Total             int          `json:"total_tokens"`
+	CacheHit          int          `json:"prompt_cache_hit_tokens"`
+	PromptDetails     tokenDetails `json:"prompt_tokens_details"`
+	InputDetails      tokenDetails `json:"input_tokens_details"`
+	CompletionDetails tokenDetails `json:"completion_tokens_details"`
+	OutputDetails     tokenDetails `json:"output_tokens_details"`
+
+	Cost json.RawMessage `json:"cost"`
+	// With the user's own key behind a router, Cost is only the router's fee.
+	OwnKey      bool `json:"is_byok"`
+	CostDetails struct {
+		Upstream float64 `json:"upstream_inference_cost"`
+	} `json:"cost_details"`
+}
+
+type tokenDetails struct {
+	Cached     int `json:"cached_tokens"`
+	CacheWrite int `json:"cache_write_tokens"`
+	Reasoning  int `json:"reasoning_tokens"`
+}
+
+func (b *builder) count(u *openAIUsage) {
+	if u == nil || cmp.Or(u.Prompt, u.Input, u.Completion, u.Output) == 0 {
+		return
+	}
+	prompt := cmp.Or(u.Prompt, u.Input)
+	in, out := cmp.Or(u.PromptDetails, u.InputDetails), cmp.Or(u.CompletionDetails, u.OutputDetails)
+	cached := cmp.Or(in.Cached, u.CacheHit)
+	b.Usage = chat.Usage{
+		Input:      max(0, prompt-cached-in.CacheWrite),
+		CacheRead:  cached,
+		CacheWrite: in.CacheWrite,
+		// Some count reasoning in the total alone.
+		Output:    max(u.Completion, u.Output, u.Total-prompt),
+		Reasoning: out.Reasoning,
+	}
+	var cost *float64
+	if json.Unmarshal(u.Cost, &cost) == nil && cost != nil {
+		if u.OwnKey {
+			*cost += u.CostDetails.Upstream
+		}
+		b.Cost = cost
+	}
+}
+
+// capped is an io.LimitedReader that fails at its limit.
+type capped struct {
+	r    io.Reader
+	left int
+}
+
+func (c *capped) Read(p []byte) (int, error) {
+	if c.left < 0 {
+		return 0, ErrTooLarge
+	}
+	n, err := c.r.Read(p)
+	c.left -= n
+	return n, err
+}
