@@ -2,8 +2,12 @@
 package file
 
 import (
+	"context"
 	"fmt"
+	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"hermes/backend/fsutil"
 	"hermes/backend/tool"
@@ -27,7 +31,7 @@ type Options struct {
 // Tools returns read_file, write_file, patch and search_files.
 func Tools(o Options) []tool.Tool {
 	w := workspace{o}
-	return []tool.Tool{w.readTool()}
+	return []tool.Tool{w.readTool(), w.writeTool(), w.patchTool(), w.searchTool()}
 }
 
 // workspace is what the tools share.
@@ -44,6 +48,29 @@ func (w workspace) show(path string) string {
 }
 
 func (w workspace) skip(path string) bool { return w.Skip != nil && w.Skip(path) }
+
+// command prepares a program from the PATH of Env, or returns nil if it is not there.
+func (w workspace) command(ctx context.Context, name string, args ...string) *exec.Cmd {
+	environ := os.Environ
+	if w.Env != nil {
+		environ = w.Env
+	}
+	env, dirs := environ(), ""
+	for _, entry := range env {
+		if key, value, _ := strings.Cut(entry, "="); key == "PATH" || key == "Path" {
+			dirs = value
+		}
+	}
+	for _, dir := range filepath.SplitList(dirs) {
+		// A relative entry would let a project supply the program.
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(path) {
+			cmd := exec.CommandContext(ctx, path, args...)
+			cmd.Env, cmd.SysProcAttr = env, windowless()
+			return cmd
+		}
+	}
+	return nil
+}
 
 // count writes a number with the right form of its noun.
 func count(n int, one, many string) string {

@@ -13,6 +13,7 @@ import (
 
 	"hermes/backend/approval"
 	"hermes/backend/chat"
+	"hermes/backend/document"
 	"hermes/backend/textfile"
 	"hermes/backend/tool"
 )
@@ -73,6 +74,13 @@ func (w workspace) read(ctx context.Context, _ tool.Call, a readArgs) (tool.Resu
 		return unreadable("image", readResult{FileSize: info.Size(), IsImage: true, Hint: "This is an image, so it has no text to return."}), nil
 	}
 	var text io.Reader = f
+	if document.Supported(path) {
+		extracted, err := document.Text(ctx, path, f, info.Size())
+		if err != nil {
+			return tool.Result{}, fmt.Errorf("cannot read %s: %w", w.show(path), err)
+		}
+		text = strings.NewReader(extracted)
+	}
 	r, shown, err := readPage(ctx, text, a.Offset, a.Limit)
 	r.FileSize = info.Size()
 	if errors.Is(err, textfile.ErrBinary) {
