@@ -4,7 +4,10 @@
 // and what the front end receives, so fields may be added but never renamed.
 package chat
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // Role says who wrote a message.
 type Role string
@@ -60,12 +63,6 @@ type Message struct {
 // StartsTurn reports whether m is a prompt that a person sent.
 func (m Message) StartsTurn() bool { return m.Role == User && m.Kind == "" }
 
-// Image is a picture sent to the model.
-type Image struct {
-	MediaType string `json:"mediaType"`
-	Data      []byte `json:"data" ts_type:"string"`
-}
-
 // ToolCall is a model's request to run a tool.
 type ToolCall struct {
 	// ID is unique within the conversation.
@@ -107,6 +104,9 @@ type Details struct {
 	Denied   bool       `json:"denied,omitempty"`
 	ExitCode *int       `json:"exitCode,omitempty"`
 	Diffs    []FileDiff `json:"diffs,omitempty"`
+	// Todos is the whole task list after the call. The latest one in a
+	// conversation is the list in force, so undoing a turn undoes it too.
+	Todos *TodoList `json:"todos,omitempty"`
 }
 
 // FileDiff is the change that a tool made to one file.
@@ -115,6 +115,22 @@ type FileDiff struct {
 	Unified string `json:"unified"`
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`
+}
+
+// TodoList is the agent's task list.
+type TodoList struct {
+	Revision int    `json:"revision"`
+	Items    []Todo `json:"items"`
+}
+
+// LatestTodos returns the task list in force after the given messages.
+func LatestTodos(messages []Message) TodoList {
+	for _, m := range slices.Backward(messages) {
+		if m.Details != nil && m.Details.Todos != nil {
+			return *m.Details.Todos
+		}
+	}
+	return TodoList{Items: []Todo{}}
 }
 
 // Todo is one item of the agent's task list.

@@ -35,8 +35,15 @@ type Conversation struct {
 	// ContextUsed is the size in tokens of the latest request and its reply.
 	ContextUsed int `json:"contextUsed"`
 	// ContextWindow is 0 when the model's window is unknown.
-	ContextWindow int    `json:"contextWindow"`
-	Todos         []Todo `json:"todos,omitempty"`
+	ContextWindow int `json:"contextWindow"`
+}
+
+// Entry is a conversation in a list.
+type Entry struct {
+	Chat Conversation `json:"chat"`
+	// Preview is the start of the first message, for a chat that has no title.
+	Preview string `json:"preview"`
+	Status  Status `json:"status" ts_type:"'idle' | 'running' | 'waiting'"`
 }
 
 // Activity is the part of a conversation's state that is not stored.

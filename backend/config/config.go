@@ -137,6 +137,8 @@ type Display struct {
 	// BusyInputMode is interrupt, queue or steer.
 	BusyInputMode string `yaml:"busy_input_mode"`
 	ShowReasoning bool   `yaml:"show_reasoning"`
+	// ReasoningFull shows reasoning unfolded.
+	ReasoningFull bool `yaml:"reasoning_full"`
 }
 
 // Security holds the settings on secrets.
@@ -152,7 +154,7 @@ func defaults() tree {
 		"terminal":    tree{"backend": "local", "cwd": ".", "timeout": 180},
 		"approvals":   tree{"mode": "smart", "single_query_mode": "deny"},
 		"compression": tree{"enabled": true, "protect_last_n": 20},
-		"display":     tree{"busy_input_mode": "interrupt", "show_reasoning": true},
+		"display":     tree{"busy_input_mode": "interrupt", "show_reasoning": true, "reasoning_full": false},
 		"security":    tree{"redact_secrets": true},
 	}
 }

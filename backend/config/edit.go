@@ -22,13 +22,13 @@ type Setting struct {
 // Set changes settings in config.yaml, all or none, and keeps every other
 // byte. It refuses to touch a broken file or to write one that would not load.
 func Set(home Home, settings ...Setting) error {
-	return editConfig(home, func(*document) []Setting { return settings })
+	return Edit(home, func(Written) []Setting { return settings })
 }
 
 // Append adds the items that it lacks to a list in config.yaml.
 func Append(home Home, key string, items ...string) error {
-	return editConfig(home, func(doc *document) []Setting {
-		old, _ := lookup(doc.values, strings.Split(key, "."))
+	return Edit(home, func(written Written) []Setting {
+		old := written(key)
 		list, isList := old.([]any)
 		if list = slices.Clone(list); !isList && old != nil && old != "" {
 			list = []any{old}
@@ -69,14 +69,23 @@ func ParseValue(text string) any {
 	return text
 }
 
-func editConfig(home Home, change func(*document) []Setting) error {
+// Written returns a dotted key's value as the file has it, with any ${NAME}
+// unexpanded, or nil.
+type Written func(key string) any
+
+// Edit is Set for changes that depend on what the file holds.
+func Edit(home Home, change func(Written) []Setting) error {
 	file := home.ConfigFile()
 	return editFile(home, file, func(text string) (string, error) {
 		doc, err := parseDocument(file, text)
 		if err != nil {
 			return "", err
 		}
-		for _, s := range change(doc) {
+		written := func(key string) any {
+			value, _ := lookup(doc.values, strings.Split(key, "."))
+			return value
+		}
+		for _, s := range change(written) {
 			if text, err = setYAML(file, text, s); err != nil {
 				return "", err
 			}

@@ -62,7 +62,7 @@ func FindHome(profile string) (Home, error) {
 		return Home{}, fmt.Errorf("the profile name %q%s may hold only letters, digits, - and _", profile, source)
 	}
 	dir := filepath.Join(root, "profiles", profile)
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !fsutil.IsDir(dir) {
 		return Home{}, fmt.Errorf("the profile %q%s does not exist; create the folder %s to start it", profile, source, dir)
 	}
 	return Home{Root: root, Dir: dir, Profile: profile}, nil

@@ -126,7 +126,7 @@ func readPage(ctx context.Context, text io.Reader, offset, limit int) (r readRes
 	case r.Truncated:
 		r.Hint = fmt.Sprintf("Lines %d-%d of %d. Go on with offset=%d.", offset, r.NextOffset-1, r.TotalLines, r.NextOffset)
 	case r.TotalLines == 0:
-		r.Hint = "The file is empty."
+		r.Hint = "The file has no text."
 	case shown == 0:
 		r.Hint = fmt.Sprintf("The file ends at line %d, before offset %d.", r.TotalLines, offset)
 	}

@@ -32,7 +32,7 @@ func TestReadPages(t *testing.T) {
 	p.ok("read_file", args{"path": "a", "offset": 7, "limit": 2}, `"content":"7|x\n8|x"`, `"next_offset":9`)
 	p.ok("read_file", args{"path": "a", "offset": 2500}, `"content":"2500|x"`, `"truncated":false`)
 	p.ok("read_file", args{"path": "a", "offset": 2501}, "ends at line 2500")
-	p.ok("read_file", args{"path": "empty"}, "is empty", `"total_lines":0`)
+	p.ok("read_file", args{"path": "empty"}, "has no text", `"total_lines":0`)
 }
 
 func TestPagesOfLongLinesLoseNone(t *testing.T) {

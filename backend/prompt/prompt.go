@@ -1,0 +1,58 @@
+// Package prompt writes the system prompt, and finds the context files in
+// which a project and its user set down their rules.
+package prompt
+
+import (
+	_ "embed"
+	"fmt"
+	"runtime"
+	"strings"
+	"time"
+)
+
+//go:embed system.md
+var base string
+
+// Facts are what a system prompt is made from. The prompt is stored with its
+// conversation, so they are read once and not on every turn.
+type Facts struct {
+	// Surface says where replies are read.
+	Surface string
+	Dir     string
+	Now     time.Time
+	// Soul is the path of SOUL.md.
+	Soul string
+	// Extra is the user's agent.system_prompt.
+	Extra string
+}
+
+// The surfaces, as the model needs to know them.
+const (
+	Window = "The user follows your work in the Hermes window, which renders Markdown and already shows your tool calls and diffs."
+	Pipe   = "This is a one-shot run. Your last reply is printed as plain text, perhaps for a script, and nobody can answer questions or approve calls."
+)
+
+// System returns the system prompt.
+func System(f Facts) string {
+	var b strings.Builder
+	b.WriteString(base)
+	b.WriteString(f.Surface + "\n")
+
+	project := FindProject(f.Dir)
+	fmt.Fprintf(&b, "\n# This machine\n- System: %s (%s)\n- Working folder at the start: %q\n", runtime.GOOS, runtime.GOARCH, f.Dir)
+	if project.Git {
+		fmt.Fprintf(&b, "- Git repository: %q\n", project.Root)
+	}
+	fmt.Fprintf(&b, "- Date at the start: %s\n", f.Now.Format("Monday, 2 January 2006 (MST)"))
+
+	if files := project.StartFiles(f.Dir, f.Soul); len(files) > 0 {
+		b.WriteString("\n# Standing instructions\nFollow these files. Where two disagree, the one in the deeper folder wins, and within a folder the one that comes first.\n")
+		for _, file := range files {
+			fmt.Fprintf(&b, "\n## %s\n%s\n", file.Path, file.Text)
+		}
+	}
+	if extra := strings.TrimSpace(f.Extra); extra != "" {
+		b.WriteString("\n# From the user's settings\n" + extra + "\n")
+	}
+	return b.String()
+}

@@ -1,0 +1,240 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"hermes/backend/chat"
+)
+
+// ErrBusy is returned for something that cannot be done while a turn runs.
+var ErrBusy = errors.New("a turn is running in this chat; stop it or wait for it first")
+
+var errClosed = errors.New("this chat has been closed")
+
+// turn is a run of the Worker and of any queued turns that follow it. It holds
+// the conversation's lock throughout.
+type turn struct {
+	cancel context.CancelFunc
+	// stopped is set if the queue should wait instead of going on.
+	stopped bool
+	done    chan struct{}
+	err     error
+}
+
+// start appends the messages and runs a turn. It takes over the lease.
+func (s *Session) start(l *lease, messages ...chat.Message) (err error) {
+	if s.closed || !s.manager.retain(s) {
+		l.release()
+		return errClosed
+	}
+	for _, m := range messages {
+		if err == nil {
+			err = s.append(m)
+		}
+	}
+	if err != nil {
+		l.release()
+		go s.Release()
+		return err
+	}
+	if s.worker == nil {
+		s.worker = s.manager.newWorker(s, s.state.Chat)
+	}
+	ctx, cancel := context.WithCancel(s.manager.ctx)
+	s.turn, s.failure = &turn{cancel: cancel, done: make(chan struct{})}, nil
+	s.publishActivity()
+	l.invite()
+	go func(t *turn, w Worker) {
+		defer s.Release()
+		for ctx != nil {
+			ctx = s.next(ctx, t, l, w.Turn(ctx))
+		}
+	}(s.turn, s.worker)
+	return nil
+}
+
+// next returns the context for the queued turn that follows the one that ended
+// with err. If there is none it returns nil and gives up the lock.
+func (s *Session) next(ctx context.Context, t *turn, l *lease, err error) context.Context {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	interrupted := ctx.Err() != nil
+	t.cancel()
+	s.wait = nil
+	// A note that came too late for its turn becomes a prompt of its own.
+	for i, p := range s.inbox {
+		if p.message.Kind == chat.Steer {
+			s.inbox[i].message.Kind = ""
+		}
+	}
+	if len(s.inbox) > 0 && (err == nil || interrupted) && !t.stopped && s.manager.ctx.Err() == nil {
+		s.publish(chat.Event{Discard: true})
+		if err, interrupted = s.append(s.inbox[0].message), false; err == nil {
+			s.inbox = s.inbox[1:]
+			ctx, t.cancel = context.WithCancel(s.manager.ctx)
+			s.publishActivity()
+			return ctx
+		}
+	}
+	if err != nil && !interrupted {
+		s.failure = s.manager.explain(err)
+	}
+	s.turn, t.err = nil, err
+	s.publishActivity()
+	l.release()
+	close(t.done)
+	return nil
+}
+
+// Run sends input and returns when its turn has ended. If a turn is running
+// elsewhere, it first waits for that one. Cancelling ctx stops the turn.
+func (s *Session) Run(ctx context.Context, in chat.Input) error {
+	m, err := prompt(in)
+	if err != nil {
+		return err
+	}
+	var t *turn
+	err = whileBusy(ctx, func() error {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		l, err := s.acquire()
+		if err == nil {
+			err = s.start(l, m)
+			t = s.turn
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() { _ = s.Stop() })()
+	<-t.done
+	return t.err
+}
+
+// whileBusy calls try until the conversation is free. A file lock cannot be
+// waited for and cancelled, so this has to look again and again.
+func whileBusy(ctx context.Context, try func() error) error {
+	for {
+		if err := try(); !errors.Is(err, ErrBusy) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return errors.Join(ErrBusy, ctx.Err())
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+}
+
+// Continue carries on a turn that failed or was stopped, without running any tool again.
+func (s *Session) Continue() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	l, err := s.acquire()
+	if err != nil {
+		return err
+	}
+	n := len(s.state.Messages)
+	switch {
+	case n == 0:
+		l.release()
+		return errNoPrompt
+	case s.state.Messages[n-1].Role == chat.Assistant:
+		return s.start(l, chat.Message{Role: chat.User, Kind: chat.Notice, Text: "Your last reply was cut short. Go on from where it ends."})
+	}
+	return s.start(l)
+}
+
+var errNoPrompt = errors.New("there is no such message in this chat")
+
+// Undo removes the latest prompt and all that followed, and returns the prompt.
+func (s *Session) Undo() (chat.Input, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	l, removed, err := s.rewind(0)
+	if err != nil {
+		return chat.Input{}, err
+	}
+	l.release()
+	return chat.Input{Text: removed.Text, Images: removed.Images}, nil
+}
+
+// Resend removes a prompt and all that followed, and sends it again. An id of
+// 0 means the latest prompt, and empty text keeps the prompt's own.
+func (s *Session) Resend(id int64, text string) error {
+	if len(text) > MaxText {
+		return errTooLong
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	l, m, err := s.rewind(id)
+	if err != nil {
+		return err
+	}
+	if text != "" {
+		m.Text = text
+	}
+	return s.start(l, m)
+}
+
+func (s *Session) rewind(id int64) (*lease, chat.Message, error) {
+	l, err := s.acquire()
+	if err != nil {
+		return nil, chat.Message{}, err
+	}
+	err = errNoPrompt
+	for _, m := range slices.Backward(s.state.Messages) {
+		if !m.StartsTurn() || id != 0 && m.ID != id {
+			continue
+		}
+		if err = s.manager.store.Undo(s.id, m.ID); err != nil {
+			break
+		}
+		s.revision++
+		s.failure = nil
+		s.publish(chat.Event{DropFrom: m.ID})
+		s.publishActivity()
+		return l, m, nil
+	}
+	l.release()
+	return nil, chat.Message{}, err
+}
+
+// KillProcesses ends the background processes that this process started for
+// the conversation, and returns how many there were.
+func (s *Session) KillProcesses() int {
+	s.mu.Lock()
+	w := s.worker
+	s.mu.Unlock()
+	if w == nil {
+		return 0
+	}
+	return w.KillProcesses()
+}
+
+// shutDown stops this process's turn, waits for it and closes the Worker.
+func (s *Session) shutDown() {
+	s.mu.Lock()
+	t, w := s.turn, s.worker
+	s.worker, s.inbox, s.closed = nil, nil, true
+	s.stop()
+	s.dropMirror()
+	s.mu.Unlock()
+	if t != nil {
+		<-t.done
+	}
+	if w != nil {
+		w.Close()
+	}
+}
+
+func (s *Session) stop() {
+	if s.turn != nil {
+		s.turn.stopped = true
+		s.turn.cancel()
+	}
+}

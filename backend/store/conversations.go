@@ -1,0 +1,161 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"hermes/backend/chat"
+)
+
+type conversation struct {
+	ID, Title, Source, Dir     string
+	Pinned                     bool
+	Created, Updated           int64
+	Provider, Model, Effort    string
+	ContextUsed, ContextWindow int
+	Revision                   int64  `gorm:"->"`
+	Preview                    string `gorm:"->"`
+}
+
+func recordOf(c chat.Conversation) conversation {
+	return conversation{
+		ID: c.ID, Title: c.Title, Source: c.Source, Dir: c.Dir, Pinned: c.Pinned, Created: c.Created, Updated: c.Updated,
+		Provider: c.Provider, Model: c.Model, Effort: c.Effort,
+		ContextUsed: c.ContextUsed, ContextWindow: c.ContextWindow,
+	}
+}
+
+func (c conversation) chat() chat.Conversation {
+	return chat.Conversation{
+		ID: c.ID, Title: c.Title, Source: c.Source, Dir: c.Dir, Pinned: c.Pinned, Created: c.Created, Updated: c.Updated,
+		Provider: c.Provider, Model: c.Model, Effort: c.Effort,
+		ContextUsed: c.ContextUsed, ContextWindow: c.ContextWindow,
+	}
+}
+
+// Create stores a new conversation.
+func (s *Store) Create(c chat.Conversation) error {
+	record := recordOf(c)
+	return s.db.Create(&record).Error
+}
+
+// Get returns a conversation with its usage, and the revision of its messages.
+func (s *Store) Get(id string) (c chat.Conversation, revision int64, err error) {
+	record, err := take(s.db.Where("id = ?", id))
+	if err != nil {
+		return c, 0, err
+	}
+	c = record.chat()
+	err = s.db.Raw(`SELECT sum(requests) requests, sum(input) input, sum(cache_read) cache_read,
+		sum(cache_write) cache_write, sum(output) output, sum(reasoning) reasoning, sum(cost) cost, sum(unpriced) unpriced
+		FROM charges WHERE conversation_id = ?`, id).Scan(&c.Usage).Error
+	return c, record.Revision, err
+}
+
+func take(query *gorm.DB) (record conversation, err error) {
+	if err = query.Take(&record).Error; errors.Is(err, gorm.ErrRecordNotFound) {
+		err = ErrNotFound
+	}
+	return record, err
+}
+
+// Update changes a conversation in one transaction, so that a rename in one
+// process and a turn in another both hold. The result has no usage.
+func (s *Store) Update(id string, change func(*chat.Conversation)) (c chat.Conversation, err error) {
+	err = s.db.Transaction(func(tx *gorm.DB) error {
+		record, err := take(tx.Where("id = ?", id))
+		if err != nil {
+			return err
+		}
+		c = record.chat()
+		change(&c)
+		record = recordOf(c)
+		return tx.Save(&record).Error
+	})
+	return c, err
+}
+
+// Delete removes a conversation and its messages.
+func (s *Store) Delete(id string) error {
+	return s.db.Delete(&conversation{ID: id}).Error
+}
+
+// List returns up to limit conversations without their usage: the pinned
+// ones, then the rest, latest first.
+func (s *Store) List(limit int) ([]chat.Entry, error) {
+	var records []conversation
+	err := s.db.Select(`*, (SELECT substr(text, 1, 120) FROM messages
+		WHERE conversation_id = conversations.id AND NOT undone ORDER BY id LIMIT 1) AS preview`).
+		Order("pinned DESC, updated DESC").Limit(limit).Find(&records).Error
+	list := make([]chat.Entry, len(records))
+	for i, record := range records {
+		list[i] = chat.Entry{Chat: record.chat(), Preview: record.Preview, Status: chat.Idle}
+	}
+	return list, err
+}
+
+// Latest returns the id of the conversation that changed last.
+func (s *Store) Latest() (string, error) {
+	record, err := take(s.db.Order("updated DESC"))
+	return record.ID, err
+}
+
+// Find returns the id of the conversation with the given id, else the latest
+// with that title, else the only one whose id starts that way.
+func (s *Store) Find(ref string) (string, error) {
+	for _, where := range []string{"id = ?", "title = ? COLLATE NOCASE", "instr(id, ?) = 1"} {
+		var ids []string
+		if err := s.db.Model(&conversation{}).Where(where, ref).Order("updated DESC").Limit(4).Pluck("id", &ids).Error; err != nil {
+			return "", err
+		}
+		if len(ids) > 1 && strings.HasPrefix(where, "instr") {
+			return "", fmt.Errorf("%q is the start of several conversation ids, such as %s", ref, strings.Join(ids, ", "))
+		}
+		if len(ids) > 0 {
+			return ids[0], nil
+		}
+	}
+	return "", fmt.Errorf("%w: %q", ErrNotFound, ref)
+}
+
+// Charge is the usage of one model request.
+type Charge struct {
+	Provider, Model string
+	chat.Usage
+}
+
+type charge struct {
+	ConversationID string
+	Time           int64
+	Charge
+}
+
+// AddCharge records a model request made for a conversation.
+func (s *Store) AddCharge(id string, c Charge) error {
+	return s.db.Create(&charge{id, time.Now().UnixMilli(), c}).Error
+}
+
+// Prefix is the unchanging start of a conversation's requests.
+type Prefix struct {
+	ConversationID string `gorm:"primaryKey"`
+	// Basis names what the prefix was built from. A different one means a rebuild.
+	Basis  string
+	System string
+	Tools  []chat.ToolSchema `gorm:"serializer:json"`
+}
+
+// Prefix returns a conversation's prefix, which is empty if none was saved.
+func (s *Store) Prefix(id string) (p Prefix, err error) {
+	err = s.db.Where("conversation_id = ?", id).Find(&p).Error
+	return p, err
+}
+
+// SavePrefix replaces a conversation's prefix.
+func (s *Store) SavePrefix(p Prefix) error {
+	return s.db.Clauses(clause.OnConflict{UpdateAll: true}).Create(&p).Error
+}

@@ -1,0 +1,110 @@
+// Package store keeps conversations in SQLite. Any number of processes may
+// have the same database open. A method that returns nil has committed.
+package store
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"github.com/glebarez/sqlite"
+	"github.com/gofrs/flock"
+	"gorm.io/gorm"
+	"gorm.io/gorm/logger"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// ErrNotFound is returned for a conversation that does not exist.
+var ErrNotFound = errors.New("no such conversation")
+
+// Store is an open database.
+type Store struct {
+	db *gorm.DB
+}
+
+// Open opens the database at path, creating or upgrading it as needed.
+func Open(path string) (*Store, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	// In WAL mode, NORMAL survives the death of the process without a flush per
+	// commit. Immediate transactions wait their turn instead of failing halfway.
+	dsn := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() +
+		"?_txlock=immediate&_pragma=busy_timeout(15000)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)"
+	db, err := gorm.Open(sqlite.Open(dsn), &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	s := &Store{db}
+	pool, err := db.DB()
+	if err == nil {
+		pool.SetMaxOpenConns(1) // writers in this process queue here, not in SQLite's sleeps
+		err = s.migrate(path)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), s.Close())
+	}
+	return s, nil
+}
+
+// Close closes the database.
+func (s *Store) Close() error {
+	pool, err := s.db.DB()
+	if err != nil {
+		return err
+	}
+	return pool.Close()
+}
+
+func (s *Store) migrate(path string) error {
+	files, err := fs.Glob(migrations, "migrations/*.sql")
+	if err != nil {
+		return err
+	}
+	if version, err := s.version(len(files)); err != nil || version == len(files) {
+		return err
+	}
+	// Switching to WAL ignores the busy timeout, so first runs take turns.
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	version, err := s.version(len(files))
+	if err != nil {
+		return err
+	}
+	// SQLite gives the WAL the permissions of the database.
+	if err := errors.Join(os.Chmod(path, 0o600), s.db.Exec("PRAGMA journal_mode = WAL").Error); err != nil {
+		return err
+	}
+	for i := version; i < len(files); i++ {
+		script, err := migrations.ReadFile(files[i])
+		if err != nil {
+			return err
+		}
+		err = s.db.Transaction(func(tx *gorm.DB) error {
+			return tx.Exec(fmt.Sprintf("%s\nPRAGMA user_version = %d;", script, i+1)).Error
+		})
+		if err != nil {
+			return fmt.Errorf("%s: %w", files[i], err)
+		}
+	}
+	return nil
+}
+
+func (s *Store) version(known int) (version int, err error) {
+	if err := s.db.Raw("PRAGMA user_version").Scan(&version).Error; err != nil {
+		return 0, err
+	}
+	if version > known {
+		return 0, fmt.Errorf("a newer Hermes wrote this database (format %d; this one reads up to %d), so update Hermes", version, known)
+	}
+	return version, nil
+}
