@@ -1,0 +1,236 @@
+package approval
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hermes/backend/approval/script"
+	"hermes/backend/fsutil"
+)
+
+// Names inside the home of a profile.
+const (
+	credentialNames = ".env auth.json"
+	policyNames     = credentialNames + " config.yaml shell-hooks-allowlist.json active_profile hermes.db run"
+	databaseNames   = "hermes.db state.db boards.db kanban.db projects.db"
+)
+
+// Secret reports whether a search must leave a file unopened: it is one of
+// Hermes's credential files, under any name, or one of its live databases.
+func (p Policy) Secret(file string) bool {
+	name := strings.ToLower(filepath.Base(file))
+	if script.Among(name, credentialNames) || isDatabase(name) {
+		places := p.findPlaces()
+		if slices.ContainsFunc(spellings(file), func(s string) bool { return places.credential(s) || places.database(s) }) {
+			return true
+		}
+	}
+	return p.sameFile(file, credentialNames)
+}
+
+// sameFile reports whether file is one of the named files of a profile, however
+// it is linked. It is cheap enough for every file of a search.
+func (p Policy) sameFile(file, names string) bool {
+	info, err := os.Stat(file)
+	if err != nil || info.IsDir() {
+		return false
+	}
+	for _, home := range p.homes() {
+		for name := range strings.FieldsSeq(names) {
+			if other, err := os.Stat(filepath.Join(home, name)); err == nil && os.SameFile(info, other) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// homes returns the folder of every profile.
+func (p Policy) homes() []string {
+	if p.HermesRoot == "" {
+		return nil
+	}
+	homes := []string{p.HermesRoot}
+	profiles, _ := os.ReadDir(filepath.Join(p.HermesRoot, "profiles"))
+	for _, profile := range profiles {
+		homes = append(homes, filepath.Join(p.HermesRoot, "profiles", profile.Name()))
+	}
+	return homes
+}
+
+// places knows where the guarded files are. All its paths, and those given to
+// its methods, are folded.
+type places struct {
+	roots, homes, ssh, userHome []string
+	// policies are the policy files and the targets of those that are links.
+	// The credentials among them are listed only if they exist.
+	policies, credentials []string
+}
+
+func (p Policy) findPlaces() *places {
+	pl := &places{}
+	if p.UserHome != "" {
+		pl.userHome = spellings(p.UserHome)
+		pl.ssh = spellings(filepath.Join(p.UserHome, ".ssh"))
+		for name := range strings.FieldsSeq("config authorized_keys") {
+			pl.ssh = append(pl.ssh, spellings(filepath.Join(p.UserHome, ".ssh", name))...)
+		}
+	}
+	for i, home := range p.homes() {
+		dirs := spellings(home)
+		if pl.homes = append(pl.homes, dirs...); i == 0 {
+			pl.roots = dirs
+		}
+		for name := range strings.FieldsSeq(policyNames) {
+			var paths []string
+			for _, dir := range dirs {
+				paths = append(paths, path.Join(dir, name))
+			}
+			info, err := os.Lstat(filepath.Join(home, name))
+			if err == nil && info.Mode()&os.ModeSymlink != 0 {
+				paths = append(paths, spellings(filepath.Join(home, name))...)
+			}
+			if pl.policies = append(pl.policies, paths...); err == nil && script.Among(name, credentialNames) {
+				pl.credentials = append(pl.credentials, paths...)
+			}
+		}
+	}
+	return pl
+}
+
+// fold makes paths comparable. It ignores case on every system, since any of
+// them can mount a file system that does.
+func fold(file string) string {
+	return strings.ToLower(filepath.ToSlash(filepath.Clean(file)))
+}
+
+// spellings returns a path, folded, as it is written and as its links lead.
+func spellings(file string) []string {
+	return slices.Compact([]string{fold(file), fold(fsutil.Resolve(file))})
+}
+
+func within(dir, file string) bool {
+	return file == dir || strings.HasPrefix(file, strings.TrimSuffix(dir, "/")+"/")
+}
+
+func withinAny(dirs []string, file string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return within(dir, file) })
+}
+
+func holdsAny(dir string, files []string) bool {
+	return slices.ContainsFunc(files, func(file string) bool { return within(dir, file) })
+}
+
+// entry returns the name in a profile's home that leads to file, which is ""
+// for the home itself. The profile need not exist yet.
+func (pl *places) entry(file string) (name string, ok bool) {
+	for _, home := range slices.Backward(pl.homes) {
+		if !within(home, file) {
+			continue
+		}
+		parts := strings.Split(strings.TrimPrefix(file[len(home):], "/"), "/")
+		if parts[0] == "profiles" && slices.Contains(pl.roots, home) {
+			parts = append(parts, "", "")[2:]
+		}
+		return parts[0], true
+	}
+	return "", false
+}
+
+// home reports whether dir is a profile's home, or the folder of them.
+func (pl *places) home(dir string) bool {
+	name, ok := pl.entry(dir)
+	return ok && name == ""
+}
+
+func (pl *places) policy(file string) bool {
+	name, _ := pl.entry(file)
+	return script.Among(name, policyNames) || strings.HasPrefix(name, "hermes.db") || name == script.Unknown || withinAny(pl.policies, file)
+}
+
+func (pl *places) credential(file string) bool {
+	name, _ := pl.entry(file)
+	// The environment of Hermes's own process has its keys too.
+	environ := strings.HasPrefix(file, "/proc/") && path.Base(file) == "environ"
+	return script.Among(name, credentialNames) || name == script.Unknown || environ || slices.Contains(pl.credentials, file)
+}
+
+func (pl *places) database(file string) bool {
+	name, _ := pl.entry(file)
+	return isDatabase(name)
+}
+
+func isDatabase(name string) bool {
+	base, suffix, _ := strings.Cut(name, "-")
+	return script.Among(base, databaseNames) && (suffix == "" || script.Among(suffix, "wal shm journal"))
+}
+
+func (pl *places) startupFile(file string) bool {
+	const names = `.bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile
+		.zlogin .cshrc .tcshrc .config/fish/config.fish .config/fish/conf.d`
+	for _, home := range pl.userHome {
+		for name := range strings.FieldsSeq(names) {
+			if within(path.Join(home, name), file) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// candidates returns the folded paths that a word from a command may stand for.
+func (pl *places) candidates(word string) []string {
+	if start, name, ok := strings.Cut(word, "/"+script.AnyDepth+"/"); ok {
+		return pl.search(start, name)
+	}
+	if !script.Known(word) {
+		// Whatever comes before it, a folder with one of these names is probably the real one.
+		paths, lower := []string{fold(word)}, strings.ToLower(word)+"/"
+		for name, dirs := range map[string][]string{"/.ssh/": pl.ssh, "/.hermes/": pl.roots} {
+			if before, after, ok := strings.Cut(lower, name); ok && !script.Known(before) && len(dirs) > 0 {
+				paths = append(paths, path.Join(dirs[0], after))
+			}
+		}
+		return paths
+	}
+	paths := spellings(word)
+	for _, file := range glob(word) {
+		paths = append(paths, spellings(file)...)
+	}
+	return paths
+}
+
+// search returns the guarded files that find would come across.
+func (pl *places) search(start, name string) []string {
+	var paths []string
+	for _, dir := range pl.candidates(start) {
+		paths = append(paths, path.Join(dir, script.AnyDepth, name))
+		for _, file := range slices.Concat(pl.policies, pl.homes, pl.ssh) {
+			if within(dir, file) && match(name, path.Base(file)) {
+				paths = append(paths, file)
+			}
+		}
+	}
+	return paths
+}
+
+// glob expands a pattern as a shell does, where * skips hidden files.
+func glob(pattern string) []string {
+	if !strings.ContainsAny(pattern, "*?[") {
+		return nil
+	}
+	pattern = path.Clean(strings.ReplaceAll(pattern, "[!", "[^"))
+	files, _ := filepath.Glob(pattern)
+	wanted := strings.Split(pattern, "/")
+	return slices.DeleteFunc(files, func(file string) bool {
+		for i, name := range strings.Split(filepath.ToSlash(file), "/") {
+			if i < len(wanted) && strings.HasPrefix(name, ".") && !strings.HasPrefix(wanted[i], ".") {
+				return true
+			}
+		}
+		return false
+	})
+}
