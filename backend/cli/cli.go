@@ -1,0 +1,157 @@
+// Package cli is the command line. Its subcommands, flags, output and exit
+// codes are a contract with users' scripts.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"hermes/backend/config"
+	"hermes/backend/engine"
+)
+
+// Exit codes.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// Program is the command line, and the surfaces above it that it can start.
+type Program struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Desktop opens the window, and returns when it closes or ctx ends. It is
+	// nil in the headless build.
+	Desktop func(context.Context, *engine.Engine) error
+	// Dashboard serves the front end until ctx ends.
+	Dashboard func(ctx context.Context, e *engine.Engine, port int, open bool) error
+
+	profile string
+}
+
+// exit ends the program with a code, after whatever had to be said was said.
+type exit int
+
+func (e exit) Error() string { return fmt.Sprint("exit status ", int(e)) }
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Run runs a command line and returns its exit code.
+func (p *Program) Run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal kills at once
+
+	cobra.MousetrapHelpText = "" // being started from an icon is fine
+	root := p.root()
+	root.SetArgs(joinOptionalValues(args))
+	root.SetOut(p.Stdout)
+	root.SetErr(p.Stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if code, ok := errors.AsType[exit](err); ok {
+		return int(code)
+	}
+	fmt.Fprintln(p.Stderr, "Error:", err)
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(p.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func (p *Program) root() *cobra.Command {
+	q := &query{Program: p}
+	root := &cobra.Command{
+		Use:   "hermes",
+		Short: "A personal agent that works in your files and terminal",
+		Example: `  hermes desktop                       open the window
+  hermes chat -q "Explain this repo"   ask once, in a pipe
+  hermes -z "Fix the failing test"     the same, printing only the reply`,
+		Version:      version(),
+		Args:         arguments(0, 0),
+		SilenceUsage: true, SilenceErrors: true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			switch {
+			case cmd.Flags().Changed("oneshot"):
+				return q.runPlain(cmd)
+			case q.hasFlags(cmd):
+				return usagef("give a prompt with -z, or use hermes chat -q")
+			case p.Desktop != nil && startedFromIcon():
+				return p.runDesktop(cmd.Context())
+			}
+			return cmd.Help()
+		},
+	}
+	root.PersistentFlags().StringVarP(&p.profile, "profile", "p", "", "use the profile with this `name`")
+	root.Flags().StringVarP(&q.text, "oneshot", "z", "", "answer one `prompt` and print only the reply; implies --yolo")
+	q.addFlags(root)
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.AddCommand(p.chat(), p.desktop(), p.dashboard(), p.config(), p.tools())
+	return root
+}
+
+// arguments accepts between least and most positional arguments.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) > most && cmd.HasSubCommands():
+			return usagef("there is no command %q", args[0])
+		case len(args) > most:
+			return usagef("unexpected argument %q", args[most])
+		case len(args) < least:
+			return usagef("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// joinOptionalValues turns "-c name" into "--continue=name". The flag's value
+// is optional, which the flag library supports only with the equals sign.
+func joinOptionalValues(args []string) []string {
+	takesText := map[string]bool{"-q": true, "--query": true, "-z": true}
+	joined := []string{}
+	for i := 0; i < len(args); i++ {
+		arg, last := args[i], i == len(args)-1
+		switch {
+		case takesText[arg] && !last:
+			joined, i = append(joined, arg), i+1
+			arg = args[i]
+		case (arg == "-c" || arg == "--continue") && !last && !strings.HasPrefix(args[i+1], "-") && (args[i+1] != "chat" || len(joined) > 0 && joined[0] == "chat"):
+			arg, i = "--continue="+args[i+1], i+1
+		}
+		joined = append(joined, arg)
+	}
+	return joined
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func (p *Program) open(options engine.Options) (*engine.Engine, error) {
+	home, err := config.FindHome(p.profile)
+	if err != nil {
+		return nil, err
+	}
+	return engine.Open(home, options)
+}

@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/goccy/go-yaml"
+	"github.com/spf13/cobra"
+
+	"hermes/backend/config"
+	"hermes/backend/redact"
+)
+
+func (p *Program) config() *cobra.Command {
+	cmd := group("config", "Read and change settings")
+	add := func(use, short string, n int, run func(config.Home, []string) error) {
+		sub := &cobra.Command{
+			Use: use, Short: short, Args: arguments(n, n),
+			RunE: func(_ *cobra.Command, args []string) error {
+				home, err := config.FindHome(p.profile)
+				if err != nil {
+					return err
+				}
+				return run(home, args)
+			},
+		}
+		sub.Flags().SetInterspersed(n < 2) // so that a value may start with a dash
+		cmd.AddCommand(sub)
+	}
+	add("get KEY", "Print the value in force, such as that of model.default", 1, p.configGet)
+	add("set KEY VALUE", "Change a setting in config.yaml, or an UPPER_CASE variable in .env", 2, p.configSet)
+	add("path", "Print the path of config.yaml", 0, func(home config.Home, _ []string) error {
+		_, err := fmt.Fprintln(p.Stdout, home.ConfigFile())
+		return err
+	})
+	return cmd
+}
+
+// group is a command that only holds others.
+func group(name, short string) *cobra.Command {
+	return &cobra.Command{
+		Use: name, Short: short, Args: arguments(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+}
+
+func (p *Program) configGet(home config.Home, args []string) error {
+	cfg, err := config.Load(home)
+	if err != nil {
+		return err
+	}
+	value, ok := cfg.Get(args[0])
+	if !ok {
+		return fmt.Errorf("%s is not set", args[0])
+	}
+	value = hideSecrets(args[0], value)
+	if text, ok := value.(string); ok {
+		_, err = fmt.Fprintln(p.Stdout, text)
+		return err
+	}
+	return yaml.NewEncoder(p.Stdout).Encode(value)
+}
+
+func hideSecrets(key string, value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		shown := make(map[string]any, len(v))
+		for name, item := range v {
+			shown[name] = hideSecrets(name, item)
+		}
+		return shown
+	case []any:
+		shown := make([]any, len(v))
+		for i, item := range v {
+			shown[i] = hideSecrets(key, item)
+		}
+		return shown
+	case string:
+		if config.IsSecretName(key) {
+			return redact.Mark
+		}
+	}
+	return value
+}
+
+func (p *Program) configSet(home config.Home, args []string) (err error) {
+	key, file := args[0], home.ConfigFile()
+	if config.IsEnvName(key) {
+		file, err = home.EnvFile(), config.SetEnv(home, key, args[1])
+	} else {
+		err = config.Set(home, config.Setting{Key: key, Value: config.ParseValue(args[1])})
+	}
+	if err == nil {
+		_, err = fmt.Fprintf(p.Stdout, "Set %s in %s\n", key, file)
+	}
+	return err
+}

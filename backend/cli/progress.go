@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/mattn/go-isatty"
+
+	"hermes/backend/chat"
+	"hermes/backend/session"
+)
+
+// progress prints a line for each thing that a turn does.
+type progress struct{ out io.Writer }
+
+func (p progress) show(batches iter.Seq[[]chat.Event]) {
+	var waiting string
+	for batch := range batches {
+		for _, e := range batch {
+			if e.Message != nil {
+				p.message(*e.Message)
+			}
+			if e.Activity == nil {
+				continue
+			}
+			reason := cmp.Or(e.Activity.Wait, &chat.Wait{}).Reason
+			if reason != waiting && reason != "" {
+				p.line("… ", reason)
+			}
+			waiting = reason
+		}
+	}
+}
+
+func (p progress) message(m chat.Message) {
+	if len(m.Calls) > 0 && strings.TrimSpace(m.Text) != "" {
+		p.line("", m.Text)
+	}
+	for _, call := range m.Calls {
+		var args struct{ Command, Pattern, Path, Action string }
+		_ = json.Unmarshal([]byte(call.Args), &args) // with odd arguments the name alone will do
+		p.line("→ ", call.Name+" "+cmp.Or(args.Command, args.Pattern, args.Path, args.Action))
+	}
+	if d := m.Details; m.Failed && d != nil {
+		if d.Error == "" && d.ExitCode != nil {
+			p.line("  ✗ ", fmt.Sprint("exit ", *d.ExitCode))
+		} else {
+			p.line("  ✗ ", cmp.Or(d.Error, d.Summary, "failed"))
+		}
+	}
+}
+
+func (p progress) line(mark, text string) {
+	fmt.Fprintln(p.out, mark+printable(session.OneLine(text, 200)))
+}
+
+// printable drops the control characters with which text could take over a terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// forTerminal leaves text as it is for a pipe, where a script wants every byte.
+func forTerminal(out io.Writer, text string) string {
+	if f, ok := out.(*os.File); ok && isatty.IsTerminal(f.Fd()) {
+		return printable(text)
+	}
+	return text
+}

@@ -1,0 +1,100 @@
+package command
+
+import (
+	"context"
+	"strings"
+
+	"hermes/backend/chat"
+	"hermes/backend/session"
+)
+
+func newChat() Command {
+	return Command{
+		Name: "new", Aliases: []string{"reset"}, Args: "[title]", Summary: "Start a new chat in the same folder",
+		Run: func(_ context.Context, c Call) (Result, error) {
+			// These skip a confirmation in Python Hermes. Here the old chat is kept, so there is none.
+			if c.flag("--yes", "-y"); strings.EqualFold(c.Args, "now") {
+				c.Args = ""
+			}
+			s := c.NewChat(c.Session.State().Chat.Dir)
+			defer s.Release()
+			if c.Args == "" {
+				return Result{Open: s.ID()}, nil
+			}
+			return Result{Open: s.ID()}, s.Rename(c.Args)
+		},
+	}
+}
+
+func title() Command {
+	return Command{
+		Name: "title", Args: "[title]", Summary: "Show or set this chat's title",
+		Run: func(_ context.Context, c Call) (Result, error) {
+			if c.Args != "" {
+				if err := c.Session.Rename(c.Args); err != nil {
+					return Result{}, err
+				}
+			}
+			if title := c.Session.State().Chat.Title; title != "" {
+				return say("Title: %s", title), nil
+			}
+			return say("This chat has no title yet."), nil
+		},
+	}
+}
+
+func retry() Command {
+	return Command{
+		Name: "retry", Summary: "Drop the last reply and send your last message again",
+		Run: func(_ context.Context, c Call) (Result, error) { return Result{}, c.Session.Resend(0, "") },
+	}
+}
+
+func undo() Command {
+	return Command{
+		Name: "undo", Summary: "Take back your last message and its reply",
+		Run: func(_ context.Context, c Call) (Result, error) {
+			removed, err := c.Session.Undo()
+			return Result{Text: "Took back the last exchange. Any files that it changed stay changed.", Compose: &removed}, err
+		},
+	}
+}
+
+func stop() Command {
+	return Command{
+		Name: "stop", Summary: "Stop the turn and end this chat's background processes",
+		Run: func(_ context.Context, c Call) (Result, error) {
+			running := c.Session.State().Activity.Status != chat.Idle
+			if err := c.Session.Stop(); err != nil {
+				return Result{}, err
+			}
+			if n := c.Session.KillProcesses(); n > 0 {
+				return say("Stopped. Background processes ended: %d.", n), nil
+			}
+			if running {
+				return say("Stopped."), nil
+			}
+			return say("Nothing was running."), nil
+		},
+	}
+}
+
+func queue() Command {
+	return Command{
+		Name: "queue", Aliases: []string{"q"}, Args: "<message>", Summary: "Send a message after the running turn ends",
+		Run: send(session.Queue),
+	}
+}
+
+func steer() Command {
+	return Command{
+		Name: "steer", Args: "<message>", Summary: "Give the running turn a note without interrupting it",
+		Run: send(session.Steer),
+	}
+}
+
+func send(mode session.Mode) func(context.Context, Call) (Result, error) {
+	return func(_ context.Context, c Call) (Result, error) {
+		return Result{}, c.Session.Send(chat.Input{Text: c.Args, Images: c.Images}, mode)
+	}
+}

@@ -1,0 +1,134 @@
+// Package engine builds a working Hermes from a home folder. It is the only
+// package that knows all the others, and supplies what each needs from above.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"sync"
+
+	"hermes/backend/agent"
+	"hermes/backend/chat"
+	"hermes/backend/command"
+	"hermes/backend/config"
+	"hermes/backend/fsutil"
+	"hermes/backend/logging"
+	"hermes/backend/prompt"
+	"hermes/backend/provider"
+	"hermes/backend/redact"
+	"hermes/backend/session"
+	"hermes/backend/store"
+	"hermes/backend/terminal"
+)
+
+// Surface is a way in which people use the engine.
+type Surface struct {
+	// Name is recorded as a conversation's source, and selects its platform_toolsets.
+	Name string
+	// Attended is set if a person can answer questions.
+	Attended bool
+	prompt   string
+}
+
+// Window is the desktop app and the dashboard.
+func Window() Surface { return Surface{Name: "desktop", Attended: true, prompt: prompt.Window} }
+
+// Pipe is a one-shot run.
+func Pipe() Surface { return Surface{Name: "cli", prompt: prompt.Pipe} }
+
+// Options are the choices of one run, which beat config.yaml.
+type Options struct {
+	Surface  Surface
+	Toolsets []string
+	// MaxTurns replaces agent.max_turns unless it is nil.
+	MaxTurns *int
+}
+
+// Engine is one profile, running.
+type Engine struct {
+	Home     config.Home
+	Settings *config.Live
+	Store    *store.Store
+	Sessions *session.Manager
+	Commands *command.Registry
+	Models   *provider.Client
+	Log      *slog.Logger
+
+	options   Options
+	secrets   *redact.Masker
+	loginPath func() string
+
+	// ctx ends with the engine, which waits for its tasks.
+	ctx    context.Context
+	cancel context.CancelFunc
+	tasks  sync.WaitGroup
+}
+
+// Open starts an engine. Broken settings do not stop it, so that the window
+// can say what is wrong; they stop each turn instead.
+func Open(home config.Home, options Options) (*Engine, error) {
+	db, err := store.Open(home.Path("hermes.db"))
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{Home: home, Settings: config.NewLive(home), Store: db, options: options, secrets: &redact.Masker{}}
+	e.ctx, e.cancel = context.WithCancel(context.Background())
+	e.loginPath = sync.OnceValue(func() string { return terminal.LoginPath(home.Path("cache")) })
+	e.Log = logging.New(home.Path("logs", "hermes.log"), e.secrets)
+	e.Models = provider.NewClient(provider.Options{
+		CacheDir: home.Path("cache"), Log: e.Log, OnSecret: func(key string) { e.secrets.Add(key) },
+	})
+	e.Sessions = session.NewManager(session.Options{
+		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Log: e.Log,
+	})
+	e.Commands = command.NewRegistry(command.Env{Settings: e.Settings, Models: e.Models, NewChat: e.NewChat})
+	e.learnSecrets(e.Settings.LastGood())
+	return e, nil
+}
+
+// Close stops every turn and child process, and closes the database.
+func (e *Engine) Close() error {
+	e.cancel()
+	e.Sessions.Close()
+	e.tasks.Wait()
+	e.Models.Close()
+	return e.Store.Close()
+}
+
+// NewChat starts a conversation with the default model. The caller must release it.
+func (e *Engine) NewChat(dir string) *session.Session {
+	cfg := e.Settings.LastGood()
+	c := chat.Conversation{Source: e.options.Surface.Name, Dir: dir, Effort: cfg.Agent.Effort}
+	if route, err := provider.Resolve(cfg, config.Target{}); err == nil { // otherwise the first turn reports it
+		c.Provider, c.Model, c.ContextWindow = route.Provider, route.Model, e.Models.Info(route).Window
+	}
+	return e.Sessions.New(c)
+}
+
+// StartDir returns the folder for new chats: terminal.cwd, taken from the
+// folder that Hermes was started in.
+func (e *Engine) StartDir() string {
+	dir, _ := os.Getwd()
+	home, _ := os.UserHomeDir()
+	dir = cmp.Or(dir, home)
+	if wanted := fsutil.Abs(dir, e.Settings.LastGood().Terminal.Cwd); fsutil.IsDir(wanted) {
+		return wanted
+	}
+	return dir
+}
+
+// Explain puts an error into words for a person, with what to do about it.
+func (e *Engine) Explain(err error) *chat.Failure {
+	f := &chat.Failure{Message: e.secrets.Mask(err.Error())}
+	if failed, ok := errors.AsType[*provider.Error](err); ok {
+		f.Hint = failed.Hint()
+	} else if _, ok := errors.AsType[*config.Error](err); ok {
+		f.Hint = "Correct the file and try again. Hermes has not changed it."
+	} else if errors.Is(err, agent.ErrPartial) {
+		f.Hint = "The work so far is saved, and the chat can go on from here."
+	}
+	return f
+}

@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"hermes/backend/chat"
+	"hermes/backend/compact"
+	"hermes/backend/config"
+	"hermes/backend/provider"
+	"hermes/backend/store"
+)
+
+// model is the agent's model for one turn.
+type model struct {
+	*worker
+	cfg    *config.Config
+	routes []provider.Route
+	prefix store.Prefix
+}
+
+// maxCompactions bounds the tries at making one request fit.
+const maxCompactions = 3
+
+func (m *model) answer(ctx context.Context, on provider.Listener) (provider.Reply, error) {
+	for compactions := 0; ; compactions++ {
+		state := m.session.State()
+		view := compact.View(state.Messages)
+		reply, err := m.Models.Complete(ctx, m.routes, provider.Request{
+			System: m.prefix.System, Tools: m.prefix.Tools, Messages: view, Effort: state.Chat.Effort, CacheKey: state.Chat.ID,
+		}, on)
+		if err == nil {
+			return reply, m.record(reply)
+		}
+		overflow, ok := errors.AsType[*provider.Error](err)
+		if !ok || overflow.Kind != provider.Overflow || !m.cfg.Compression.Enabled || compactions == maxCompactions {
+			return reply, err
+		}
+		if cause := m.compact(ctx, view); cause != nil {
+			return reply, fmt.Errorf("%w; the history could not be shortened: %w", err, cause)
+		}
+	}
+}
+
+func (m *model) record(reply provider.Reply) error {
+	// Having fallen back, stay there for the turn instead of waiting out the failure at every step.
+	for len(m.routes) > 1 && (m.routes[0].Provider != reply.Route.Provider || m.routes[0].Model != reply.Route.Model) {
+		m.routes = m.routes[1:]
+	}
+	window := m.Models.Info(reply.Route).Window
+	return errors.Join(m.charge(reply), m.session.Update(func(c *chat.Conversation) {
+		c.ContextUsed, c.ContextWindow = reply.Usage.Prompt()+reply.Usage.Output, window
+		if c.Model == "" {
+			c.Provider, c.Model = reply.Route.Provider, reply.Route.Model
+		}
+	}))
+}
+
+func (w *worker) charge(reply provider.Reply) error {
+	return w.session.Charge(store.Charge{Provider: reply.Route.Provider, Model: reply.Route.Model, Usage: reply.Usage})
+}
+
+func (m *model) compact(ctx context.Context, view []chat.Message) error {
+	m.session.SetWait(&chat.Wait{Reason: "The chat has outgrown the model's context window, so its older part is being summarised."})
+	defer m.session.SetWait(nil)
+	summary, err := compact.Job{
+		View: view, Window: m.Models.Info(m.routes[0]).Window, Keep: m.cfg.Compression.ProtectLastN,
+		Ask: func(ctx context.Context, text string) (string, error) {
+			return m.aside(ctx, "compression", 5*time.Minute, compact.Instructions, text)
+		},
+	}.Run(ctx)
+	if err == nil {
+		err = m.session.Append(summary)
+	}
+	m.guide.Reset(m.dir, compact.View(m.session.State().Messages))
+	return err
+}

@@ -1,0 +1,53 @@
+package engine
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hermes/backend/config"
+	"hermes/backend/fsutil"
+	"hermes/backend/provider"
+)
+
+// botPrefixes start the variables of the messaging platforms, whose secrets
+// would let a command speak as the user's bot.
+var botPrefixes = []string{
+	"TELEGRAM_", "DISCORD_", "SLACK_", "SIGNAL_", "WHATSAPP_", "MATRIX_", "MATTERMOST_", "EMAIL_", "TWILIO_",
+	"WEBHOOK_", "API_SERVER_", "HERMES_",
+}
+
+// childEnv is the environment of the agent's commands: the user's own and
+// .env, without model keys, and without bot keys unless they are passed through.
+func (e *Engine) childEnv() []string {
+	cfg := e.Settings.LastGood()
+	keyVars, keys := provider.KeyVars(cfg), provider.Secrets(cfg)
+	env := []string{"HERMES_HOME=" + e.Home.Dir}
+	for name, value := range cfg.Environ() {
+		upper := strings.ToUpper(name) // Windows ignores case
+		modelKey := slices.Contains(keyVars, name) || slices.Contains(keyVars, upper) || looksSecret(value) && slices.Contains(keys, value)
+		botKey := config.IsSecretName(name) && slices.ContainsFunc(botPrefixes, func(p string) bool { return strings.HasPrefix(upper, p) })
+		if upper != "HERMES_HOME" && !modelKey && (!botKey || slices.Contains(cfg.Terminal.EnvPassthrough, name)) {
+			env = append(env, name+"="+value)
+		}
+	}
+	slices.Sort(env)
+	return env
+}
+
+func (e *Engine) learnSecrets(cfg *config.Config) {
+	secrets := provider.Secrets(cfg)
+	for name, value := range cfg.Environ() {
+		if config.IsSecretName(name) {
+			secrets = append(secrets, value)
+		}
+	}
+	e.secrets.Add(slices.DeleteFunc(secrets, func(value string) bool { return !looksSecret(value) })...)
+}
+
+// looksSecret rules out a path to a key file, and a placeholder such as
+// "postgres" or "not-needed", whose masking would garble ordinary text.
+func looksSecret(value string) bool {
+	isPath := filepath.IsAbs(value) && fsutil.IsDir(filepath.Dir(value)) && filepath.Dir(value) != "/"
+	return !isPath && (len(value) >= 14 || len(value) >= 8 && strings.ContainsAny(value, "0123456789"))
+}

@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"hermes/backend/chat"
+	"hermes/backend/config"
+	"hermes/backend/terminal"
+	"hermes/backend/tool"
+	"hermes/backend/tools/clarify"
+	"hermes/backend/tools/file"
+	"hermes/backend/tools/shell"
+	"hermes/backend/tools/todo"
+)
+
+// allTools lists every tool, in the order in which models see them.
+func (w *worker) allTools() []tool.Tool {
+	return slices.Concat(
+		file.Tools(file.Options{Dir: w.shell.Dir, Env: w.toolEnv, Skip: w.skipInSearch}),
+		shell.Tools(w.shell),
+		[]tool.Tool{
+			todo.Tool(func() chat.TodoList { return chat.LatestTodos(w.session.State().Messages) }),
+			clarify.Tool(w.clarify, w.needsPerson),
+		},
+	)
+}
+
+func (w *worker) toolEnv() []string { return append(w.childEnv(), "PATH="+w.loginPath()) }
+
+func (w *worker) skipInSearch(path string) bool { return w.policy().Secret(path) }
+
+func (w *worker) clarify(ctx context.Context, q chat.Question) (chat.Answer, error) {
+	return w.session.Ask(ctx, q, w.Settings.LastGood().Agent.ClarifyTimeout)
+}
+
+func (w *worker) needsPerson() error {
+	if !w.options.Surface.Attended {
+		return errors.New("nobody can answer in a one-shot run")
+	}
+	return nil
+}
+
+// selects reports whether the name of a toolset, of a group of them or of a tool covers t.
+func selects(name string, t tool.Tool) bool {
+	switch name = strings.ToLower(strings.TrimSpace(name)); name {
+	case "all", "*", "coding":
+		return true
+	case "debugging":
+		return t.Toolset == "file" || t.Toolset == "terminal"
+	}
+	return name == t.Toolset || name == t.Name || strings.HasPrefix(name, "hermes-")
+}
+
+func anySelects(names []string, t tool.Tool) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return selects(name, t) })
+}
+
+// unavailable says why a tool is not offered, or returns nil if it is.
+func (e *Engine) unavailable(cfg *config.Config, t tool.Tool) error {
+	platform := e.options.Surface.Name
+	if _, ok := cfg.PlatformToolsets[platform]; !ok {
+		platform = "cli"
+	}
+	configured, limited := cfg.PlatformToolsets[platform]
+	switch flag := e.options.Toolsets; {
+	case anySelects(cfg.Agent.DisabledToolsets, t):
+		return errors.New("its toolset is in agent.disabled_toolsets")
+	case flag != nil && !anySelects(flag, t):
+		return errors.New("its toolset is not among those given with --toolsets")
+	case flag == nil && limited && !anySelects(configured, t):
+		return errors.New("its toolset is not in platform_toolsets." + platform)
+	case t.Toolset == "terminal" || t.Toolset == "file":
+		if err := checkBackend(cfg); err != nil {
+			return err
+		}
+	}
+	return t.Check()
+}
+
+// checkBackend keeps a user who asked for a container from getting their own machine.
+func checkBackend(cfg *config.Config) error {
+	if backend := strings.ToLower(cfg.Terminal.Backend); backend != "local" {
+		return fmt.Errorf("terminal.backend is %q but only local is supported, so the terminal and file tools are off", backend)
+	}
+	return nil
+}
+
+// ToolStatus says whether a tool can be used.
+type ToolStatus struct {
+	Name      string `json:"name"`
+	Toolset   string `json:"toolset"`
+	Available bool   `json:"available"`
+	Reason    string `json:"reason,omitempty"`
+}
+
+func (e *Engine) catalog() []tool.Tool {
+	return (&worker{Engine: e, shell: terminal.NewShell(terminal.Options{})}).allTools()
+}
+
+// Tools reports on every tool.
+func (e *Engine) Tools() []ToolStatus {
+	cfg := e.Settings.LastGood()
+	var list []ToolStatus
+	for _, t := range e.catalog() {
+		status := ToolStatus{Name: t.Name, Toolset: t.Toolset, Available: true}
+		if err := e.unavailable(cfg, t); err != nil {
+			status.Available, status.Reason = false, err.Error()
+		}
+		list = append(list, status)
+	}
+	return list
+}
+
+// UnknownToolsets returns the names in Options.Toolsets that select no tool.
+func (e *Engine) UnknownToolsets() []string {
+	return slices.DeleteFunc(slices.Clone(e.options.Toolsets), func(name string) bool {
+		return slices.ContainsFunc(e.catalog(), func(t tool.Tool) bool { return selects(name, t) })
+	})
+}
+
+// Warnings returns what the settings ask for that this program does not have.
+func (e *Engine) Warnings() []string {
+	if err := checkBackend(e.Settings.LastGood()); err != nil {
+		return []string{err.Error()}
+	}
+	return nil
+}

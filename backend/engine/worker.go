@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"hermes/backend/agent"
+	"hermes/backend/approval"
+	"hermes/backend/chat"
+	"hermes/backend/compact"
+	"hermes/backend/config"
+	"hermes/backend/prompt"
+	"hermes/backend/provider"
+	"hermes/backend/session"
+	"hermes/backend/store"
+	"hermes/backend/terminal"
+	"hermes/backend/tool"
+)
+
+// worker holds what a conversation keeps between its turns in this process.
+type worker struct {
+	*Engine
+	session *session.Session
+	dir     string
+	shell   *terminal.Shell
+	gate    *approval.Gate
+	guide   *prompt.Guide
+}
+
+func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Worker {
+	w := &worker{Engine: e, session: s, dir: c.Dir, guide: prompt.NewGuide(c.Dir)}
+	w.shell = terminal.NewShell(terminal.Options{
+		Dir: c.Dir, Env: e.childEnv, LoginPath: e.loginPath, Timeout: e.Settings.LastGood().Terminal.Timeout,
+		Notify: func(text string) { s.Notify(e.secrets.Mask(text), e.options.Surface.Attended) },
+	})
+	w.gate = &approval.Gate{Policy: w.policy, Judge: w.judge, Ask: w.askApproval, Remember: w.remember}
+	return w
+}
+
+func (w *worker) KillProcesses() int { return w.shell.KillAll() }
+
+func (w *worker) Close() { w.shell.Close() }
+
+// Turn takes the settings as they are now and runs the loop.
+func (w *worker) Turn(ctx context.Context) (err error) {
+	defer func() {
+		if err != nil && ctx.Err() == nil {
+			w.Log.Error("turn failed", "chat", w.session.ID(), "error", err)
+		}
+	}()
+	cfg, err := w.Settings.Current()
+	if err != nil {
+		return err
+	}
+	w.learnSecrets(cfg)
+	routes, err := provider.Chain(cfg, w.session.TakeModel())
+	if err != nil {
+		return err
+	}
+	if w.options.Surface.Attended { // a one-shot run cannot wait for prices
+		w.tasks.Go(func() { w.Models.Refresh(w.ctx, routes[0]) })
+	}
+	runner := w.runner(cfg)
+	m := &model{worker: w, cfg: cfg, routes: routes}
+	if m.prefix, err = w.prefix(cfg, routes[0], runner); err != nil {
+		return err
+	}
+	w.guide.Reset(w.dir, compact.View(w.session.State().Messages))
+
+	turn := agent.Turn{Conversation: w.session, Model: m.answer, Tools: runner, MaxSteps: cfg.Agent.MaxTurns}
+	if w.options.MaxTurns != nil {
+		turn.MaxSteps = *w.options.MaxTurns
+	}
+	if err = turn.Run(ctx); err == nil && w.options.Surface.Attended && w.session.State().Chat.Title == "" {
+		w.tasks.Go(w.giveTitle)
+	}
+	return err
+}
+
+func (w *worker) runner(cfg *config.Config) *tool.Runner {
+	r := &tool.Runner{Approve: w.gate.Check, Remark: w.remark}
+	if cfg.Security.RedactSecrets {
+		r.Secrets = w.secrets
+	}
+	for _, t := range w.allTools() {
+		if w.unavailable(cfg, t) == nil {
+			r.Tools = append(r.Tools, t)
+		}
+	}
+	return r
+}
+
+func (w *worker) remark(a approval.Action) string {
+	paths := append(append([]string{w.shell.Dir()}, a.Reads...), a.Writes...)
+	if a.Dir != "" {
+		paths = append(paths, a.Dir)
+	}
+	return w.guide.Reach(paths...)
+}
+
+// prefix returns the stored start of the requests, so that provider caches
+// keep hitting. It is built anew only if what it rests on has changed.
+func (w *worker) prefix(cfg *config.Config, route provider.Route, runner *tool.Runner) (store.Prefix, error) {
+	basis := []string{w.options.Surface.Name, route.Provider, route.Model, w.dir}
+	for _, t := range runner.Tools {
+		basis = append(basis, t.Name)
+	}
+	p, err := w.Store.Prefix(w.session.ID())
+	if err != nil || p.Basis == strings.Join(basis, "\n") {
+		return p, err
+	}
+	p = store.Prefix{
+		ConversationID: w.session.ID(), Basis: strings.Join(basis, "\n"), Tools: runner.Schemas(),
+		System: runner.Secrets.Mask(prompt.System(prompt.Facts{
+			Surface: w.options.Surface.prompt, Dir: w.dir, Now: time.Now(), Soul: w.Home.Path("SOUL.md"), Extra: cfg.Agent.SystemPrompt,
+		})),
+	}
+	return p, w.Store.SavePrefix(p)
+}

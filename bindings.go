@@ -1,0 +1,27 @@
+//go:build bindings
+
+package main
+
+import (
+	"context"
+	"log"
+
+	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/options"
+
+	"hermes/bridge"
+)
+
+// Socket is bound only here, so that the socket's frames get TypeScript types too.
+type Socket struct{}
+
+// Frames is never called.
+func (*Socket) Frames(bridge.Request) (f bridge.Frame) { return f }
+
+// Under the tag bindings, wails.Run writes frontend/wailsjs and opens no window.
+func main() {
+	bound := append(bridge.Services(context.Background(), nil), &Shell{}, &Socket{})
+	if err := wails.Run(&options.App{Bind: bound}); err != nil {
+		log.Fatal(err)
+	}
+}

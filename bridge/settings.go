@@ -1,0 +1,69 @@
+package bridge
+
+import (
+	"os"
+
+	"hermes/backend/config"
+	"hermes/backend/provider"
+	"hermes/backend/setup"
+)
+
+// Settings tells the front end how Hermes is set up, and connects providers.
+type Settings struct{ service }
+
+// Info is the part of the settings that the window shows or obeys.
+type Info struct {
+	Profile string `json:"profile"`
+	// UserHome is for writing paths with a ~.
+	UserHome string `json:"userHome"`
+	// Ready is false until there is a model to talk to; NotReady then says why.
+	Ready    bool   `json:"ready"`
+	NotReady string `json:"notReady,omitempty"`
+	// Broken names the file, line and cause if the settings cannot be read.
+	Broken   string   `json:"broken,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+
+	ApprovalMode  string   `json:"approvalMode" ts_type:"'manual' | 'smart' | 'off'"`
+	BusyMode      string   `json:"busyMode" ts_type:"'interrupt' | 'queue' | 'steer'"`
+	ShowReasoning bool     `json:"showReasoning"`
+	ReasoningFull bool     `json:"reasoningFull"`
+	Efforts       []string `json:"efforts"`
+}
+
+// Info returns the settings as they are now.
+func (s *Settings) Info() Info {
+	cfg, broken := s.engine.Settings.Current()
+	info := Info{
+		Profile: s.engine.Home.Profile, Ready: true, Warnings: s.engine.Warnings(),
+		ApprovalMode: cfg.Approvals.Mode, BusyMode: cfg.Display.BusyInputMode,
+		ShowReasoning: cfg.Display.ShowReasoning, ReasoningFull: cfg.Display.ReasoningFull, Efforts: config.Efforts,
+	}
+	info.UserHome, _ = os.UserHomeDir()
+	if broken != nil {
+		info.Broken = broken.Error()
+	}
+	if _, err := provider.Resolve(cfg, config.Target{}); err != nil {
+		info.Ready, info.NotReady = false, err.Error()
+	}
+	return info
+}
+
+func (s *Settings) setup() setup.Setup {
+	return setup.Setup{Config: s.engine.Settings.LastGood(), Client: s.engine.Models}
+}
+
+// Offers lists the ways to connect, those found on this machine first.
+func (s *Settings) Offers() []setup.Offer { return s.setup().Offers(s.ctx) }
+
+// ModelsAt asks an endpoint for its models.
+func (s *Settings) ModelsAt(endpoint setup.Endpoint) ([]setup.Model, error) {
+	return s.setup().Models(s.ctx, endpoint)
+}
+
+// Connect checks a model with a real request, and saves it as the default.
+func (s *Settings) Connect(endpoint setup.Endpoint, model string) error {
+	return s.setup().Connect(s.ctx, endpoint, model)
+}
+
+// Models lists the models of every provider that is set up.
+func (s *Settings) Models() []setup.Group { return s.setup().Groups(s.ctx) }

@@ -1,0 +1,60 @@
+//go:build !bindings
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"html"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/pkg/browser"
+
+	"hermes/backend/engine"
+	"hermes/bridge"
+	"hermes/frontend"
+)
+
+// dashboard serves the front end to a browser until ctx ends.
+func dashboard(ctx context.Context, e *engine.Engine, port int, open bool) error {
+	assets := frontend.Assets()
+	server, err := bridge.Listen(e, port, assets)
+	if err != nil {
+		return fmt.Errorf("%w; choose another with --port", err)
+	}
+	defer server.Close()
+	fmt.Println(server.URL())
+	if _, err := fs.Stat(assets, "index.html"); err != nil {
+		fmt.Fprintln(os.Stderr, bridge.NoFrontEnd)
+	}
+	fmt.Fprintln(os.Stderr, "Whoever has this address can run commands as you. Press Ctrl+C to stop.")
+
+	if open {
+		// Any user can read a command line, so the browser is given a private
+		// file that leads to the address, and not the address itself.
+		page := e.Home.Path("run", fmt.Sprintf("dashboard-%d.html", os.Getpid()))
+		defer os.Remove(page)
+		defer time.AfterFunc(time.Minute, func() { _ = os.Remove(page) }).Stop()
+		go func() {
+			if err := openThrough(page, server.URL()); err != nil {
+				fmt.Fprintln(os.Stderr, "No browser could be started; open the address yourself.")
+			}
+		}()
+	}
+	<-ctx.Done()
+	return nil
+}
+
+func openThrough(page, url string) error {
+	if err := os.MkdirAll(filepath.Dir(page), 0o700); err != nil {
+		return err
+	}
+	content := `<!doctype html><meta http-equiv="refresh" content="0;url=` + html.EscapeString(url) + `">`
+	if err := os.WriteFile(page, []byte(content), 0o600); err != nil {
+		return err
+	}
+	return browser.OpenFile(page)
+}

@@ -1,0 +1,12 @@
+//go:build !desktop && !bindings
+
+package main
+
+import (
+	"context"
+
+	"hermes/backend/engine"
+)
+
+// desktop is nil in this build, which links no webview.
+func desktop() func(context.Context, *engine.Engine) error { return nil }

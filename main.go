@@ -1,0 +1,15 @@
+//go:build !bindings
+
+// Hermes is a personal agent: a desktop app and a command line on one engine.
+package main
+
+import (
+	"os"
+
+	"hermes/backend/cli"
+)
+
+func main() {
+	program := cli.Program{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Desktop: desktop(), Dashboard: dashboard}
+	os.Exit(program.Run(os.Args[1:]))
+}
