@@ -48,6 +48,10 @@ type Turn struct {
 // Run returns when the model answers without calling a tool. However it ends,
 // every call that it stored has a stored result, unless storing itself failed.
 func (t Turn) Run(ctx context.Context) error {
+	// A notice may be left from a turn that was stopped or failed.
+	if _, err := t.Conversation.TakeSteers(); err != nil {
+		return err
+	}
 	failures := repeats{byCall: map[string]failure{}}
 	for step := 1; ; step++ {
 		reply, err := t.ask(ctx)

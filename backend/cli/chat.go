@@ -87,11 +87,13 @@ func (q *query) runPlain(cmd *cobra.Command) error {
 }
 
 func (q *query) report(out outcome) (err error) {
+	label := "Error: " // scripts take this to mean that there is no reply
 	if out.reply != "" {
+		label = "Warning: "
 		_, err = fmt.Fprintln(q.Stdout, forTerminal(q.Stdout, out.reply))
 	}
 	if f := out.failure; f != nil {
-		fmt.Fprintln(q.Stderr, printable(strings.TrimSpace("Error: "+f.Message+"\n"+f.Hint)))
+		fmt.Fprintln(q.Stderr, printable(strings.TrimSpace(label+f.Message+"\n"+f.Hint)))
 	}
 	return err
 }

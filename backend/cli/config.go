@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hermes/backend/config"
+	"hermes/backend/engine"
 	"hermes/backend/redact"
 )
 
@@ -14,7 +15,16 @@ func (p *Program) config() *cobra.Command {
 	cmd := group("config", "Read and change settings")
 	add := func(use, short string, n int, run func(config.Home, []string) error) {
 		sub := &cobra.Command{
-			Use: use, Short: short, Args: arguments(n, n),
+			Use: use, Short: short,
+			Args: func(cmd *cobra.Command, args []string) error {
+				if len(args) > n { // flags may also follow the value
+					if err := cmd.Flags().Parse(args[n:]); err != nil {
+						return usageError{err}
+					}
+					args = append(args[:n:n], cmd.Flags().Args()...)
+				}
+				return arguments(n, n)(cmd, args)
+			},
 			RunE: func(_ *cobra.Command, args []string) error {
 				home, err := config.FindHome(p.profile)
 				if err != nil {
@@ -52,7 +62,9 @@ func (p *Program) configGet(home config.Home, args []string) error {
 	if !ok {
 		return fmt.Errorf("%s is not set", args[0])
 	}
-	value = hideSecrets(args[0], value)
+	var secrets redact.Masker
+	secrets.Add(engine.Secrets(cfg)...)
+	value = hideSecrets(&secrets, args[0], value)
 	if text, ok := value.(string); ok {
 		_, err = fmt.Fprintln(p.Stdout, text)
 		return err
@@ -60,24 +72,29 @@ func (p *Program) configGet(home config.Home, args []string) error {
 	return yaml.NewEncoder(p.Stdout).Encode(value)
 }
 
-func hideSecrets(key string, value any) any {
+// hideSecrets goes by name, and by value too, since ${NAME} can put a key into any text.
+func hideSecrets(secrets *redact.Masker, key string, value any) any {
 	switch v := value.(type) {
 	case map[string]any:
 		shown := make(map[string]any, len(v))
 		for name, item := range v {
-			shown[name] = hideSecrets(name, item)
+			shown[name] = hideSecrets(secrets, name, item)
 		}
 		return shown
 	case []any:
 		shown := make([]any, len(v))
 		for i, item := range v {
-			shown[i] = hideSecrets(key, item)
+			shown[i] = hideSecrets(secrets, key, item)
 		}
 		return shown
-	case string:
-		if config.IsSecretName(key) {
-			return redact.Mark
-		}
+	case bool, nil:
+		return value
+	}
+	if config.IsSecretName(key) {
+		return redact.Mark
+	}
+	if text, ok := value.(string); ok {
+		return secrets.Mask(text)
 	}
 	return value
 }

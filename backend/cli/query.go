@@ -90,7 +90,11 @@ func (q *query) run(cmd *cobra.Command) (outcome, error) {
 
 	before := s.State()
 	stopWatching := q.startWatching(s)
-	out := outcome{id: s.ID(), err: s.Run(ctx, input)}
+	out := outcome{id: s.ID(), err: s.Run(ctx, input, func() {
+		if q.watch != nil {
+			progress{q.Stderr}.line("… ", "Another process is running a turn in this conversation; waiting for it to end.")
+		}
+	})}
 	stopWatching()
 	after := s.State()
 	if len(after.Messages) == len(before.Messages) { // not even the prompt was stored

@@ -81,17 +81,21 @@ func NewRegistry(env Env) *Registry {
 // Commands returns every command.
 func (r *Registry) Commands() []Command { return slices.Clone(r.commands) }
 
-// Find returns the command with a name or alias, else the first whose name starts that way.
+// Find returns the command with a name or alias, else the first whose name
+// starts that way, else the first with an alias that does.
 func (r *Registry) Find(name string) (Command, bool) {
 	name = strings.ToLower(name)
-	i := slices.IndexFunc(r.commands, func(c Command) bool { return c.Name == name || slices.Contains(c.Aliases, name) })
-	if i < 0 {
-		i = slices.IndexFunc(r.commands, func(c Command) bool { return strings.HasPrefix(c.Name, name) })
+	starts := func(s string) bool { return strings.HasPrefix(s, name) }
+	for _, fits := range []func(Command) bool{
+		func(c Command) bool { return c.Name == name || slices.Contains(c.Aliases, name) },
+		func(c Command) bool { return starts(c.Name) },
+		func(c Command) bool { return slices.ContainsFunc(c.Aliases, starts) },
+	} {
+		if i := slices.IndexFunc(r.commands, fits); i >= 0 {
+			return r.commands[i], true
+		}
 	}
-	if i < 0 {
-		return Command{}, false
-	}
-	return r.commands[i], true
+	return Command{}, false
 }
 
 // Submit handles what a person typed: a command, or else a message for the agent.
@@ -108,7 +112,11 @@ func (r *Registry) Submit(ctx context.Context, s *session.Session, in chat.Input
 	if strings.HasPrefix(c.Args, "<") && args == "" {
 		return Result{}, call.usageError()
 	}
-	return c.Run(ctx, call)
+	result, err := c.Run(ctx, call)
+	if err != nil {
+		return Result{}, err // the result would speak of a change that was not made
+	}
+	return result, nil
 }
 
 // split tells a command from text that starts with a path, such as /etc/hosts.
@@ -121,7 +129,9 @@ func split(text string) (name, args string, ok bool) {
 	return name, args, ok && name != "" && !strings.ContainsFunc(name, notInName)
 }
 
-func (c Call) usageError() error { return fmt.Errorf("usage: /%s %s", c.command.Name, c.command.Args) }
+func (c Command) usage() string { return strings.TrimSpace("/" + c.Name + " " + c.Args) }
+
+func (c Call) usageError() error { return fmt.Errorf("usage: %s", c.command.usage()) }
 
 // flag reports whether any of the words is among the arguments, and removes it.
 func (c *Call) flag(words ...string) bool {
@@ -155,7 +165,7 @@ func help() Command {
 		Run: func(_ context.Context, c Call) (Result, error) {
 			var result Result
 			for _, command := range c.registry.commands {
-				row := Row{strings.TrimSpace("/" + command.Name + " " + command.Args), command.Summary}
+				row := Row{command.usage(), command.Summary}
 				for _, alias := range command.Aliases {
 					row.Value += " (also /" + alias + ")"
 				}

@@ -21,7 +21,7 @@ func yolo() Command {
 				return Result{}, c.usageError()
 			}
 			if err := c.Session.SetYolo(on); err != nil || !on {
-				return say("YOLO is off: dangerous commands need approval."), err
+				return say("YOLO is off, so approvals.mode decides: it is %s.", c.Settings.LastGood().Approvals.Mode), err
 			}
 			return say("YOLO is on: dangerous commands in this chat run without asking. The blocklist and your own rules still hold."), nil
 		},

@@ -46,7 +46,12 @@ func title() Command {
 func retry() Command {
 	return Command{
 		Name: "retry", Summary: "Drop the last reply and send your last message again",
-		Run: func(_ context.Context, c Call) (Result, error) { return Result{}, c.Session.Resend(0, "") },
+		Run: func(_ context.Context, c Call) (Result, error) {
+			if c.Args != "" {
+				return Result{}, c.usageError()
+			}
+			return Result{}, c.Session.Resend(0, "")
+		},
 	}
 }
 
@@ -54,6 +59,9 @@ func undo() Command {
 	return Command{
 		Name: "undo", Summary: "Take back your last message and its reply",
 		Run: func(_ context.Context, c Call) (Result, error) {
+			if c.Args != "" { // "/undo 3" must not pass for done
+				return Result{}, c.usageError()
+			}
 			removed, err := c.Session.Undo()
 			return Result{Text: "Took back the last exchange. Any files that it changed stay changed.", Compose: &removed}, err
 		},

@@ -44,8 +44,8 @@ func View(messages []chat.Message) []chat.Message {
 
 // Job is one compaction.
 type Job struct {
-	// View is what did not fit.
-	View []chat.Message
+	// Messages is the whole conversation, whose View did not fit.
+	Messages []chat.Message
 	// Window is the model's context window in tokens, or 0 if it is unknown.
 	Window int
 	// Keep is how many of the latest messages stay word for word, if they fit.
@@ -56,11 +56,12 @@ type Job struct {
 
 // Run returns the summary to append to the conversation.
 func (j Job) Run(ctx context.Context) (chat.Message, error) {
-	room := size(j.View...)
+	view := View(j.Messages)
+	room := size(view...)
 	if j.Window > 0 {
 		room = min(room, j.Window*bytesPerToken)
 	}
-	old := j.View[:j.cut(room/4)]
+	old := view[:j.cut(view, room/4)]
 	if len(old) == 0 || old[len(old)-1].Kind == chat.Summary {
 		return chat.Message{}, ErrNothingToCut
 	}
@@ -82,34 +83,35 @@ func (j Job) Run(ctx context.Context) (chat.Message, error) {
 	}
 
 	text := "[The earlier part of this conversation was replaced by these notes.]\n" + notes
-	if i := lastPrompt(j.View); i >= 0 && i < len(old) {
-		text += "\n\n[The request that you are working on]\n" + tool.Clip(j.View[i].Text, partSize/4)
+	covers := old[len(old)-1].ID
+	if prompt := lastPrompt(j.Messages); prompt.Text != "" && prompt.ID <= covers {
+		text += "\n\n[The request that you are working on]\n" + tool.Clip(prompt.Text, partSize/4)
 	}
-	return chat.Message{Role: chat.User, Kind: chat.Summary, Text: text, Covers: old[len(old)-1].ID}, nil
+	return chat.Message{Role: chat.User, Kind: chat.Summary, Text: text, Covers: covers}, nil
 }
 
 // cut returns where the kept tail starts. It is never between a call and its
-// result, and never after a prompt that has had no answer.
-func (j Job) cut(budget int) int {
-	cut := len(j.View)
-	if cut > 0 && j.View[cut-1].StartsTurn() {
+// result, and never after a user's message that has had no answer.
+func (j Job) cut(view []chat.Message, budget int) int {
+	cut := len(view)
+	if cut > 0 && view[cut-1].Role == chat.User {
 		cut--
 	}
-	for i := cut - 1; i > 1 && len(j.View)-i <= j.Keep && size(j.View[i:]...) <= budget; i-- {
-		if m := j.View[i]; m.Role != chat.Tool && m.Kind != chat.Steer {
+	for i := cut - 1; i > 1 && len(view)-i <= j.Keep && size(view[i:]...) <= budget; i-- {
+		if m := view[i]; m.Role != chat.Tool && m.Kind != chat.Steer {
 			cut = i
 		}
 	}
 	return cut
 }
 
-func lastPrompt(messages []chat.Message) int {
-	for i, m := range slices.Backward(messages) {
+func lastPrompt(messages []chat.Message) chat.Message {
+	for _, m := range slices.Backward(messages) {
 		if m.StartsTurn() {
-			return i
+			return m
 		}
 	}
-	return -1
+	return chat.Message{}
 }
 
 func size(messages ...chat.Message) (bytes int) {

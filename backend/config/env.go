@@ -36,13 +36,6 @@ func IsEnvName(key string) bool {
 	return key != "" && strings.Trim(key, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" && key[0] > '9'
 }
 
-// IsSecretName reports whether a variable or setting is named like a credential.
-func IsSecretName(name string) bool {
-	words := strings.FieldsFunc(strings.ToUpper(name), func(r rune) bool { return r == '_' || r == '.' || r == '-' })
-	return len(words) > 0 && slices.Contains(
-		[]string{"KEY", "APIKEY", "TOKEN", "SECRET", "PASSWORD", "PASSWD", "AUTHORIZATION"}, words[len(words)-1])
-}
-
 // assignment is one NAME=value of a .env file. The text from start to end is
 // the value as written, quotes included.
 type assignment struct {

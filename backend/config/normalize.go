@@ -45,33 +45,41 @@ func normalize(t tree) tree {
 }
 
 func normalizeProviders(t tree) {
+	providers, _ := t["providers"].(tree)
+	for _, item := range providers {
+		normalizeProvider(item)
+	}
 	custom, _ := t["custom_providers"].([]any)
 	for _, item := range custom {
-		entry, _ := item.(tree)
+		entry := normalizeProvider(item)
 		name, _ := entry["name"].(string)
 		path := []string{"providers", strings.ToLower(strings.Join(strings.Fields(name), "-"))}
-		if _, taken := lookup(t, path); name != "" && !taken {
+		// A namesake under providers adds to the entry, unless it has an address of its own.
+		found, _ := lookup(t, path)
+		if namesake, _ := found.(tree); name != "" && namesake["base_url"] == nil {
+			merge(entry, namesake)
 			put(t, path, entry)
 		}
 	}
-	providers, _ := t["providers"].(tree)
-	for _, item := range providers {
-		entry, _ := item.(tree)
-		rename(entry, "base_url", "api", "url")
-		rename(entry, "key_env", "api_key_env")
-		rename(entry, "api_mode", "transport")
-		rename(entry, "model", "default_model")
-		switch models := entry["models"].(type) {
-		case []any:
-			entry["models"] = modelsByID(models)
-		case tree:
-			for id, facts := range models {
-				if _, ok := facts.(tree); !ok {
-					models[id] = tree{}
-				}
+}
+
+func normalizeProvider(item any) tree {
+	entry, _ := item.(tree)
+	rename(entry, "base_url", "api", "url")
+	rename(entry, "key_env", "api_key_env")
+	rename(entry, "api_mode", "transport")
+	rename(entry, "model", "default_model")
+	switch models := entry["models"].(type) {
+	case []any:
+		entry["models"] = modelsByID(models)
+	case tree:
+		for id, facts := range models {
+			if _, ok := facts.(tree); !ok {
+				models[id] = tree{}
 			}
 		}
 	}
+	return entry
 }
 
 func modelsByID(list []any) tree {

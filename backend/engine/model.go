@@ -9,6 +9,7 @@ import (
 	"hermes/backend/chat"
 	"hermes/backend/compact"
 	"hermes/backend/config"
+	"hermes/backend/prompt"
 	"hermes/backend/provider"
 	"hermes/backend/store"
 )
@@ -27,9 +28,9 @@ const maxCompactions = 3
 func (m *model) answer(ctx context.Context, on provider.Listener) (provider.Reply, error) {
 	for compactions := 0; ; compactions++ {
 		state := m.session.State()
-		view := compact.View(state.Messages)
 		reply, err := m.Models.Complete(ctx, m.routes, provider.Request{
-			System: m.prefix.System, Tools: m.prefix.Tools, Messages: view, Effort: state.Chat.Effort, CacheKey: state.Chat.ID,
+			System: m.prefix.System, Tools: m.prefix.Tools, Messages: prompt.MarkNotices(compact.View(state.Messages)),
+			Effort: state.Chat.Effort, CacheKey: state.Chat.ID,
 		}, on)
 		if err == nil {
 			return reply, m.record(reply)
@@ -38,7 +39,7 @@ func (m *model) answer(ctx context.Context, on provider.Listener) (provider.Repl
 		if !ok || overflow.Kind != provider.Overflow || !m.cfg.Compression.Enabled || compactions == maxCompactions {
 			return reply, err
 		}
-		if cause := m.compact(ctx, view); cause != nil {
+		if cause := m.compact(ctx, state.Messages); cause != nil {
 			return reply, fmt.Errorf("%w; the history could not be shortened: %w", err, cause)
 		}
 	}
@@ -62,11 +63,11 @@ func (w *worker) charge(reply provider.Reply) error {
 	return w.session.Charge(store.Charge{Provider: reply.Route.Provider, Model: reply.Route.Model, Usage: reply.Usage})
 }
 
-func (m *model) compact(ctx context.Context, view []chat.Message) error {
+func (m *model) compact(ctx context.Context, messages []chat.Message) error {
 	m.session.SetWait(&chat.Wait{Reason: "The chat has outgrown the model's context window, so its older part is being summarised."})
 	defer m.session.SetWait(nil)
 	summary, err := compact.Job{
-		View: view, Window: m.Models.Info(m.routes[0]).Window, Keep: m.cfg.Compression.ProtectLastN,
+		Messages: messages, Window: m.Models.Info(m.routes[0]).Window, Keep: m.cfg.Compression.ProtectLastN,
 		Ask: func(ctx context.Context, text string) (string, error) {
 			return m.aside(ctx, "compression", 5*time.Minute, compact.Instructions, text)
 		},

@@ -35,14 +35,10 @@ func (e *Engine) childEnv() []string {
 	return env
 }
 
-func (e *Engine) learnSecrets(cfg *config.Config) {
-	secrets := provider.Secrets(cfg)
-	for name, value := range cfg.Environ() {
-		if config.IsSecretName(name) {
-			secrets = append(secrets, value)
-		}
-	}
-	e.secrets.Add(slices.DeleteFunc(secrets, func(value string) bool { return !looksSecret(value) })...)
+// Secrets returns the values in the settings and the environment that must be masked.
+func Secrets(cfg *config.Config) []string {
+	secrets := append(provider.Secrets(cfg), cfg.Credentials()...)
+	return slices.DeleteFunc(secrets, func(value string) bool { return !looksSecret(value) })
 }
 
 // looksSecret rules out a path to a key file, and a placeholder such as

@@ -56,6 +56,7 @@ func selects(name string, t tool.Tool) bool {
 }
 
 func anySelects(names []string, t tool.Tool) bool {
+	names = strings.Split(strings.Join(names, ","), ",") // people write a list as they would for --toolsets
 	return slices.ContainsFunc(names, func(name string) bool { return selects(name, t) })
 }
 

@@ -30,10 +30,12 @@ type worker struct {
 
 func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Worker {
 	w := &worker{Engine: e, session: s, dir: c.Dir, guide: prompt.NewGuide(c.Dir)}
-	w.shell = terminal.NewShell(terminal.Options{
-		Dir: c.Dir, Env: e.childEnv, LoginPath: e.loginPath, Timeout: e.Settings.LastGood().Terminal.Timeout,
-		Notify: func(text string) { s.Notify(e.secrets.Mask(text), e.options.Surface.Attended) },
-	})
+	shell := terminal.Options{Dir: c.Dir, Env: e.childEnv, LoginPath: e.loginPath, Timeout: e.Settings.LastGood().Terminal.Timeout}
+	// A one-shot run ends with its turn, so its model must not be promised a later message.
+	if e.options.Surface.Attended {
+		shell.Notify = func(text string) { s.Notify(e.secrets.Mask(text)) }
+	}
+	w.shell = terminal.NewShell(shell)
 	w.gate = &approval.Gate{Policy: w.policy, Judge: w.judge, Ask: w.askApproval, Remember: w.remember}
 	return w
 }
@@ -53,7 +55,7 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	w.learnSecrets(cfg)
+	w.secrets.Add(Secrets(cfg)...)
 	routes, err := provider.Chain(cfg, w.session.TakeModel())
 	if err != nil {
 		return err

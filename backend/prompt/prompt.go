@@ -29,7 +29,8 @@ type Facts struct {
 // The surfaces, as the model needs to know them.
 const (
 	Window = "The user follows your work in the Hermes window, which renders Markdown and already shows your tool calls and diffs."
-	Pipe   = "This is a one-shot run. Your last reply is printed as plain text, perhaps for a script, and nobody can answer questions or approve calls."
+	Pipe   = "This is a one-shot run. Only your last reply is printed, as plain text and perhaps for a script. " +
+		"Nobody can answer a question, and background processes are ended after that reply."
 )
 
 // System returns the system prompt.

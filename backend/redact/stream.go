@@ -51,20 +51,35 @@ func (m *Masker) unfinished(text string) int {
 	if m == nil {
 		return cut
 	}
-	word := len(strings.TrimRightFunc(text, func(r rune) bool {
-		return r == '-' || r == '_' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
-	}))
-	if len(text)-word < maxHeld {
-		cut = word
+	// Holding back one secret's start can cut another, so go on until none is cut.
+	for {
+		earlier := m.startOfSecretAt(text, cut)
+		if word := len(strings.TrimRightFunc(text[:earlier], inToken)); len(text)-word < maxHeld {
+			earlier = word
+		}
+		if earlier == cut || len(text)-earlier >= maxHeld {
+			return earlier
+		}
+		cut = earlier
 	}
+}
+
+func inToken(r rune) bool {
+	return r == '-' || r == '_' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
+}
+
+// startOfSecretAt returns where the first known secret starts that may reach
+// across cut, or else cut.
+func (m *Masker) startOfSecretAt(text string, cut int) int {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
+	start := cut
 	for _, secret := range m.secrets {
-		for i := max(0, cut-len(secret)+1); i < cut; i++ {
+		for i := max(0, cut-len(secret)+1); i < start; i++ {
 			if n := min(len(secret), len(text)-i); text[i:i+n] == secret[:n] {
-				cut = i
+				start = i
 			}
 		}
 	}
-	return cut
+	return start
 }

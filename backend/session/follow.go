@@ -120,6 +120,7 @@ func (s *Session) follow(ctx context.Context, mine *mirror) {
 	if s.mirror == mine {
 		s.dropMirror()
 		_ = s.settle() // the next use of the conversation reports any error
+		s.manager.peers.sweep(s.id)
 	}
 }
 

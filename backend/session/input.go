@@ -163,13 +163,10 @@ func (s *Session) deliver(m chat.Message, mode Mode) error {
 }
 
 // Notify tells the model something, such as that a background process ended:
-// in the running turn or, if wake is set, in a new one.
-func (s *Session) Notify(text string, wake bool) {
+// in the running turn, or else in a new one.
+func (s *Session) Notify(text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.turn == nil && !wake {
-		return
-	}
 	m := chat.Message{Role: chat.User, Kind: chat.Notice, Text: text}
 	if err := s.deliver(m, Steer); err != nil {
 		s.inbox = append(s.inbox, pending{rand.Text(), m}) // the next turn here picks it up

@@ -76,6 +76,17 @@ func (l *lease) release() {
 	l.peers.announce()
 }
 
+// sweep removes the invitation of a writer that died, which would otherwise be
+// tried at every start.
+func (p *peers) sweep(id string) {
+	if _, err := os.Stat(p.turnPath(id)); err != nil {
+		return
+	}
+	if l, err := p.tryLock(id); err == nil {
+		l.release()
+	}
+}
+
 func (p *peers) announce() {
 	// If the folder is missing, nobody is listening.
 	if f, err := os.OpenFile(p.turnPath(changedFile), os.O_WRONLY|os.O_CREATE, 0o600); err == nil {

@@ -37,6 +37,9 @@ func (s *Session) Ask(ctx context.Context, asked chat.Question, timeout time.Dur
 	case <-ctx.Done():
 		s.mu.Lock()
 		defer s.mu.Unlock()
+		if len(q.answer) > 0 { // it came at the last moment, and its giver was told that it counts
+			return <-q.answer, nil
+		}
 		s.withdraw(q.ID)
 		return chat.Answer{}, context.Cause(ctx)
 	}

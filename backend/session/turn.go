@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"hermes/backend/chat"
@@ -90,20 +92,25 @@ func (s *Session) next(ctx context.Context, t *turn, l *lease, err error) contex
 }
 
 // Run sends input and returns when its turn has ended. If a turn is running
-// elsewhere, it first waits for that one. Cancelling ctx stops the turn.
-func (s *Session) Run(ctx context.Context, in chat.Input) error {
+// elsewhere, it first calls waiting, once, and waits for that one. Cancelling
+// ctx stops the turn.
+func (s *Session) Run(ctx context.Context, in chat.Input, waiting func()) error {
 	m, err := prompt(in)
 	if err != nil {
 		return err
 	}
 	var t *turn
+	waiting = sync.OnceFunc(waiting)
 	err = whileBusy(ctx, func() error {
 		s.mu.Lock()
-		defer s.mu.Unlock()
 		l, err := s.acquire()
 		if err == nil {
 			err = s.start(l, m)
 			t = s.turn
+		}
+		s.mu.Unlock()
+		if errors.Is(err, ErrBusy) {
+			waiting()
 		}
 		return err
 	})
@@ -149,7 +156,10 @@ func (s *Session) Continue() error {
 	return s.start(l)
 }
 
-var errNoPrompt = errors.New("there is no such message in this chat")
+var (
+	errNoPrompt = errors.New("you have not sent anything in this chat")
+	errNoSuchID = errors.New("that message is no longer in this chat")
+)
 
 // Undo removes the latest prompt and all that followed, and returns the prompt.
 func (s *Session) Undo() (chat.Input, error) {
@@ -175,7 +185,7 @@ func (s *Session) Resend(id int64, text string) error {
 	if err != nil {
 		return err
 	}
-	if text != "" {
+	if strings.TrimSpace(text) != "" {
 		m.Text = text
 	}
 	return s.start(l, m)
@@ -186,7 +196,9 @@ func (s *Session) rewind(id int64) (*lease, chat.Message, error) {
 	if err != nil {
 		return nil, chat.Message{}, err
 	}
-	err = errNoPrompt
+	if err = errNoPrompt; id != 0 {
+		err = errNoSuchID
+	}
 	for _, m := range slices.Backward(s.state.Messages) {
 		if !m.StartsTurn() || id != 0 && m.ID != id {
 			continue

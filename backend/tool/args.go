@@ -59,12 +59,11 @@ func simplify(s *jsonschema.Schema, t reflect.Type) {
 // decodeArgs fills args from a model's JSON. Its errors are written for the
 // model to correct itself by.
 func decodeArgs(text string, schema *jsonschema.Schema, args any) error {
-	var value any
-	if err := json.Unmarshal([]byte(text), &value); err != nil {
+	value, err := parse(text)
+	if err != nil {
 		return fmt.Errorf("the arguments are not valid JSON: %w", err)
 	}
-	value, err := conform(value, schema, "")
-	if err != nil {
+	if value, err = conform(value, schema, "arguments"); err != nil {
 		return err
 	}
 	data, err := json.Marshal(value)
@@ -73,36 +72,79 @@ func decodeArgs(text string, schema *jsonschema.Schema, args any) error {
 	}
 	err = json.Unmarshal(data, args)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("parameter %q cannot be a %s", wrong.Field, wrong.Value)
+		return fmt.Errorf("parameter %q cannot take this %s", wrong.Field, wrong.Value)
 	}
 	return err
 }
 
-// conform checks required and enum parameters, and undoes a habit of smaller
-// models: sending numbers, booleans and lists as strings, or ids as numbers.
+// parse keeps numbers as they were written, since one may be meant as text.
+func parse(text string) (value any, err error) {
+	if err := json.Unmarshal([]byte(text), new(json.RawMessage)); err != nil {
+		return nil, err
+	}
+	dec := json.NewDecoder(strings.NewReader(text))
+	dec.UseNumber()
+	err = dec.Decode(&value)
+	return value, err
+}
+
+// conform checks a value against its schema, after coercing it.
 func conform(value any, s *jsonschema.Schema, name string) (any, error) {
-	if text, ok := value.(string); ok && s.Type != "" && s.Type != "string" {
-		var parsed any
-		if json.Unmarshal([]byte(text), &parsed) == nil {
+	value = coerce(value, s.Type)
+	var kind string
+	switch v := value.(type) {
+	case nil:
+		return nil, nil
+	case bool:
+		kind = "boolean"
+	case json.Number:
+		if kind = "number"; s.Type == "integer" && !strings.ContainsAny(v.String(), ".eE") {
+			kind = "integer"
+		}
+	case string:
+		if kind = "string"; len(s.Enum) > 0 && v != "" {
+			if value = strings.ToLower(v); !slices.Contains(s.Enum, value) {
+				return nil, fmt.Errorf("parameter %q must be one of %v, not %q", name, s.Enum, v)
+			}
+		}
+	case []any:
+		if kind = "array"; s.Type == kind {
+			return v, conformItems(v, s.Items, name)
+		}
+	case map[string]any:
+		if kind = "object"; s.Type == kind {
+			return v, conformFields(v, s)
+		}
+	}
+	if s.Type != "" && s.Type != kind {
+		return nil, fmt.Errorf("parameter %q must be of type %s, not %s", name, s.Type, kind)
+	}
+	return value, nil
+}
+
+// coerce undoes the habits of smaller models: numbers, booleans and lists sent
+// as strings, ids sent as numbers, and one item sent for a list.
+func coerce(value any, want string) any {
+	if text, ok := value.(string); ok && want != "" && want != "string" {
+		if want == "boolean" {
+			text = strings.ToLower(text)
+		}
+		if parsed, err := parse(text); err == nil || text == "" {
 			value = parsed
 		}
 	}
-	switch v := value.(type) {
-	case float64:
-		if s.Type == "string" {
-			data, err := json.Marshal(v)
-			return string(data), err
-		}
-	case string:
-		if len(s.Enum) > 0 && v != "" && !slices.Contains(s.Enum, any(v)) {
-			return nil, fmt.Errorf("parameter %q must be one of %v, not %q", name, s.Enum, v)
-		}
-	case []any:
-		return v, conformItems(v, s.Items, name)
-	case map[string]any:
-		return v, conformFields(v, s)
+	if _, isList := value.([]any); want == "array" && !isList && value != nil {
+		return []any{value}
 	}
-	return value, nil
+	n, isNumber := value.(json.Number)
+	_, isBool := value.(bool)
+	switch {
+	case want == "string" && (isNumber || isBool):
+		return fmt.Sprint(value)
+	case want == "integer" && isNumber:
+		return json.Number(strings.TrimSuffix(n.String(), ".0"))
+	}
+	return value
 }
 
 func conformItems(items []any, s *jsonschema.Schema, name string) (err error) {
@@ -113,16 +155,14 @@ func conformItems(items []any, s *jsonschema.Schema, name string) (err error) {
 }
 
 func conformFields(fields map[string]any, s *jsonschema.Schema) (err error) {
-	for _, name := range s.Required {
-		if fields[name] == nil {
-			return fmt.Errorf("parameter %q is required", name)
-		}
-	}
 	for _, name := range s.PropertyOrder {
 		if field := fields[name]; field != nil {
 			if fields[name], err = conform(field, s.Properties[name], name); err != nil {
 				return err
 			}
+		}
+		if fields[name] == nil && slices.Contains(s.Required, name) {
+			return fmt.Errorf("parameter %q is required; the parameters are: %s", name, strings.Join(s.PropertyOrder, ", "))
 		}
 	}
 	return nil

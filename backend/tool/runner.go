@@ -70,6 +70,9 @@ func (r *Runner) Run(ctx context.Context, call chat.ToolCall, output func(string
 		Text:    Clip(r.Secrets.Mask(encode(result.Value)+remark), maxResult),
 		Details: r.maskDetails(result.Details),
 	}
+	if t, err := r.find(call.Name); err == nil {
+		m.Tool = t.Name // surfaces need not know the aliases
+	}
 	if result.Failed && ctx.Err() != nil {
 		m.Kind = chat.Interrupted
 	}

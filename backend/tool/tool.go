@@ -14,8 +14,9 @@ import (
 // Spec defines a tool by its argument struct A and a function.
 //
 // The schema derives from A. A field is required unless its json tag says
-// omitempty; a jsonschema tag describes it, and an enum tag lists its values,
-// separated by commas. A field tagged schema:"hidden" is accepted but not offered.
+// omitempty; a jsonschema tag describes it, and an enum tag lists its values, in
+// lower case and separated by commas.
+// A field tagged schema:"hidden" is accepted but not offered.
 type Spec[A any] struct {
 	Name string
 	// Aliases are accepted from models but never offered to them.

@@ -1,0 +1,55 @@
+package e2e
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+)
+
+func (u *user) offered(flags ...string) string {
+	u.Helper()
+	u.ask("hi", flags...)
+	return strings.Join(u.lastRequest().Tools, " ")
+}
+
+func TestToolsets(t *testing.T) {
+	u := newUser(t)
+	u.equal(u.offered(), "read_file write_file patch search_files terminal process todo")
+	u.equal(u.offered("-t", "todo,terminal"), "terminal process todo")
+	u.has(u.resultOf(shell("echo hi"), "-t", "todo"), `there is no tool named \"terminal\"`)
+
+	u.model.Script(say("ok"))
+	u.has(u.run(0, "chat", "-q", "hi", "-t", "todo,nope").stderr, "Warning: there is no toolset named nope")
+
+	u.configure("platform_toolsets:\n  cli: [web, terminal, todo]\nagent:\n  disabled_toolsets: web, todo\n")
+	u.equal(u.offered(), "terminal process")
+	u.equal(u.offered("-t", "file,todo"), "read_file write_file patch search_files")
+}
+
+func TestToolsList(t *testing.T) {
+	u := newUser(t)
+	u.configure("agent:\n  disabled_toolsets: [terminal]\n")
+	type status struct {
+		Name, Toolset, Reason string
+		Available             bool
+	}
+	var list []status
+	if err := json.Unmarshal([]byte(u.run(0, "tools", "list", "--json").stdout), &list); err != nil {
+		t.Fatal(err)
+	}
+	byName := map[string]status{}
+	for _, tool := range list {
+		byName[tool.Name] = tool
+	}
+	u.equal(byName["patch"], status{Name: "patch", Toolset: "file", Available: true})
+	u.equal(byName["process"], status{Name: "process", Toolset: "terminal", Reason: "its toolset is in agent.disabled_toolsets"})
+	u.has(u.run(0, "tools", "list").stdout, "read_file", "available", "terminal", "unavailable: its toolset")
+}
+
+func TestAContainerBackendNeverFallsBackToThisMachine(t *testing.T) {
+	u := newUser(t)
+	u.configure("terminal:\n  backend: modal\n")
+	u.model.Script(say("ok"))
+	u.has(u.run(0, "chat", "-Q", "-q", "hi").stderr, `Warning: terminal.backend is "modal"`)
+	u.equal(strings.Join(u.lastRequest().Tools, " "), "todo")
+}
