@@ -28,7 +28,7 @@ type catalog struct {
 type modelList struct {
 	Fetched time.Time   `json:"fetched"`
 	Models  []ModelInfo `json:"models"`
-	// Windows were learned from overflows, and beat those of Models.
+	// Windows were learned from overflows.
 	Windows map[string]learnedWindow `json:"windows"`
 }
 
@@ -40,18 +40,18 @@ type learnedWindow struct {
 // windowLifetime is limited because a window that has grown causes no error to learn from.
 const windowLifetime = 24 * time.Hour
 
-func (c *catalog) info(r Route) ModelInfo {
+// info returns the model's entry in the list, and its window if an overflow told it.
+func (c *catalog) info(r Route) (info ModelInfo, window int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	list := c.list(r)
-	var info ModelInfo
 	if i := slices.IndexFunc(list.Models, func(m ModelInfo) bool { return m.ID == r.Model }); i >= 0 {
 		info = list.Models[i]
 	}
 	if w := list.Windows[r.Model]; time.Since(w.At) < windowLifetime {
-		info.Window = w.Tokens
+		window = w.Tokens
 	}
-	return info
+	return info, window
 }
 
 func (c *catalog) fetched(r Route) time.Time {

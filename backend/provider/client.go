@@ -55,17 +55,14 @@ type Request struct {
 	// Messages is the history as it is stored. A repaired copy is sent.
 	Messages []chat.Message
 	Tools    []chat.ToolSchema
-	// Effort is one of Efforts, or empty for the model's default.
+	// Effort is one of config.Efforts, or empty for the model's default. A model
+	// gets the nearest level that it has.
 	Effort string
 	// MaxTokens limits the reply. Zero leaves that to the config and the model.
 	MaxTokens int
 	// CacheKey is the same for all requests of a conversation.
 	CacheKey string
 }
-
-// Efforts lists the levels of reasoning, lowest first. A model gets the nearest
-// that it has.
-func Efforts() []string { return wire.Efforts() }
 
 // Listener follows a request's progress, on the goroutine that called
 // Complete. Any of its functions may be nil.

@@ -27,6 +27,8 @@ type endpoint struct {
 	config.Provider
 	// defaultFacts are those of the model section, which describe only Model.
 	defaultFacts config.ModelFacts
+	// adopted is set if the model section's address and key are this endpoint's.
+	adopted bool
 }
 
 func findEndpoint(cfg *config.Config, name string) (endpoint, error) {
@@ -67,6 +69,10 @@ func lookUp(cfg *config.Config, given string) (endpoint, error) {
 // adopt takes over the model section, which describes the default provider.
 func (e *endpoint) adopt(m config.Model) {
 	e.Model, e.defaultFacts = cmp.Or(m.Default, e.Model), m.ModelFacts
+	if e.id == custom && e.BaseURL != "" && m.BaseURL != "" && !isTaken(m.BaseURL) && !sameOrigin(e.BaseURL, m.BaseURL) {
+		// An entry named custom is only a record of an earlier default.
+		e.Provider = config.Provider{Model: e.Model, RequestTimeout: e.RequestTimeout, StaleTimeout: e.StaleTimeout}
+	}
 	if e.leftOver(m.BaseURL) {
 		return
 	}
@@ -74,6 +80,7 @@ func (e *endpoint) adopt(m config.Model) {
 	if isAuto(m.Provider) && m.BaseURL == "" {
 		return // the vendor is a guess, so nothing says that the section's key is for it
 	}
+	e.adopted = true
 	if e.KeyCmd+e.APIKey+e.KeyEnv == "" {
 		e.APIKey, e.KeyEnv = m.APIKey, m.KeyEnv
 	}
@@ -92,9 +99,19 @@ func (e *endpoint) leftOver(base string) bool {
 	if e.BaseURL != "" {
 		return !sameOrigin(e.BaseURL, base)
 	}
-	owner, known := vendorAt(base)
-	related := e.id == custom || sameOrigin(e.vendor.BaseURL, base) || strings.HasPrefix(owner.ID, e.id)
-	return known && !related
+	owner, _ := vendorAt(base)
+	return e.foreign(base) && !strings.HasPrefix(owner.ID, e.id) // minimax-cn is minimax too
+}
+
+// foreign reports whether base is the address of a vendor other than the endpoint's.
+func (e *endpoint) foreign(base string) bool {
+	return e.vendor.ID != custom && isTaken(base) && !sameOrigin(e.vendor.BaseURL, base)
+}
+
+// isTaken reports whether base is known to belong to some hosted provider.
+func isTaken(base string) bool {
+	_, known := vendorAt(base)
+	return known || isSignInAddress(base)
 }
 
 // apply takes over a target's own settings, and reports whether it has moved
@@ -105,7 +122,9 @@ func (e *endpoint) apply(cfg *config.Config, t config.Target) (moved bool) {
 		if !sameOrigin(before, t.BaseURL) { // what was set for one host is not for another
 			e.Provider = config.Provider{RequestTimeout: e.RequestTimeout, StaleTimeout: e.StaleTimeout}
 		}
-		e.BaseURL = t.BaseURL
+		if e.BaseURL = t.BaseURL; e.foreign(t.BaseURL) {
+			e.vendor = Vendor{ID: custom} // so that the key is the one of the address's owner
+		}
 		moved = publicURL(before) != publicURL(e.address(cfg, e.vendor.key(cfg)))
 	}
 	if t.APIKey != "" || t.KeyEnv != "" {
@@ -177,7 +196,8 @@ func (e *endpoint) key(cfg *config.Config) (key, source string, err error) {
 	case e.KeyCmd != "":
 		return "", "key_cmd in config.yaml", nil
 	case variable == "":
-		return e.vendor.key(cfg), e.vendor.KeyVar, nil
+		key, source = e.vendor.findKey(cfg)
+		return key, source, nil
 	case cfg.Env(variable) == "":
 		return "", "", fmt.Errorf("%w for %s: set %s in .env", ErrNoKey, e.name, variable)
 	}
@@ -197,7 +217,7 @@ func (r *Route) recognize(cfg *config.Config) {
 		})
 	}
 	if ok && r.key+r.keyCmd == "" {
-		r.key, r.keySource = owner.key(cfg), owner.KeyVar
+		r.key, r.keySource = owner.findKey(cfg)
 	}
 }
 

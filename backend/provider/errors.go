@@ -75,7 +75,7 @@ func (e *Error) Hint() string {
 	case Auth:
 		return "Check " + cmp.Or(e.keySource, "api_key in config.yaml") + ", and that the key may use this model."
 	case Quota:
-		if e.RetryAfter != nil {
+		if e.RetryAfter != nil && *e.RetryAfter >= time.Minute {
 			return fmt.Sprintf("The limit lifts in %s. Wait, or switch with /model.", e.RetryAfter.Round(time.Minute))
 		}
 		return "Add credit or raise the limit with the provider, or switch with /model."
@@ -86,7 +86,7 @@ func (e *Error) Hint() string {
 	case Unavailable:
 		return "Check that the server is up and can be reached, then retry."
 	case NotFound:
-		return "Check the model's name and the provider's base URL, or pick a model with /model."
+		return "Check the model's name and the provider's base_url and api_mode, or pick a model with /model."
 	case Refused:
 		return "Reword the request, or switch with /model."
 	}
@@ -182,10 +182,7 @@ func firstNumber(words string, patterns ...string) int {
 // retryAfter finds the wait in the headers or the body. One that lies in the
 // past is ignored, as it shows only that a clock is wrong.
 func retryAfter(header http.Header, f *wire.Fault, words string) *time.Duration {
-	seconds := statedWait(words)
-	if f.ResetSeconds > 0 {
-		seconds = f.ResetSeconds
-	}
+	seconds := -1.0
 	value := header.Get("Retry-After")
 	if ms, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil {
 		seconds = ms / 1000
@@ -193,6 +190,9 @@ func retryAfter(header http.Header, f *wire.Fault, words string) *time.Duration 
 		seconds = s
 	} else if at, err := http.ParseTime(value); err == nil {
 		seconds = time.Until(at).Seconds()
+	}
+	if seconds < 0 {
+		seconds = cmp.Or(f.ResetSeconds, statedWait(words))
 	}
 	if seconds >= 0 {
 		const month = 31 * 24 * 60 * 60
@@ -203,12 +203,12 @@ func retryAfter(header http.Header, f *wire.Fault, words string) *time.Duration 
 
 // statedWait reads "try again in 1m30s" or "resets in 5 hours" as seconds, or gives -1.
 func statedWait(words string) float64 {
-	const amount = `(\d+(?:\.\d+)?) ?(ms|milli|[smhd])[a-z]*[ ,]*`
+	const amount = `(\d+(?:\.\d+)?) ?(ms|milli|month|[smhdw])[a-z]*[ ,]*`
 	phrase := regexp.MustCompile(`(?:again|retry|resets?) (?:in|after) (?:` + amount + `)+`).FindString(words)
 	if phrase == "" {
 		return -1
 	}
-	units := map[string]float64{"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
+	units := map[string]float64{"ms": 0.001, "milli": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400, "month": 30 * 86400}
 	var seconds float64
 	for _, m := range regexp.MustCompile(amount).FindAllStringSubmatch(phrase, -1) {
 		n, _ := strconv.ParseFloat(m[1], 64)

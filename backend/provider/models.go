@@ -40,12 +40,17 @@ func (m ModelInfo) or(weaker ModelInfo) ModelInfo {
 
 // Info describes the route's model without using the network. Each fact comes
 // from the config, else from what the server has said, else from a bundled table.
+// The one exception is a window that an overflow has shown to be smaller.
 func (c *Client) Info(r Route) ModelInfo {
 	stated := ModelInfo{
 		ID: r.Model, Window: r.facts.ContextLength, MaxOutput: r.facts.MaxTokens,
 		Pricing: r.facts.Pricing, Vision: r.facts.SupportsVision,
 	}
-	return stated.or(c.catalog.info(r)).or(bundledInfo(r.vendor, r.Model))
+	listed, learned := c.catalog.info(r)
+	if learned > 0 {
+		stated.Window = min(learned, cmp.Or(stated.Window, learned))
+	}
+	return stated.or(listed).or(bundledInfo(r.vendor, r.Model))
 }
 
 // Refresh fetches the provider's list if the saved one is missing or a day old.

@@ -86,9 +86,22 @@ func Configured(cfg *config.Config) []Route {
 	return routes
 }
 
+// NamesProvider reports whether text, as given to Resolve for a model, picks a
+// provider too: as an alias or with a prefix.
+func NamesProvider(cfg *config.Config, text string) bool {
+	_, isAlias := cfg.Aliases[strings.ToLower(text)]
+	prefix, _ := splitModel(cfg, text)
+	return isAlias || prefix != ""
+}
+
 // resolve sets the route's Model even when it fails.
 func resolve(cfg *config.Config, t config.Target) (Route, error) {
 	t, alias := expand(cfg, t)
+	if saved := cfg.Model.Provider; t.Provider+t.BaseURL == "" && (strings.HasPrefix(saved, aliasPrefix) || strings.Contains(saved, "@http")) {
+		// SaveDefault writes a Route's Provider, in any of its forms.
+		t.Provider, t.Model = saved, cmp.Or(t.Model, cfg.Model.Default)
+		t, alias = expand(cfg, t)
+	}
 	e, err := findEndpoint(cfg, cmp.Or(t.Provider, defaultProvider(cfg, t)))
 	model := cmp.Or(t.Model, e.Model, cfg.Model.Default)
 	if err != nil {

@@ -42,6 +42,14 @@ type Route struct {
 // String keeps the key out of anything that prints a Route.
 func (r Route) String() string { return r.Provider + ":" + r.Model }
 
+// KeyVar returns the variable that the route's key came from, if one did.
+func (r Route) KeyVar() string {
+	if r.key == "" || !config.IsEnvName(r.keySource) {
+		return ""
+	}
+	return r.keySource
+}
+
 // origin tags the reasoning that the route's model writes.
 func (r Route) origin() string {
 	return r.format.Name() + " " + publicURL(r.BaseURL) + " " + r.Model
@@ -81,7 +89,9 @@ func cleanURL(base string) (clean string, nearby bool, err error) {
 		return "", false, fmt.Errorf("the base URL %q is not an http:// or https:// address", publicURL(base))
 	}
 	nearby = isNearby(u.Hostname())
-	if u.Path = strings.TrimRight(u.Path, "/"); u.Path == "" && nearby {
+	// Manuals often show the address of the request, and that is what gets pasted.
+	u.Path = strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/chat/completions")
+	if u.Path == "" && nearby {
 		u.Path = "/v1" // local servers print their address without it
 	}
 	return u.String(), nearby, nil

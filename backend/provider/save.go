@@ -1,68 +1,192 @@
 package provider
 
 import (
+	"cmp"
+	"fmt"
+	"net/url"
 	"strings"
+	"unicode"
 
 	"hermes/backend/config"
+	"hermes/backend/provider/wire"
 )
 
-// NamesProvider reports whether text, as given to Resolve for a model, picks a
-// provider too: as an alias or with a prefix.
-func NamesProvider(cfg *config.Config, text string) bool {
-	_, isAlias := cfg.Aliases[strings.ToLower(text)]
-	prefix, _ := splitModel(cfg, text)
-	return isAlias || prefix != ""
-}
-
-// SaveDefault makes r the default in config.yaml, along with any other settings.
+// SaveDefault makes r the default in config.yaml.
 //
 // What the model section said about the old default must not pass to the new
-// one, least of all its key. It moves under providers, where it still serves
-// the conversations that use it.
-func SaveDefault(cfg *config.Config, r Route, also ...config.Setting) error {
-	old, _ := resolve(cfg, config.Target{})
-	return config.Edit(cfg.Home, func(written config.Written) []config.Setting {
-		var settings []config.Setting
-		set := func(key string, value any) { settings = append(settings, config.Setting{Key: key, Value: value}) }
-		entry := "providers." + old.Provider + "."
-		take := func(key string) any {
-			value := written("model." + key)
-			if value == nil || value == "" || old.Provider == "" || strings.Contains(old.Provider, ".") {
-				return nil
-			}
-			set("model."+key, nil)
-			return value
-		}
+// one, least of all its address and key. It moves under providers, where it
+// still serves the conversations that use it.
+func SaveDefault(cfg *config.Config, r Route) error {
+	return edit(cfg, func(e *editor) { e.setDefault(r) })
+}
 
-		if old.Provider != r.Provider {
-			for _, move := range [][2]string{
-				{"base_url", "base_url"}, {"api_key", "api_key"}, {"key_env", "key_env"},
-				{"api_mode", "api_mode"}, {"default_headers", "extra_headers"},
-			} {
-				value := take(move[0])
-				if _, usual := vendorAt(cfg.Model.BaseURL); move[0] == "base_url" && usual && old.Provider != custom {
-					continue // the vendor's own address needs no record
-				}
-				if value != nil && written(entry+move[1]) == nil {
-					set(entry+move[1], value)
-				}
-			}
+// SaveConnection is SaveDefault for a route whose key or address was typed in
+// and is nowhere on disk yet. The key, which may be empty, goes to .env. An
+// address becomes a named provider, so that its key is used for nothing else.
+func SaveConnection(cfg *config.Config, r Route, key string) error {
+	var entry []config.Setting
+	variable := r.KeyVar()
+	unnamed := strings.Contains(r.Provider, "@") || r.Provider == custom && key != ""
+	if unnamed {
+		r.Provider = nameFor(r.BaseURL)
+		entry = []config.Setting{{Key: "base_url", Value: r.BaseURL}}
+		if r.format != (wire.ChatCompletions{}) {
+			entry = append(entry, config.Setting{Key: "api_mode", Value: r.format.Name()})
 		}
-		if old.Provider != r.Provider || old.Model != r.Model {
-			facts := map[string]any{}
-			for _, key := range []string{"context_length", "max_tokens", "supports_vision", "pricing"} {
-				if value := take(key); value != nil {
-					facts[key] = value
-				}
-			}
-			if len(facts) > 0 {
-				set(entry+"models", withModel(written(entry+"models"), old.Model, facts))
-			}
+	}
+	if key != "" {
+		var settings []config.Setting
+		variable, settings = keySettings(cfg, r.Provider)
+		if entry = append(entry, settings...); strings.ContainsAny(r.Provider, ".:") && len(entry) > 0 {
+			return fmt.Errorf("the key works, but cannot be saved under the name %s: set it in config.yaml", r.Name)
 		}
-		set("model.provider", r.Provider)
-		set("model.default", r.Model)
-		return append(settings, also...)
+		if err := config.SetEnv(cfg.Home, variable, key); err != nil {
+			return err
+		}
+	} else if unnamed && variable != "" {
+		entry = append(entry, config.Setting{Key: "key_env", Value: variable})
+	}
+	return edit(cfg, func(e *editor) {
+		e.setDefault(r)
+		for _, s := range entry {
+			e.set("providers."+r.Provider+"."+s.Key, s.Value)
+		}
 	})
+}
+
+// keySettings picks the variable for a provider's new key, and the settings of
+// its entry that make that variable beat any key that it had before.
+func keySettings(cfg *config.Config, provider string) (variable string, settings []config.Setting) {
+	e, _ := findEndpoint(cfg, provider)
+	variable = cmp.Or(e.vendor.KeyVar, "PROVIDER_"+strings.ToUpper(slug(provider, "_"))+"_API_KEY")
+	if e.KeyCmd != "" {
+		settings = append(settings, config.Setting{Key: "key_cmd"})
+	}
+	if cfg.Providers[provider].APIKey != "" {
+		// A reference, as it also beats the key of a namesake in custom_providers.
+		settings = append(settings, config.Setting{Key: "api_key", Value: "${" + variable + "}"})
+	}
+	if e.vendor.KeyVar == "" || e.KeyCmd+e.APIKey+e.KeyEnv != "" {
+		settings = append(settings, config.Setting{Key: "key_env", Value: variable})
+	}
+	return variable, settings
+}
+
+// nameFor makes a provider's name of its host and port, such as local-8080.
+func nameFor(base string) string {
+	u, _ := url.Parse(base) // Resolve has checked it
+	return slug(strings.NewReplacer("127.0.0.1", "local", "localhost", "local").Replace(strings.ToLower(u.Host)), "-")
+}
+
+func slug(text, separator string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}), separator)
+}
+
+// An editor gathers one change to config.yaml.
+type editor struct {
+	cfg      *config.Config
+	written  config.Written
+	settings []config.Setting
+}
+
+func edit(cfg *config.Config, change func(*editor)) error {
+	return config.Edit(cfg.Home, func(written config.Written) []config.Setting {
+		e := &editor{cfg: cfg, written: written}
+		change(e)
+		return e.settings
+	})
+}
+
+func (e *editor) set(key string, value any) {
+	e.settings = append(e.settings, config.Setting{Key: key, Value: value})
+}
+
+// take clears a key of the model section and returns what it held, or nil.
+func (e *editor) take(key string) any {
+	value := e.written("model." + key)
+	if value == nil || value == "" {
+		return nil
+	}
+	e.set("model."+key, nil)
+	return value
+}
+
+func (e *editor) setDefault(r Route) {
+	old, _ := resolve(e.cfg, config.Target{})
+	if owner := e.owner(); owner.id != r.Provider {
+		e.moveEndpoint(owner, old)
+	}
+	if old.Provider != r.Provider || old.Model != r.Model {
+		e.moveFacts(old)
+	}
+	e.set("model.provider", r.Provider)
+	e.set("model.default", r.Model)
+}
+
+// owner finds the endpoint that the model section's address and key are for.
+// It need not be the default provider, which may be unsupported, or may have
+// been changed by hand.
+func (e *editor) owner() endpoint {
+	if main, err := findEndpoint(e.cfg, defaultProvider(e.cfg, config.Target{})); err == nil && main.adopted {
+		return main
+	}
+	if v, ok := vendorAt(e.cfg.Model.BaseURL); ok {
+		return endpoint{id: v.ID, vendor: v}
+	}
+	return endpoint{id: "previous"}
+}
+
+func (e *editor) moveEndpoint(owner endpoint, old Route) {
+	base, keyEnv, olderKeyEnv := e.take("base_url"), e.take("key_env"), e.take("api_key_env")
+	if keyEnv == nil {
+		keyEnv = olderKeyEnv
+	}
+	key, mode, headers := e.take("api_key"), e.take("api_mode"), e.take("default_headers")
+
+	address, known := e.cfg.Model.BaseURL, e.cfg.Providers[owner.id]
+	switch {
+	case isSignInAddress(address) && key == nil && keyEnv == nil:
+		return // nothing here can be used
+	case owner.vendor.isDefault(address), sameOrigin(known.BaseURL, address):
+		base = nil // it needs no record
+	case base != nil && owner.vendor.KeyVar != "" && old.format != nil:
+		// An entry with an address inherits nothing from the vendor of its name.
+		mode = old.format.Name()
+		if key == nil && old.KeyVar() != "" {
+			keyEnv = old.KeyVar()
+		}
+	}
+	// An entry that moves to another address must not keep the key for the last one.
+	replace := base != nil && known.BaseURL != ""
+	for _, s := range []config.Setting{
+		{Key: "base_url", Value: base}, {Key: "api_key", Value: key}, {Key: "key_env", Value: keyEnv}, {Key: "key_cmd"},
+		{Key: "api_mode", Value: mode}, {Key: "extra_headers", Value: headers},
+	} {
+		path := entryKey(owner.id, s.Key)
+		if has := e.written(path) != nil; has && replace || !has && s.Value != nil {
+			e.set(path, s.Value)
+		}
+	}
+}
+
+func (e *editor) moveFacts(old Route) {
+	facts := map[string]any{}
+	for _, key := range []string{"context_length", "max_tokens", "supports_vision", "pricing"} {
+		if value := e.take(key); value != nil {
+			facts[key] = value
+		}
+	}
+	if len(facts) > 0 && old.Model != "" {
+		path := entryKey(cmp.Or(old.Provider, "previous"), "models")
+		e.set(path, withModel(e.written(path), old.Model, facts))
+	}
+}
+
+// entryKey is the dotted key of a provider's setting. A name cannot hold a dot there.
+func entryKey(provider, key string) string {
+	return "providers." + strings.ReplaceAll(provider, ".", "-") + "." + key
 }
 
 // withModel adds a model's facts to a provider's models, be they a list or a map.

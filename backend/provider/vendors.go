@@ -125,6 +125,13 @@ func needsSignIn(name string) bool {
 	return slices.Contains(strings.Fields("nous openai-codex copilot bedrock vertex azure-foundry xai-oauth qwen-oauth"), name)
 }
 
+// isSignInAddress reports whether base belongs to such a provider.
+func isSignInAddress(base string) bool {
+	return slices.ContainsFunc(
+		[]string{"https://inference-api.nousresearch.com", "https://chatgpt.com", "https://api.githubcopilot.com"},
+		func(address string) bool { return sameOrigin(address, base) })
+}
+
 func findVendor(match func(Vendor) bool) (Vendor, bool) {
 	all := Vendors()
 	if i := slices.IndexFunc(all, match); i >= 0 {
@@ -158,13 +165,19 @@ func (v Vendor) keyVars() []string {
 }
 
 func (v Vendor) key(cfg *config.Config) string {
+	key, _ := v.findKey(cfg)
+	return key
+}
+
+// findKey returns the key with its variable, or else the variable to set.
+func (v Vendor) findKey(cfg *config.Config) (key, variable string) {
 	const signInToken = "sk-ant-oat" // from a Claude subscription; the API does not take it as a key
 	for _, name := range v.keyVars() {
 		if key := strings.TrimSpace(cfg.Env(name)); key != "" && !strings.HasPrefix(key, signInToken) {
-			return key
+			return key, name
 		}
 	}
-	return ""
+	return "", v.KeyVar
 }
 
 // address is where the vendor is reached when config.yaml does not say.

@@ -5,11 +5,9 @@ package setup
 import (
 	"context"
 	"errors"
-	"net/url"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"hermes/backend/config"
 	"hermes/backend/provider"
@@ -71,9 +69,9 @@ func (s Setup) Offers(ctx context.Context) []Offer {
 			continue
 		}
 		found := "Set up in config.yaml"
-		if name := keyVar(r.Provider); s.Config.InEnvFile(name) {
+		if name := r.KeyVar(); s.Config.InEnvFile(name) {
 			found = name + " is in .env"
-		} else if s.Config.Env(name) != "" {
+		} else if name != "" {
 			found = name + " is in your environment"
 		}
 		offers = append(offers, Offer{Name: r.Name, Endpoint: Endpoint{Provider: r.Provider}, Found: found})
@@ -86,15 +84,6 @@ func (s Setup) Offers(ctx context.Context) []Offer {
 		offers = append(offers, offer)
 	}
 	return offers
-}
-
-func keyVar(id string) string {
-	for _, v := range provider.Vendors() {
-		if v.ID == id {
-			return v.KeyVar
-		}
-	}
-	return ""
 }
 
 func (e Endpoint) target(model string) config.Target {
@@ -155,29 +144,5 @@ func (s Setup) Connect(ctx context.Context, e Endpoint, model string) error {
 	if err := s.Client.Check(ctx, route); err != nil {
 		return err
 	}
-
-	var also []config.Setting
-	variable := keyVar(route.Provider)
-	// An address of the user's own becomes a named provider, with a key of its own.
-	if t.BaseURL != "" && (strings.Contains(route.Provider, "@") || t.APIKey != "") {
-		route.Provider = nameFor(route.BaseURL)
-		variable = "PROVIDER_" + strings.ToUpper(strings.ReplaceAll(route.Provider, "-", "_")) + "_API_KEY"
-		also = append(also, config.Setting{Key: "providers." + route.Provider + ".base_url", Value: route.BaseURL})
-		if t.APIKey != "" {
-			also = append(also, config.Setting{Key: "providers." + route.Provider + ".key_env", Value: variable})
-		}
-	}
-	if t.APIKey != "" {
-		if err := config.SetEnv(s.Config.Home, variable, t.APIKey); err != nil {
-			return err
-		}
-	}
-	return provider.SaveDefault(s.Config, route, also...)
-}
-
-// nameFor makes a provider's name of its host and port, such as local-8080.
-func nameFor(base string) string {
-	u, _ := url.Parse(base) // Resolve has checked it
-	host := strings.NewReplacer("127.0.0.1", "local", "localhost", "local").Replace(strings.ToLower(u.Host))
-	return strings.Join(strings.FieldsFunc(host, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-")
+	return provider.SaveConnection(s.Config, route, t.APIKey)
 }

@@ -1,11 +1,10 @@
 package wire
 
-import "slices"
+import (
+	"slices"
 
-// Efforts lists the levels of reasoning, lowest first.
-func Efforts() []string {
-	return []string{"none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra"}
-}
+	"hermes/backend/config"
+)
 
 func (d Dialect) levels() []string {
 	switch {
@@ -20,7 +19,7 @@ func (d Dialect) levels() []string {
 // level returns the server's nearest level to effort, or "" to send none. A
 // missing level is rounded towards high, which every reasoning model has.
 func (d Dialect) level(effort string) string {
-	all, taken := Efforts(), d.levels()
+	all, taken := config.Efforts, d.levels()
 	i := slices.Index(all, effort)
 	if i < 0 || len(taken) == 0 {
 		return ""

@@ -151,30 +151,26 @@ type response struct {
 	} `json:"incomplete_details"`
 }
 
-// itemState is what has been seen of one item of the output.
-type itemState struct {
+// openItem is an item of the output that has begun and not ended.
+type openItem struct {
 	outputItem
-	args           strings.Builder
-	streamed, done bool
+	args strings.Builder
 }
 
 // responsesDecoder takes each item from the first place that has it whole. The
 // format states it three times (deltas, the item, the response), and servers
-// leave out any of them.
+// leave out any of them, or do not number the items.
 type responsesDecoder struct {
 	*builder
-	items map[int]*itemState
+	open map[int]*openItem
+	// ended counts the items taken so far, by type.
+	ended map[string]int
+	// spoke and thought are set once the current item of that type has had a delta.
+	spoke, thought bool
 }
 
 func (Responses) decoder(b *builder) decoder {
-	return &responsesDecoder{b, map[int]*itemState{}}
-}
-
-func (d *responsesDecoder) item(index int) *itemState {
-	if d.items[index] == nil {
-		d.items[index] = &itemState{}
-	}
-	return d.items[index]
+	return &responsesDecoder{builder: b, open: map[int]*openItem{}, ended: map[string]int{}}
 }
 
 func (d *responsesDecoder) event(name string, data []byte) (bool, error) {
@@ -194,22 +190,21 @@ func (d *responsesDecoder) event(name string, data []byte) (bool, error) {
 	}
 	switch kind := strings.TrimPrefix(cmp.Or(e.Type, name), "response."); kind {
 	case "output_item.added":
-		d.items[e.Index] = &itemState{outputItem: e.Item}
+		d.open[e.Index] = &openItem{outputItem: e.Item}
 	case "output_text.delta", "refusal.delta":
-		d.item(e.Index).streamed = true
+		d.spoke = true
 		d.write(e.Delta)
 	case "reasoning_summary_part.added":
 		d.paragraph()
 	case "reasoning_summary_text.delta", "reasoning_text.delta":
-		d.item(e.Index).streamed = true
+		d.thought = true
 		d.think(e.Delta)
 	case "function_call_arguments.delta":
-		d.item(e.Index).args.WriteString(e.Delta)
-	case "output_item.done":
-		if d.item(e.Index).done { // a server that does not number its items
-			delete(d.items, e.Index)
+		if item := d.open[e.Index]; item != nil {
+			item.args.WriteString(e.Delta)
 		}
-		d.end(d.item(e.Index), e.Item)
+	case "output_item.done":
+		d.end(e.Index, e.Item)
 	case "completed", "incomplete", "failed":
 		e.Response.Status = cmp.Or(e.Response.Status, kind)
 		return true, d.stop(e.Response)
@@ -228,35 +223,38 @@ func (d *responsesDecoder) whole(data []byte) error {
 	return d.stop(r)
 }
 
-func (d *responsesDecoder) end(state *itemState, item outputItem) {
-	if state.done {
-		return
+func (d *responsesDecoder) end(index int, item outputItem) {
+	if open := d.open[index]; open != nil && open.Type == item.Type {
+		item.Arguments = cmp.Or(item.Arguments, argsText(open.args.String()))
+		delete(d.open, index)
 	}
-	state.done = true
+	d.ended[item.Type]++
 	switch item.Type {
 	case "message":
-		if !state.streamed {
+		if !d.spoke {
 			for _, part := range item.Content {
 				d.write(part.Text + part.Refusal)
 			}
 		}
 		d.endText(item.Phase)
+		d.spoke = false
 	case "reasoning":
-		d.endReasoning(item, state.streamed)
+		d.endReasoning(item)
+		d.thought = false
 	case "function_call":
 		c := d.calls.open(nil)
 		c.id, c.name = item.CallID, item.Name
-		c.args.WriteString(cmp.Or(string(item.Arguments), state.args.String()))
+		c.args.WriteString(string(item.Arguments))
 		d.blocks = append(d.blocks, slot{Slot: callSlot})
 	}
 }
 
-func (d *responsesDecoder) endReasoning(item outputItem, streamed bool) {
+func (d *responsesDecoder) endReasoning(item outputItem) {
 	var summary []itemPart
 	if json.Unmarshal(item.Summary, &summary) != nil || summary == nil {
 		item.Summary = json.RawMessage("[]")
 	}
-	if !streamed {
+	if !d.thought {
 		for _, part := range slices.Concat(summary, item.Content) {
 			d.paragraph()
 			d.think(part.Text)
@@ -275,14 +273,16 @@ func (d *responsesDecoder) stop(r response) error {
 	if r.Status == "failed" {
 		return &Fault{Message: "the response failed"}
 	}
-	ended := len(d.blocks)
+	listed := map[string]int{}
 	for i, item := range r.Output {
-		if _, seen := d.items[i]; seen || i >= ended {
-			d.end(d.item(i), item)
+		if listed[item.Type]++; listed[item.Type] > d.ended[item.Type] {
+			d.end(i, item)
 		}
 	}
-	for _, i := range slices.Sorted(maps.Keys(d.items)) {
-		d.end(d.items[i], d.items[i].outputItem)
+	for _, i := range slices.Sorted(maps.Keys(d.open)) {
+		if item := d.open[i].outputItem; listed[item.Type] == 0 {
+			d.end(i, item)
+		}
 	}
 	d.count(r.Usage)
 	d.Refused = r.Incomplete.Reason == "content_filter"

@@ -33,7 +33,7 @@ type Request struct {
 	System   string
 	Messages []chat.Message
 	Tools    []chat.ToolSchema
-	// Effort is empty for the server's default, or one of Efforts.
+	// Effort is empty for the server's default, or one of config.Efforts.
 	Effort    string
 	MaxTokens int
 	CacheKey  string
