@@ -1,0 +1,68 @@
+// The one module that knows whether the page is in Hermes's window or in a browser.
+import * as Shell from "../../wailsjs/go/main/Shell";
+import type { bridge } from "../../wailsjs/go/models";
+import * as wails from "../../wailsjs/runtime/runtime";
+import { call, open } from "./socket";
+
+interface Host {
+  address(): Promise<bridge.Address>;
+  /** Shows a page in the user's browser, never in this one's place. */
+  openLink(url: string): void;
+  copy(text: string): Promise<unknown>;
+  setTitle(title: string): void;
+  /** Shows the system's folder chooser, and gives "" if the user cancels. A browser has none. */
+  pickFolder?(start: string): Promise<string>;
+  /** Reports dropped files until the returned function is called. Only the window learns their paths. */
+  onDrop(listener: (files: (File | string)[]) => void): () => void;
+}
+
+const desktop: Host = {
+  address: Shell.Address,
+  openLink: wails.BrowserOpenURL,
+  copy: wails.ClipboardSetText,
+  setTitle: wails.WindowSetTitle,
+  pickFolder: Shell.PickFolder,
+  onDrop(listener) {
+    wails.OnFileDrop((_x, _y, paths) => listener(paths), false);
+    return wails.OnFileDropOff;
+  },
+};
+
+const browser: Host = {
+  async address() {
+    // The secret leaves the address bar, and so the history, but outlives a reload.
+    const token = new URLSearchParams(location.search).get("token");
+    if (token) {
+      sessionStorage.setItem("secret", token);
+      history.replaceState(null, "", location.pathname + location.hash);
+    }
+    const secret = sessionStorage.getItem("secret");
+    if (!secret) throw new Error("Open the whole address that hermes dashboard printed, with its token.");
+    return { socket: `ws://${location.host}/socket`, secret };
+  },
+  openLink: (url) => void window.open(url, "_blank", "noopener,noreferrer"),
+  copy: (text) => navigator.clipboard.writeText(text),
+  setTitle(title) {
+    document.title = title;
+  },
+  onDrop(listener) {
+    const drop = (event: DragEvent) => listener([...(event.dataTransfer?.files ?? [])]);
+    addEventListener("drop", drop);
+    return () => removeEventListener("drop", drop);
+  },
+};
+
+export const host = "go" in window ? desktop : browser;
+
+export async function connect() {
+  // Left alone, a dropped file or link would load in place of the page.
+  for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
+
+  if (host === browser) {
+    // The generated client calls window.go.bridge.Service.Method, which Wails supplies in the window.
+    const byName = (get: (name: string) => unknown) => new Proxy({}, { get: (_, name: string) => get(name) });
+    const method = (name: string) => (...args: unknown[]) => call(name, args);
+    Object.assign(window, { go: { bridge: byName((service) => byName((name) => method(`${service}.${name}`))) } });
+  }
+  open(await host.address());
+}

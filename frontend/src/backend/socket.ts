@@ -1,0 +1,94 @@
+import { create } from "zustand";
+import type { bridge, chat } from "../../wailsjs/go/models";
+
+type Topic = NonNullable<bridge.Frame["changed"]>;
+
+interface Watcher {
+  events(events: chat.Event[]): void;
+  failed(reason: string): void;
+}
+
+/** Whether the socket is open. It is undefined until the first attempt ends. */
+export const useOnline = create<boolean | undefined>(() => undefined);
+
+const offline = "Hermes is not connected.";
+const calls = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+const watchers = new Map<string, Watcher & { seq: number }>();
+const listeners: Record<Topic, (() => void)[]> = { chats: [], settings: [] };
+let socket: WebSocket | undefined;
+let lastCall = 0;
+
+/** Opens the socket, and opens it again whenever it closes. */
+export function open(address: bridge.Address, delay = 250) {
+  socket = new WebSocket(address.socket, ["hermes", address.secret]);
+  socket.onopen = () => {
+    delay = 250;
+    useOnline.setState(true);
+    for (const id of watchers.keys()) send({ watch: id });
+  };
+  socket.onmessage = (message) => receive(JSON.parse(message.data));
+  socket.onclose = () => {
+    useOnline.setState(false);
+    for (const { reject } of calls.values()) reject(new Error(offline));
+    calls.clear();
+    setTimeout(() => open(address, Math.min(delay * 2, 10_000)), delay);
+  };
+}
+
+function send(request: bridge.Request): boolean {
+  if (socket?.readyState !== WebSocket.OPEN) return false;
+  socket.send(JSON.stringify(request));
+  return true;
+}
+
+function receive(frame: bridge.Frame) {
+  if (frame.changed) {
+    for (const listener of listeners[frame.changed]) listener();
+  } else if (frame.chat) {
+    deliver(frame.chat, frame);
+  } else if (frame.id) {
+    const call = calls.get(frame.id);
+    calls.delete(frame.id);
+    if (frame.error) call?.reject(new Error(frame.error));
+    else call?.resolve(frame.result);
+  }
+}
+
+function deliver(id: string, { events = [], error }: bridge.Frame) {
+  const watcher = watchers.get(id);
+  if (!watcher) return;
+  if (error) return watcher.failed(error);
+  for (const event of events) {
+    if (!event.state && event.seq !== watcher.seq + 1) {
+      // After a gap, ask once for the whole state and ignore all until it comes.
+      if (!Number.isNaN(watcher.seq)) send({ watch: id });
+      watcher.seq = Number.NaN;
+      return;
+    }
+    watcher.seq = event.seq;
+  }
+  watcher.events(events);
+}
+
+/** Calls a service's method, named as Service.Method. */
+export function call(name: string, args: unknown[]): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    if (send({ id: ++lastCall, call: name, args })) calls.set(lastCall, { resolve, reject });
+    else reject(new Error(offline));
+  });
+}
+
+/** Gives a conversation's state and then its changes, without gaps, until the returned function is called. */
+export function watch(id: string, watcher: Watcher): () => void {
+  watchers.set(id, { ...watcher, seq: Number.NaN });
+  send({ watch: id });
+  return () => {
+    watchers.delete(id);
+    send({ unwatch: id });
+  };
+}
+
+/** Calls the listener on each connection, and whenever the topic should be fetched again. */
+export function onChanged(topic: Topic, listener: () => void) {
+  listeners[topic].push(listener);
+}

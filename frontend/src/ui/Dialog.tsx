@@ -1,0 +1,23 @@
+import { Dialog as Radix } from "radix-ui";
+import type { ReactNode } from "react";
+import { composing } from "./keys";
+
+/** A modal dialog, open for as long as it is mounted. */
+export function Dialog({ title, onClose, children }: { title: string; onClose(): void; children: ReactNode }) {
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-10 grid place-items-center bg-veil p-6">
+          <Radix.Content
+            aria-describedby={undefined}
+            className="sheet flex max-h-[calc(100vh-3rem)] w-full max-w-md flex-col gap-3 overflow-y-auto p-5"
+            onEscapeKeyDown={(event) => composing(event) && event.preventDefault()}
+          >
+            <Radix.Title className="text-base font-semibold">{title}</Radix.Title>
+            {children}
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

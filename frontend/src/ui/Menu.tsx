@@ -1,0 +1,64 @@
+import { Check } from "lucide-react";
+import { DropdownMenu } from "radix-ui";
+import type { ReactElement, ReactNode } from "react";
+
+interface MenuProps extends DropdownMenu.DropdownMenuContentProps {
+  trigger: ReactElement;
+}
+
+export function Menu({ trigger, ...content }: MenuProps) {
+  return (
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content align="start" sideOffset={4} collisionPadding={8} className="sheet min-w-40 p-1" {...content} />
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}
+
+export const MenuItem = (props: DropdownMenu.DropdownMenuItemProps) => <DropdownMenu.Item className="option" {...props} />;
+
+export const MenuSeparator = () => <DropdownMenu.Separator className="my-1 border-t" />;
+
+function Ticked({ label, hint }: { label: ReactNode; hint?: string }) {
+  return (
+    <>
+      <span className="w-4">
+        <DropdownMenu.ItemIndicator>
+          <Check />
+        </DropdownMenu.ItemIndicator>
+      </span>
+      <span>
+        {label}
+        {hint && <span className="block text-xs text-dim">{hint}</span>}
+      </span>
+    </>
+  );
+}
+
+interface ChoicesProps<T extends string> {
+  value: T;
+  choices: readonly { value: T; label: string; hint?: string }[];
+  onChange(value: T): void;
+}
+
+export function MenuChoices<T extends string>({ value, choices, onChange }: ChoicesProps<T>) {
+  return (
+    <DropdownMenu.RadioGroup value={value}>
+      {choices.map((choice) => (
+        <DropdownMenu.RadioItem key={choice.value} value={choice.value} className="option" onSelect={() => onChange(choice.value)}>
+          <Ticked label={choice.label} hint={choice.hint} />
+        </DropdownMenu.RadioItem>
+      ))}
+    </DropdownMenu.RadioGroup>
+  );
+}
+
+export function MenuToggle(props: { label: string; hint?: string; checked: boolean; onChange(checked: boolean): void }) {
+  return (
+    <DropdownMenu.CheckboxItem className="option" checked={props.checked} onCheckedChange={props.onChange}>
+      <Ticked label={props.label} hint={props.hint} />
+    </DropdownMenu.CheckboxItem>
+  );
+}
