@@ -2,16 +2,12 @@ import { Check } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import type { ReactElement, ReactNode } from "react";
 
-interface MenuProps extends DropdownMenu.DropdownMenuContentProps {
-  trigger: ReactElement;
-}
-
-export function Menu({ trigger, ...content }: MenuProps) {
+export function Menu({ trigger, children, ...root }: DropdownMenu.DropdownMenuProps & { trigger: ReactElement }) {
   return (
-    <DropdownMenu.Root modal={false}>
+    <DropdownMenu.Root modal={false} {...root}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content align="start" sideOffset={4} collisionPadding={8} className="sheet min-w-40 p-1" {...content} />
+        <DropdownMenu.Content align="start" sideOffset={4} collisionPadding={8} className="sheet min-w-40 p-1">{children}</DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu.Root>
   );

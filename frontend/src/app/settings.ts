@@ -1,0 +1,13 @@
+import { create } from "zustand";
+import { Agent, type bridge, type command, onChanged, Settings } from "../backend";
+
+export const useSettings = create<{ info?: bridge.Info; commands: command.Command[] }>(() => ({ commands: [] }));
+
+export async function loadSettings() {
+  const [info, commands] = await Promise.all([Settings.Info(), Agent.Commands()]);
+  useSettings.setState({ info, commands });
+}
+
+export const followSettings = () => onChanged("settings", loadSettings);
+
+export const useHome = () => useSettings((s) => s.info?.userHome ?? "");

@@ -1,0 +1,16 @@
+import { create } from "zustand";
+
+export type Theme = "system" | "light" | "dark";
+
+export const useTheme = create<Theme>(() => "system");
+
+export function setTheme(theme: Theme) {
+  document.documentElement.dataset.theme = theme;
+  localStorage.setItem("theme", theme);
+  useTheme.setState(theme);
+}
+
+export function restoreTheme() {
+  const saved = localStorage.getItem("theme");
+  if (saved === "light" || saved === "dark") setTheme(saved);
+}

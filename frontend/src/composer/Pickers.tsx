@@ -1,0 +1,119 @@
+import { ChevronDown, Plus } from "lucide-react";
+import { Popover } from "radix-ui";
+import { useEffect, useState } from "react";
+import { useSettings } from "../app/settings";
+import { Settings, type setup } from "../backend";
+import { useChat } from "../conversation/current";
+import { Connect } from "../setup/Connect";
+import { ModelList } from "../setup/ModelList";
+import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { sentence } from "../ui/format";
+import { composing } from "../ui/keys";
+import { Menu, MenuChoices } from "../ui/Menu";
+import { Busy, Problem } from "../ui/Status";
+import { runCommand, usePickerOpen } from "./submit";
+
+const setOpen = (open: boolean) => usePickerOpen.setState(open);
+
+export function ModelPicker({ onClose }: { onClose(): void }) {
+  const model = useChat((s) => s.chat.model);
+  const [adding, setAdding] = useState(false);
+  return (
+    <Popover.Root open={usePickerOpen()} onOpenChange={setOpen}>
+      <Popover.Trigger asChild>
+        <Button look="quiet" className="min-w-0" aria-label={`Model: ${model || "none"}`}>
+          <span className="truncate">{model || "Choose a model"}</span>
+          <ChevronDown className="size-3" />
+        </Button>
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content
+          aria-label="Models"
+          side="top"
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+          className="sheet w-96 p-1"
+          onEscapeKeyDown={(event) => composing(event) && event.preventDefault()}
+          onCloseAutoFocus={(event) => {
+            event.preventDefault();
+            if (!adding) onClose();
+          }}
+        >
+          <Models onAdd={() => setAdding(true)} />
+        </Popover.Content>
+      </Popover.Portal>
+      {adding && (
+        <Dialog title="Add a provider" onClose={() => setAdding(false)}>
+          <Connect
+            onConnected={async () => {
+              setAdding(false);
+              setOpen(true);
+            }}
+          />
+        </Dialog>
+      )}
+    </Popover.Root>
+  );
+}
+
+function Models({ onAdd }: { onAdd(): void }) {
+  const { provider, model } = useChat((s) => s.chat);
+  const [{ groups, error }, setLoaded] = useState<{ groups?: setup.Group[]; error?: string }>({});
+  const [asDefault, setAsDefault] = useState(false);
+  useEffect(() => {
+    Settings.Models().then(
+      (groups) => setLoaded({ groups }),
+      (error) => setLoaded({ groups: [], error: sentence(error) }),
+    );
+  }, []);
+
+  function pick(model: string, from = provider) {
+    setOpen(false);
+    void runCommand(`/model ${model} ${from ? `--provider ${from}` : ""} ${asDefault ? "--global" : ""}`);
+  }
+
+  return (
+    <>
+      <ModelList groups={groups ?? []} current={{ provider, model }} onPick={pick} />
+      <div className="px-2 py-1 empty:hidden">
+        {!groups && <Busy>Asking for the models…</Busy>}
+        <Problem>{error}</Problem>
+      </div>
+      <div className="mt-1 flex items-center justify-between border-t pt-1 pl-2 text-xs">
+        <label className="flex items-center gap-1.5 text-dim">
+          <input type="checkbox" className="accent-accent" checked={asDefault} onChange={(e) => setAsDefault(e.target.checked)} />
+          Use for new chats too
+        </label>
+        <Popover.Close asChild>
+          <Button look="quiet" onClick={onAdd}>
+            <Plus className="size-3" /> Add a provider
+          </Button>
+        </Popover.Close>
+      </div>
+    </>
+  );
+}
+
+export function EffortPicker() {
+  const effort = useChat((s) => s.chat.effort) || "default";
+  const efforts = useSettings((s) => s.info?.efforts) ?? [];
+  const label = (level: string) => ({ default: "Default effort", none: "No reasoning", xhigh: "Extra high" })[level] ?? sentence(level);
+  return (
+    <Menu
+      trigger={
+        <Button look="quiet" title="How hard the model thinks">
+          {label(effort)}
+          <ChevronDown className="size-3" />
+        </Button>
+      }
+    >
+      <MenuChoices
+        value={effort}
+        choices={["default", ...efforts].map((value) => ({ value, label: label(value) }))}
+        onChange={(level) => runCommand(`/reasoning ${level}`)}
+      />
+    </Menu>
+  );
+}

@@ -1,0 +1,82 @@
+import clsx from "clsx";
+import { ChevronRight, CornerDownRight, ListTodo, SendHorizontal, X } from "lucide-react";
+import { useState } from "react";
+import { Agent } from "../backend";
+import { currentId, useChat } from "../conversation/current";
+import { attempt, clearNote, useNote } from "../conversation/note";
+import { Todos } from "../tools/Todos";
+import { IconButton } from "../ui/Button";
+import { Problem } from "../ui/Status";
+
+/** What sits above the composer: the to-dos, the queue and the latest note. */
+export function Tray() {
+  return (
+    <div className="mb-2 max-h-[45vh] divide-y overflow-y-auto rounded-xl border bg-card empty:hidden">
+      <Progress />
+      <Queue />
+      <Note />
+    </div>
+  );
+}
+
+function Progress() {
+  const items = useChat((s) => s.messages.findLast((m) => m.details?.todos)?.details?.todos?.items) ?? [];
+  const [open, setOpen] = useState(false);
+  const next = items.find((t) => t.status === "in_progress") ?? items.find((t) => t.status === "pending");
+  if (!next) return null;
+  return (
+    <section aria-label="To-dos">
+      <button type="button" aria-expanded={open} className="flex h-8 w-full items-center gap-2 rounded-xl px-3" onClick={() => setOpen(!open)}>
+        <ListTodo className="text-dim" />
+        <span className="flex-1 truncate text-left">{open ? "To-dos" : next.content}</span>
+        <span className="text-xs text-dim">
+          {items.filter((t) => t.status === "completed").length} of {items.length} done
+        </span>
+        <ChevronRight className={clsx("text-dim", open && "rotate-90")} />
+      </button>
+      {open && <Todos items={items} />}
+    </section>
+  );
+}
+
+function Queue() {
+  const queue = useChat((s) => s.activity.queue);
+  if (!queue?.length) return null;
+  return (
+    <ul aria-label="Queued messages">
+      {queue.map(({ id, text, steer }) => (
+        <li key={id} className="flex h-8 items-center gap-1 pr-1 pl-3">
+          <CornerDownRight className="mr-1 text-dim" />
+          <span className="flex-1 truncate">{text.slice(0, 300) || "An image"}</span>
+          <span className="text-xs text-dim">{steer ? "after this step" : "after this turn"}</span>
+          <IconButton icon={SendHorizontal} label="Send now" onClick={() => attempt(Agent.Promote(currentId(), id))} />
+          <IconButton icon={X} label="Remove from the queue" onClick={() => attempt(Agent.Unqueue(currentId(), id))} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Note() {
+  const { text, rows, error } = useNote();
+  if (!text && !rows && !error) return null;
+  return (
+    <section aria-label="Note" className="flex items-start gap-2 py-1 pr-1 pl-3">
+      <div role={error ? undefined : "status"} className="min-w-0 flex-1 py-0.75 whitespace-pre-wrap wrap-anywhere">
+        <Problem>{error}</Problem>
+        {text}
+        {rows && (
+          <dl className="grid grid-cols-[fit-content(45%)_1fr] gap-x-4 gap-y-0.5">
+            {rows.map(({ label, value }) => (
+              <div key={label} className="contents">
+                <dt className="text-dim">{label}</dt>
+                <dd>{value}</dd>
+              </div>
+            ))}
+          </dl>
+        )}
+      </div>
+      <IconButton icon={X} label="Dismiss" className="sticky top-1" onClick={clearNote} />
+    </section>
+  );
+}

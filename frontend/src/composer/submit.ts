@@ -1,0 +1,40 @@
+import { create } from "zustand";
+import { Agent, type chat } from "../backend";
+import { currentId, openChat } from "../conversation/current";
+import { attempt, clearNote, showNote } from "../conversation/note";
+import { draftOf, editDraft, emptyDraft, fromInput, restoreDraft, toInput } from "./drafts";
+
+export const usePickerOpen = create(() => false);
+
+let previous: Promise<unknown> = Promise.resolve();
+
+/** Calls run side by side in the engine, so each waits here for the one before it. */
+function inOrder(id: string, input: chat.Input) {
+  const result = previous.then(() => Agent.Submit(id, input));
+  previous = result.catch(() => {});
+  return result;
+}
+
+async function submit(id: string, input: chat.Input, show: boolean) {
+  clearNote();
+  const { text, rows, open, compose, pickModel } = await inOrder(id, input);
+  if (compose) restoreDraft(id, fromInput(compose));
+  if (id !== currentId()) return;
+  if (open) openChat(open);
+  if (pickModel) usePickerOpen.setState(true);
+  else if (show) showNote({ text, rows });
+}
+
+/** Sends a chat's draft, or the given text in its place. If that fails, the draft comes back. */
+export async function sendDraft(id: string, text = draftOf(id).text) {
+  const draft = { ...draftOf(id), text };
+  if (!text.trim() && draft.attachments.length === 0) return;
+  // Attachments wait for a message, unless the command carries one.
+  const keep = /^\s*\/[\w-]+(\s|$)/.test(text) && !/^\s*\/(q|steer)/i.test(text);
+  const sent = keep ? { ...draft, attachments: [] } : draft;
+  editDraft(id, keep ? { text: "" } : emptyDraft);
+  if (!(await attempt(submit(id, toInput(sent), true)))) restoreDraft(id, sent);
+}
+
+/** Runs a slash command for a control. The control shows the outcome, so the command's answer is left out unless asked for. */
+export const runCommand = (text: string, { show = false } = {}) => attempt(submit(currentId(), { text }, show));

@@ -1,0 +1,58 @@
+import { useEffect } from "react";
+import { useHome } from "../app/settings";
+import { Composer } from "../composer/Composer";
+import { Tray } from "../composer/Tray";
+import { Transcript } from "../transcript/Transcript";
+import { Button } from "../ui/Button";
+import { withTilde } from "../ui/format";
+import { Placeholder } from "../ui/Status";
+import { Announcer } from "./Announcer";
+import { newChat, openFirstChat, useChat, useCurrent } from "./current";
+import { chooseFolder, FolderDialog } from "./FolderDialog";
+
+export function ChatView() {
+  const id = useCurrent((s) => s.id);
+  const error = useCurrent((s) => s.error);
+  const loaded = useCurrent((s) => s.state !== undefined);
+  const empty = useChat((s) => s.messages.length === 0);
+  const title = useChat((s) => s.chat.title || s.messages[0]?.text.slice(0, 200));
+  const dir = withTilde(
+    useChat((s) => s.chat.dir ?? ""),
+    useHome(),
+  );
+  useEffect(openFirstChat, []);
+
+  return (
+    <>
+      <header className="flex h-10.25 shrink-0 items-center gap-2 border-b px-4">
+        <h1 className="truncate font-semibold">{title || (loaded ? "New chat" : "Hermes")}</h1>
+        <span className="max-w-1/2 shrink-0 truncate text-dim">{dir}</span>
+      </header>
+      <div className="relative flex min-h-0 flex-1">
+        {error && (
+          <Placeholder title="This chat could not be opened">
+            {error}
+            <Button onClick={() => newChat()}>Start a new chat</Button>
+          </Placeholder>
+        )}
+        {loaded && empty && (
+          <Placeholder title="What shall we work on?">
+            <p>
+              Hermes can read, edit and run things in <code className="text-xs text-ink">{dir}</code>.
+            </p>
+            <Button className="mt-1 text-ink" onClick={chooseFolder}>
+              Choose another folder
+            </Button>
+          </Placeholder>
+        )}
+        {!empty && <Transcript key={id} />}
+      </div>
+      <div className="column pb-4">
+        <Tray />
+        {id && !error && <Composer key={id} id={id} />}
+      </div>
+      <Announcer key={id} />
+      <FolderDialog />
+    </>
+  );
+}

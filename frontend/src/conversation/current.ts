@@ -1,0 +1,64 @@
+// The chat that is on screen. The others run on in the engine, and are not watched.
+import { create } from "zustand";
+import { type chat, Sessions, watch } from "../backend";
+import { sentence } from "../ui/format";
+import { apply } from "./apply";
+import { attempt, clearNote } from "./note";
+
+interface Current {
+  id: string;
+  /** Undefined until it has loaded. */
+  state?: chat.State;
+  error?: string;
+  /** Rises whenever the user asks for a chat, even the open one. The composer then takes the focus. */
+  visits: number;
+}
+
+export const useCurrent = create<Current>(() => ({ id: "", visits: 0 }));
+
+/** What components see of a chat that has not loaded. */
+const blank = { chat: {}, messages: [], activity: { status: "idle" }, draft: {} } as unknown as chat.State;
+
+/** Selects from the open chat's state. */
+export const useChat = <T>(select: (state: chat.State) => T) => useCurrent((s) => select(s.state ?? blank));
+
+export const currentId = () => useCurrent.getState().id;
+
+let unwatch = () => {};
+
+export function openChat(id: string) {
+  const { visits, error } = useCurrent.getState();
+  useCurrent.setState({ visits: visits + 1 });
+  if (id === currentId() && !error) return;
+  unwatch();
+  clearNote();
+  sessionStorage.setItem("chat", id);
+  useCurrent.setState({ id, state: undefined, error: undefined });
+  unwatch = watch(id, {
+    events: (events) => useCurrent.setState(({ state }) => ({ state: events.reduce(apply, state ?? blank) })),
+    failed: (reason) => useCurrent.setState({ state: undefined, error: sentence(reason) }),
+  });
+}
+
+/** Starts a chat in a folder: by default the open chat's, or else the one that Hermes was started in. */
+export async function startChat(dir?: string) {
+  const { id, state } = useCurrent.getState();
+  dir ??= state?.chat.dir ?? "";
+  const unused = state?.messages.length === 0 && !state.chat.title && state.chat.dir === dir;
+  openChat(unused ? id : await Sessions.New(dir));
+}
+
+/** As startChat, but a failure is shown, and a folder that has gone gives way to the starting one. */
+export const newChat = (dir?: string) => attempt(dir ? startChat(dir) : startChat().catch(() => startChat("")));
+
+/** Moves on to a new chat if the given one, now deleted, is open. */
+export async function leaveChat(id: string) {
+  if (id === currentId()) await newChat();
+}
+
+/** Opens a new chat at launch, and the same one after a reload. */
+export function openFirstChat() {
+  const before = sessionStorage.getItem("chat");
+  if (before) openChat(before);
+  else void newChat();
+}

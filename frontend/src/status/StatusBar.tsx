@@ -1,0 +1,93 @@
+import clsx from "clsx";
+import { Moon, Shield, ShieldOff, Sun, SunMoon, UserRound } from "lucide-react";
+import { useSettings } from "../app/settings";
+import { setTheme, useTheme } from "../app/theme";
+import { runCommand } from "../composer/submit";
+import { useChat } from "../conversation/current";
+import { Button, IconButton } from "../ui/Button";
+import { dollars, tokens } from "../ui/format";
+import { Menu, MenuChoices, MenuSeparator, MenuToggle } from "../ui/Menu";
+
+export function StatusBar() {
+  const profile = useSettings((s) => s.info?.profile);
+  return (
+    <footer className="col-span-2 flex h-7 items-center gap-1 border-t bg-sidebar px-2 text-[11px] text-dim">
+      {profile && profile !== "default" && (
+        <span title="Profile" className="flex items-center gap-1.5 px-1.5">
+          <UserRound className="size-3" /> {profile}
+        </span>
+      )}
+      <Approvals />
+      <span className="flex-1" />
+      <Usage />
+      <ThemeMenu />
+    </footer>
+  );
+}
+
+const modes = [
+  { value: "manual", label: "Manual approvals", hint: "Ask me before every dangerous command" },
+  { value: "smart", label: "Smart approvals", hint: "A model passes the harmless ones and asks about the rest" },
+  { value: "off", label: "Approvals off", hint: "Only the blocklist and my own rules apply" },
+] as const;
+
+function Approvals() {
+  const mode = useSettings((s) => s.info?.approvalMode ?? "manual");
+  const yolo = useChat((s) => s.activity.yolo ?? false);
+  const unguarded = yolo || mode === "off";
+  const Icon = unguarded ? ShieldOff : Shield;
+  return (
+    <Menu
+      trigger={
+        <Button look="quiet">
+          <Icon className={clsx("size-3", unguarded && "text-accent")} />
+          {yolo ? "YOLO in this chat" : modes.find(({ value }) => value === mode)?.label}
+        </Button>
+      }
+    >
+      <MenuChoices value={mode} choices={modes} onChange={(to) => runCommand(`/approvals ${to}`)} />
+      <MenuSeparator />
+      <MenuToggle label="YOLO" hint="Turn approvals off for this chat alone" checked={yolo} onChange={(on) => runCommand(on ? "/yolo on" : "/yolo off")} />
+    </Menu>
+  );
+}
+
+function Usage() {
+  const { usage, contextUsed: used, contextWindow: window } = useChat((s) => s.chat);
+  if (!usage?.requests) return null;
+  const sent = usage.input + usage.cacheRead + usage.cacheWrite;
+  return (
+    <Button look="quiet" title="Show tokens and cost" className="gap-4" onClick={() => runCommand("/usage", { show: true })}>
+      <span className="flex items-center gap-1.5">
+        {window > 0 && (
+          <span className="h-1 w-14 overflow-hidden rounded-full bg-line">
+            <span className="block h-full min-w-0.5 bg-accent" style={{ width: `${(100 * used) / window}%` }} />
+          </span>
+        )}
+        {window > 0 ? `${tokens(used)} of ${tokens(window)}` : `${tokens(used)} tokens`}
+      </span>
+      {usage.cacheRead > 0 && <span>{Math.round((100 * usage.cacheRead) / sent)}% cached</span>}
+      {usage.unpriced < usage.requests && (
+        <span>
+          {usage.unpriced > 0 && "over "}
+          {dollars(usage.cost)}
+        </span>
+      )}
+    </Button>
+  );
+}
+
+const themes = [
+  { value: "system", label: "Like the system" },
+  { value: "light", label: "Light" },
+  { value: "dark", label: "Dark" },
+] as const;
+
+function ThemeMenu() {
+  const theme = useTheme();
+  return (
+    <Menu trigger={<IconButton icon={{ system: SunMoon, light: Sun, dark: Moon }[theme]} label="Theme" />}>
+      <MenuChoices value={theme} choices={themes} onChange={setTheme} />
+    </Menu>
+  );
+}
