@@ -1,0 +1,66 @@
+import clsx from "clsx";
+import { ShieldAlert } from "lucide-react";
+import { useHome } from "../app/settings";
+import { Agent, type chat } from "../backend";
+import { currentId, useChat } from "../conversation/current";
+import { Button } from "../ui/Button";
+import { withTilde } from "../ui/format";
+import { shortcut, useShortcut } from "../ui/keys";
+import { Problem } from "../ui/Status";
+import { useAction } from "../ui/useAction";
+import { flag, visible } from "./flag";
+
+/** Asks whether a call may run. It never takes the focus, so no key meant for something else can answer it. */
+export function ApprovalCard({ id, approval, first }: { id: string; approval: chat.Approval; first: boolean }) {
+  const { tool, command, flagged = [], paths = [], dir, reasons, onceOnly } = approval;
+  const home = useHome();
+  const elsewhere = useChat((s) => dir && dir !== s.chat.dir);
+  const { error, run } = useAction();
+  const answer = (choice: chat.Answer["choice"]) => run(() => Agent.Answer(currentId(), id, { choice }));
+  useShortcut("Enter", () => first && answer("once"));
+
+  const title = command ? "Run this command?" : tool === "read_file" || tool === "search_files" ? "Read this file?" : "Change this file?";
+  return (
+    <section aria-label={title} className="space-y-2.5 rounded-xl border border-accent bg-card p-3">
+      <div className="flex items-start gap-2">
+        <ShieldAlert className="mt-0.5 text-accent" />
+        <h2 className="shrink-0 font-semibold">{title}</h2>
+        <p className="ml-auto pl-4 text-right text-dim wrap-anywhere">{reasons.join("; ")}</p>
+      </div>
+      {/* All of it is shown, however long: what is approved must have been in view. */}
+      <pre className="rounded-lg bg-sidebar px-2.5 py-1.5 text-xs whitespace-pre-wrap wrap-anywhere">
+        {command
+          ? flag(command, flagged).map(({ start, text, flagged }) => (
+              <span key={start} className={clsx(flagged && "text-bad")}>
+                {text}
+              </span>
+            ))
+          : visible(paths.map((path) => withTilde(path, home)).join("\n"))}
+      </pre>
+      {command && elsewhere && (
+        <p className="text-xs text-dim wrap-anywhere">
+          In <code>{visible(withTilde(dir ?? "", home))}</code>
+        </p>
+      )}
+      <Problem>{error}</Problem>
+      <div className="flex flex-wrap gap-2">
+        <Button look="primary" title={first ? shortcut("Enter") : undefined} onClick={() => answer("once")}>
+          Allow once
+        </Button>
+        {!onceOnly && (
+          <>
+            <Button title="Stop asking about this kind of command in this chat" onClick={() => answer("chat")}>
+              For this chat
+            </Button>
+            <Button title="Stop asking about this kind of command, and save that in config.yaml" onClick={() => answer("always")}>
+              Always
+            </Button>
+          </>
+        )}
+        <Button className="ml-auto" onClick={() => answer("deny")}>
+          Deny
+        </Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,60 @@
+import { useCallback, useEffect, useRef, useState } from "react";
+
+/** How near the end, in pixels, counts as being there. */
+const slack = 24;
+
+/** Keeps a growing scroller at its end until the user scrolls up or unfolds something. */
+export function useFollow(scroller: HTMLElement | null) {
+  const following = useRef(true);
+  const [away, setAway] = useState(false);
+
+  /** To be called whenever the content's height changes. */
+  const settle = useCallback(() => {
+    if (!scroller) return;
+    if (following.current) scroller.scrollTop = scroller.scrollHeight;
+    else following.current = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 1;
+    setAway(!following.current && scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight > slack);
+  }, [scroller]);
+
+  const follow = useCallback(() => {
+    following.current = true;
+    settle();
+  }, [settle]);
+
+  useEffect(() => {
+    if (!scroller) return;
+    const done = new AbortController();
+    const options = { signal: done.signal, passive: true };
+    // The list moves its own scroll position as it measures rows, so only the user's input may end the following.
+    const leave = () => {
+      following.current = false;
+    };
+    let held = false;
+    let top = scroller.scrollTop;
+    scroller.addEventListener("wheel", (event) => event.deltaY < 0 && scroller.scrollTop > 0 && leave(), options);
+    scroller.addEventListener("touchmove", leave, options);
+    scroller.addEventListener("keydown", (event) => ["ArrowUp", "PageUp", "Home", "Tab"].includes(event.key) && leave(), options);
+    scroller.addEventListener("click", (event) => (event.target as Element).closest("[aria-expanded]") && leave(), options);
+    for (const type of ["pointerdown", "pointerup"]) {
+      addEventListener(type, () => {
+        held = type === "pointerdown";
+      }, options);
+    }
+    scroller.addEventListener("scroll", () => {
+      const moved = scroller.scrollTop - top;
+      top = scroller.scrollTop;
+      const gap = scroller.scrollHeight - top - scroller.clientHeight;
+      if (moved < 0 && held && gap > 1) leave();
+      if (moved > 0 && gap < slack) following.current = true;
+      setAway(!following.current && gap > slack);
+    }, options);
+    const resizes = new ResizeObserver(settle);
+    resizes.observe(scroller);
+    return () => {
+      done.abort();
+      resizes.disconnect();
+    };
+  }, [scroller, settle]);
+
+  return { away, settle, follow };
+}
