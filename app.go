@@ -61,6 +61,7 @@ func openWindow(ctx context.Context, e *engine.Engine) error {
 		Title: "Hermes", Width: 1200, Height: 800, MinWidth: 640, MinHeight: 480,
 		AssetServer:              &assetserver.Options{Assets: assets, Middleware: server.Harden},
 		Bind:                     append(bridge.Services(calls, e), shell),
+		DragAndDrop:              &options.DragAndDrop{EnableFileDrop: true},
 		EnableDefaultContextMenu: true,
 		LogLevelProduction:       logger.ERROR,
 		OnStartup: func(windowCtx context.Context) {

@@ -3,6 +3,7 @@ package bridge
 import (
 	"hermes/backend/chat"
 	"hermes/backend/command"
+	"hermes/backend/engine"
 	"hermes/backend/session"
 )
 
@@ -49,6 +50,9 @@ func (a *Agent) Promote(id, queued string) error {
 
 // Attach saves a pasted or dropped file where the agent can read it, and returns its path.
 func (a *Agent) Attach(file File) (string, error) { return a.engine.Attach(file.Name, file.Data) }
+
+// ReadImage loads a picture that was dropped on the window, which is given only its path.
+func (a *Agent) ReadImage(path string) (chat.Image, error) { return engine.ReadImage(path) }
 
 // File is a file from the front end.
 type File struct {

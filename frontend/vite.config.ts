@@ -5,6 +5,7 @@ import { defineConfig } from "vitest/config";
 // public/.keep is copied to dist, where go:embed needs at least one file.
 export default defineConfig({
   plugins: [react(), tailwindcss()],
+  logLevel: "warn",
   build: {
     // The content security policy allows no data: fonts.
     assetsInlineLimit: 0,

@@ -8,6 +8,9 @@ import (
 // MaxImageSize is the most that every provider accepts.
 const MaxImageSize = 5 << 20
 
+// ErrImageSize refuses an image that is larger than MaxImageSize.
+var ErrImageSize = errors.New("the image is over the limit of 5 MiB")
+
 // Image is a picture sent to the model.
 type Image struct {
 	MediaType string `json:"mediaType"`
@@ -18,7 +21,7 @@ type Image struct {
 // stay in the history and make every later request fail.
 func NewImage(data []byte) (Image, error) {
 	if len(data) > MaxImageSize {
-		return Image{}, errors.New("the image is over the limit of 5 MiB")
+		return Image{}, ErrImageSize
 	}
 	switch kind := http.DetectContentType(data); kind {
 	case "image/png", "image/jpeg", "image/gif", "image/webp":

@@ -1,9 +1,9 @@
+import { useOnline } from "../backend";
 import { Sidebar } from "../chats/Sidebar";
 import { ChatView } from "../conversation/ChatView";
 import { Welcome } from "../setup/Welcome";
 import { StatusBar } from "../status/StatusBar";
 import { Placeholder } from "../ui/Status";
-import { useOnline } from "../backend";
 import { Banners } from "./Banners";
 import { useSettings } from "./settings";
 
@@ -15,7 +15,9 @@ export function App() {
     <main className="flex h-full overflow-y-auto">
       {info && <Welcome info={info} />}
       {!info && online === false && (
-        <Placeholder title="Hermes is not answering">If it was restarted, open the new address that it printed.</Placeholder>
+        <Placeholder title="Hermes is not answering">
+          If it was restarted, open the new address that it printed.
+        </Placeholder>
       )}
     </main>
   );

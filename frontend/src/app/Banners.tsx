@@ -12,8 +12,12 @@ export function Banners() {
   const warnings = info?.warnings?.join("\n");
   return (
     <>
-      {!online && <Banner>The connection to Hermes is lost. If it was restarted, open the new address that it printed.</Banner>}
-      {info?.broken && <Banner>{`${info.broken}\nHermes has not changed the file, and goes on once you correct it.`}</Banner>}
+      {!online && (
+        <Banner>The connection to Hermes is lost. If it was restarted, open the new address that it printed.</Banner>
+      )}
+      {info?.broken && (
+        <Banner>{`${info.broken}\nHermes has not changed the file, and goes on once you correct it.`}</Banner>
+      )}
       {warnings && warnings !== dismissed && <Banner onDismiss={() => setDismissed(warnings)}>{warnings}</Banner>}
     </>
   );

@@ -61,7 +61,10 @@ export async function connect() {
   if (host === browser) {
     // The generated client calls window.go.bridge.Service.Method, which Wails supplies in the window.
     const byName = (get: (name: string) => unknown) => new Proxy({}, { get: (_, name: string) => get(name) });
-    const method = (name: string) => (...args: unknown[]) => call(name, args);
+    const method =
+      (name: string) =>
+      (...args: unknown[]) =>
+        call(name, args);
     Object.assign(window, { go: { bridge: byName((service) => byName((name) => method(`${service}.${name}`))) } });
   }
   open(await host.address());

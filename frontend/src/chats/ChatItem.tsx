@@ -66,7 +66,8 @@ export function ChatItem({ entry }: { entry: chat.Entry }) {
 
 function Mark({ entry }: { entry: chat.Entry }) {
   if (entry.status === "running") return <Spinner label="Running" />;
-  if (entry.status === "waiting") return <span role="img" aria-label="Waiting for you" className="size-2 rounded-full bg-accent" />;
+  if (entry.status === "waiting")
+    return <span role="img" aria-label="Waiting for you" className="size-2 rounded-full bg-accent" />;
   return when(entry.chat.updated);
 }
 
@@ -102,7 +103,9 @@ function ConfirmDelete({ id, name, onClose }: { id: string; name: string; onClos
   }
   return (
     <Dialog title="Delete this chat?" onClose={onClose}>
-      <p className="wrap-anywhere">“{name}” will be stopped and deleted for good. Files that it changed stay as they are.</p>
+      <p className="wrap-anywhere">
+        “{name}” will be stopped and deleted for good. Files that it changed stay as they are.
+      </p>
       <Problem>{error}</Problem>
       <div className="flex justify-end gap-2">
         <Button onClick={onClose}>Cancel</Button>

@@ -54,10 +54,24 @@ export function Sidebar() {
   );
 }
 
-function Action({ icon: Icon, label, letter, action }: { icon: typeof Plus; label: string; letter: string; action(): void }) {
+function Action({
+  icon: Icon,
+  label,
+  letter,
+  action,
+}: {
+  icon: typeof Plus;
+  label: string;
+  letter: string;
+  action(): void;
+}) {
   useShortcut(letter, action);
   return (
-    <button type="button" className="flex h-7.5 w-full items-center gap-2 rounded-lg px-2 hover:bg-selected" onClick={action}>
+    <button
+      type="button"
+      className="flex h-7.5 w-full items-center gap-2 rounded-lg px-2 hover:bg-selected"
+      onClick={action}
+    >
       <Icon className="text-dim" />
       <span className="flex-1 truncate text-left">{label}</span>
       <kbd className="font-sans text-[11px] text-dim">{shortcut(letter)}</kbd>

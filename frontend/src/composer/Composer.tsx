@@ -26,7 +26,11 @@ export function Composer({ id }: { id: string }) {
   const focus = () => field.current?.focus();
   const fill = (text: string) => editDraft(id, { text });
   const history = useHistory(text, fill);
-  const completion = useCompletion({ text: history.recalled ? "" : text, fill, send: (command) => sendDraft(id, command) });
+  const completion = useCompletion({
+    text: history.recalled ? "" : text,
+    fill,
+    send: (command) => sendDraft(id, command),
+  });
   const blank = !text.trim() && attachments.length === 0;
   const stop = () => attempt(Agent.Stop(id));
 
@@ -107,9 +111,17 @@ function Attachments({ attachments, onChange }: { attachments: Attachment[]; onC
     <ul aria-label="Attachments" className="mb-1 flex max-h-28 flex-wrap gap-1.5 overflow-y-auto">
       {attachments.map((a) => (
         <li key={a.key} className="flex h-9 max-w-56 items-center gap-1.5 rounded-lg border px-1 text-xs">
-          {"image" in a ? <Picture image={a.image} alt="" className="size-7 rounded object-cover" /> : <FileIcon className="ml-1 text-dim" />}
+          {"image" in a ? (
+            <Picture image={a.image} alt="" className="size-7 rounded object-cover" />
+          ) : (
+            <FileIcon className="ml-1 text-dim" />
+          )}
           <span className="truncate">{a.name}</span>
-          <IconButton icon={X} label={`Remove ${a.name}`} onClick={() => onChange(attachments.filter((other) => other !== a))} />
+          <IconButton
+            icon={X}
+            label={`Remove ${a.name}`}
+            onClick={() => onChange(attachments.filter((other) => other !== a))}
+          />
         </li>
       ))}
     </ul>

@@ -83,7 +83,12 @@ function Models({ onAdd }: { onAdd(): void }) {
       </div>
       <div className="mt-1 flex items-center justify-between border-t pt-1 pl-2 text-xs">
         <label className="flex items-center gap-1.5 text-dim">
-          <input type="checkbox" className="accent-accent" checked={asDefault} onChange={(e) => setAsDefault(e.target.checked)} />
+          <input
+            type="checkbox"
+            className="accent-accent"
+            checked={asDefault}
+            onChange={(e) => setAsDefault(e.target.checked)}
+          />
           Use for new chats too
         </label>
         <Popover.Close asChild>
@@ -99,7 +104,8 @@ function Models({ onAdd }: { onAdd(): void }) {
 export function EffortPicker() {
   const effort = useChat((s) => s.chat.effort) || "default";
   const efforts = useSettings((s) => s.info?.efforts) ?? [];
-  const label = (level: string) => ({ default: "Default effort", none: "No reasoning", xhigh: "Extra high" })[level] ?? sentence(level);
+  const label = (level: string) =>
+    ({ default: "Default effort", none: "No reasoning", xhigh: "Extra high" })[level] ?? sentence(level);
   return (
     <Menu
       trigger={

@@ -26,7 +26,12 @@ function Progress() {
   if (!next) return null;
   return (
     <section aria-label="To-dos">
-      <button type="button" aria-expanded={open} className="flex h-8 w-full items-center gap-2 rounded-xl px-3" onClick={() => setOpen(!open)}>
+      <button
+        type="button"
+        aria-expanded={open}
+        className="flex h-8 w-full items-center gap-2 rounded-xl px-3"
+        onClick={() => setOpen(!open)}
+      >
         <ListTodo className="text-dim" />
         <span className="flex-1 truncate text-left">{open ? "To-dos" : next.content}</span>
         <span className="text-xs text-dim">

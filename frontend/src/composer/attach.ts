@@ -24,11 +24,15 @@ export async function attach(id: string, files: (File | string)[]) {
 
 async function load(name: string, file: File | string): Promise<Attachment> {
   const isImage = imageName.test(name);
-  if (typeof file === "string") return attachment(name, isImage ? { image: await Agent.ReadImage(file) } : { path: file });
+  if (typeof file === "string")
+    return attachment(name, isImage ? { image: await Agent.ReadImage(file) } : { path: file });
   if (isImage && file.size > maxImage) throw new Error("the image is over the limit of 5 MiB");
   if (file.size > maxFile) throw new Error("the file is over the limit of 25 MiB; give its path instead");
   const data = await base64(file);
-  return attachment(name, isImage ? { image: { mediaType: file.type, data } } : { path: await Agent.Attach({ name, data }) });
+  return attachment(
+    name,
+    isImage ? { image: { mediaType: file.type, data } } : { path: await Agent.Attach({ name, data }) },
+  );
 }
 
 function base64(file: File): Promise<string> {

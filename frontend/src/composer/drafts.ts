@@ -16,17 +16,25 @@ export const useDrafts = create<Record<string, Draft>>(() => ({}));
 
 export const draftOf = (id: string) => useDrafts.getState()[id] ?? emptyDraft;
 
-export const editDraft = (id: string, change: Partial<Draft>) => useDrafts.setState({ [id]: { ...draftOf(id), ...change } });
+export const editDraft = (id: string, change: Partial<Draft>) =>
+  useDrafts.setState({ [id]: { ...draftOf(id), ...change } });
 
 /** Puts a draft back, ahead of anything that was typed since. */
 export function restoreDraft(id: string, { text, attachments }: Draft) {
   const now = draftOf(id);
-  editDraft(id, { text: [text, now.text].filter(Boolean).join("\n"), attachments: [...attachments, ...now.attachments] });
+  editDraft(id, {
+    text: [text, now.text].filter(Boolean).join("\n"),
+    attachments: [...attachments, ...now.attachments],
+  });
 }
 
 let lastKey = 0;
 
-export const attachment = (name: string, content: { image: chat.Image } | { path: string }): Attachment => ({ key: String(++lastKey), name, ...content });
+export const attachment = (name: string, content: { image: chat.Image } | { path: string }): Attachment => ({
+  key: String(++lastKey),
+  name,
+  ...content,
+});
 
 export function toInput({ text, attachments }: Draft): chat.Input {
   const paths = attachments.flatMap((a) => ("path" in a ? [`Attached: ${a.path}`] : []));

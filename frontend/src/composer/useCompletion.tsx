@@ -15,7 +15,10 @@ export function useCompletion({ text, fill, send }: Target) {
   const listId = useId();
   const [moved, setMoved] = useState({ text, index: 0, closed: false });
   if (moved.text !== text) setMoved({ text, index: 0, closed: false });
-  const offered = completions(moved.closed ? "" : text, useSettings((s) => s.commands));
+  const offered = completions(
+    moved.closed ? "" : text,
+    useSettings((s) => s.commands),
+  );
   const active = offered[moved.index];
 
   const complete = (c: command.Command) => fill(`/${c.name} `);
@@ -36,7 +39,13 @@ export function useCompletion({ text, fill, send }: Target) {
   }
 
   const list = active && (
-    <div id={listId} role="listbox" aria-label="Commands" tabIndex={-1} className="sheet absolute inset-x-0 bottom-full mb-2 max-h-[min(20rem,50vh)] overflow-y-auto p-1">
+    <div
+      id={listId}
+      role="listbox"
+      aria-label="Commands"
+      tabIndex={-1}
+      className="sheet absolute inset-x-0 bottom-full mb-2 max-h-[min(20rem,50vh)] overflow-y-auto p-1"
+    >
       {offered.map((c) => (
         <div
           key={c.name}

@@ -1,7 +1,11 @@
 import { useState } from "react";
 import { useChat } from "./current";
 
-const words = { running: "Hermes is working.", waiting: "Hermes is waiting for your answer.", idle: "Hermes has finished." };
+const words = {
+  running: "Hermes is working.",
+  waiting: "Hermes is waiting for your answer.",
+  idle: "Hermes has finished.",
+};
 
 /** Tells a screen reader when a turn starts, waits or ends, and nothing while text streams. */
 export function Announcer() {

@@ -16,7 +16,7 @@ const currentDir = () => useCurrent.getState().state?.chat.dir ?? "";
 /** Asks for a folder and starts a chat there. */
 export function chooseFolder() {
   if (!host.pickFolder) return useOpen.setState(true);
-  void attempt(host.pickFolder(currentDir()).then((dir) => dir && newChat(dir)));
+  void attempt(host.pickFolder(currentDir()).then((dir) => dir !== "" && newChat(dir)));
 }
 
 /** Stands in for the system's folder chooser in a browser. */
@@ -28,7 +28,13 @@ function TypeFolder() {
   const start = () => run(() => startChat(dir.trim()).then(close));
   return (
     <Dialog title="Open a folder" onClose={close}>
-      <Input aria-label="Folder" className="font-mono text-xs" value={dir} onChange={(e) => setDir(e.target.value)} onEnter={start} />
+      <Input
+        aria-label="Folder"
+        className="font-mono text-xs"
+        value={dir}
+        onChange={(e) => setDir(e.target.value)}
+        onEnter={start}
+      />
       <Problem>{error}</Problem>
       <div className="flex justify-end gap-2">
         <Button onClick={close}>Cancel</Button>

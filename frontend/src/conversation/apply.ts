@@ -24,7 +24,8 @@ export function apply(state: chat.State, event: chat.Event): chat.State {
     const index = state.messages.findIndex((m) => m.id === event.dropFrom);
     return index < 0 ? state : { ...state, messages: state.messages.slice(0, index) };
   }
-  if (activity) return activity.status === "idle" ? { ...state, activity, draft: {}, outputs: {} } : { ...state, activity };
+  if (activity)
+    return activity.status === "idle" ? { ...state, activity, draft: {}, outputs: {} } : { ...state, activity };
   if (event.chat) return { ...state, chat: event.chat };
   return event.discard ? { ...state, draft: {} } : state;
 }

@@ -34,7 +34,6 @@ export function CodeBlock({ language, text }: { language: string; text: string }
       <pre className="px-3 pb-2.5 text-xs whitespace-pre-wrap">
         <code>
           {coloured.current.map((line, i) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a line is known by its number
             <ColouredLine key={i} line={line} />
           ))}
           {lines.slice(coloured.current.length).join("\n")}

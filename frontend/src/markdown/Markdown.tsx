@@ -10,7 +10,9 @@ const components: Components = {
   a: Link,
   // Loading an image would tell its server whatever a model had been tricked into putting in the address.
   img: ({ src, alt }) => <Link href={src}>{alt || "Image"}</Link>,
-  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "Not done"} />,
+  input: ({ checked }) => (
+    <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "Not done"} />
+  ),
   table: ({ children }) => (
     <div className="overflow-x-auto">
       <table>{children}</table>
@@ -19,7 +21,12 @@ const components: Components = {
   pre({ node }) {
     const code = node?.children[0] as Element;
     const text = code.children[0]?.type === "text" ? code.children[0].value : "";
-    return <CodeBlock language={String(code.properties.className ?? "").replace("language-", "")} text={text.replace(/\n$/, "")} />;
+    return (
+      <CodeBlock
+        language={String(code.properties.className ?? "").replace("language-", "")}
+        text={text.replace(/\n$/, "")}
+      />
+    );
   },
 };
 
@@ -38,7 +45,6 @@ export function Markdown({ text, growing }: { text: string; growing?: boolean })
   return (
     <div className="markdown">
       {blocks.map((source, i) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: blocks are only ever added at the end
         <Blocks key={i} source={source} />
       ))}
     </div>

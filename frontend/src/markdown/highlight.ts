@@ -1,5 +1,11 @@
 // Loaded on the first code block. Each grammar is loaded on its first use.
-import { createCssVariablesTheme, createHighlighterCoreSync, type GrammarState, type LanguageInput, type ThemedToken } from "shiki/core";
+import {
+  createCssVariablesTheme,
+  createHighlighterCoreSync,
+  type GrammarState,
+  type LanguageInput,
+  type ThemedToken,
+} from "shiki/core";
 import { createJavaScriptRegexEngine } from "shiki/engine/javascript";
 
 /** Each grammar under its own name, followed by the other names that it serves. */
@@ -34,7 +40,11 @@ const grammars: Record<string, LanguageInput> = {
 
 // The colours are variables in markdown.css. The JavaScript engine needs no WebAssembly, which the page may not run.
 const theme = createCssVariablesTheme();
-const shiki = createHighlighterCoreSync({ themes: [theme], langs: [], engine: createJavaScriptRegexEngine({ forgiving: true }) });
+const shiki = createHighlighterCoreSync({
+  themes: [theme],
+  langs: [],
+  engine: createJavaScriptRegexEngine({ forgiving: true }),
+});
 
 export interface Line {
   text: string;
@@ -47,7 +57,8 @@ export interface Line {
 export type Highlighter = (lines: string[], previous: Line[]) => Line[];
 
 export async function highlighter(language: string): Promise<Highlighter | undefined> {
-  const [names, grammar] = Object.entries(grammars).find(([names]) => names.split(" ").includes(language.toLowerCase())) ?? [];
+  const [names, grammar] =
+    Object.entries(grammars).find(([names]) => names.split(" ").includes(language.toLowerCase())) ?? [];
   if (!names || !grammar) return undefined;
   await shiki.loadLanguage(grammar);
   const lang = names.split(" ")[0];
@@ -55,7 +66,12 @@ export async function highlighter(language: string): Promise<Highlighter | undef
     const changed = lines.findIndex((text, i) => previous[i]?.text !== text);
     const result = previous.slice(0, changed < 0 ? lines.length : changed);
     for (const text of lines.slice(result.length)) {
-      const { tokens, grammarState } = shiki.codeToTokens(text, { lang, theme, grammarState: result.at(-1)?.state, tokenizeMaxLineLength: 1000 });
+      const { tokens, grammarState } = shiki.codeToTokens(text, {
+        lang,
+        theme,
+        grammarState: result.at(-1)?.state,
+        tokenizeMaxLineLength: 1000,
+      });
       result.push({ text, tokens: tokens[0] ?? [], state: grammarState });
     }
     return result;

@@ -19,7 +19,11 @@ export function ApprovalCard({ id, approval, first }: { id: string; approval: ch
   const answer = (choice: chat.Answer["choice"]) => run(() => Agent.Answer(currentId(), id, { choice }));
   useShortcut("Enter", () => first && answer("once"));
 
-  const title = command ? "Run this command?" : tool === "read_file" || tool === "search_files" ? "Read this file?" : "Change this file?";
+  const title = command
+    ? "Run this command?"
+    : tool === "read_file" || tool === "search_files"
+      ? "Read this file?"
+      : "Change this file?";
   return (
     <section aria-label={title} className="space-y-2.5 rounded-xl border border-accent bg-card p-3">
       <div className="flex items-start gap-2">
@@ -52,7 +56,10 @@ export function ApprovalCard({ id, approval, first }: { id: string; approval: ch
             <Button title="Stop asking about this kind of command in this chat" onClick={() => answer("chat")}>
               For this chat
             </Button>
-            <Button title="Stop asking about this kind of command, and save that in config.yaml" onClick={() => answer("always")}>
+            <Button
+              title="Stop asking about this kind of command, and save that in config.yaml"
+              onClick={() => answer("always")}
+            >
               Always
             </Button>
           </>

@@ -25,7 +25,6 @@ export function ClarifyCard({ id, questions }: { id: string; questions: chat.Cla
     <section aria-label="Questions from Hermes" className="space-y-3 rounded-xl border border-accent bg-card p-3">
       {questions.map((question, i) => (
         <Question
-          // biome-ignore lint/suspicious/noArrayIndexKey: a card's questions never change
           key={i}
           question={question}
           entry={entries[i] ?? unanswered}
@@ -51,7 +50,12 @@ interface QuestionProps {
   onEnter(): void;
 }
 
-function Question({ question: { question, choices = [], multi }, entry: { picked, typed }, onChange, onEnter }: QuestionProps) {
+function Question({
+  question: { question, choices = [], multi },
+  entry: { picked, typed },
+  onChange,
+  onEnter,
+}: QuestionProps) {
   const name = useId();
   function pick(choice: string, on: boolean) {
     if (multi) onChange({ typed, picked: choices.filter((c) => (c === choice ? on : picked.includes(c))) });

@@ -34,7 +34,12 @@ export function Connect({ onConnected }: Props) {
         <>
           <h2 className="mt-2 text-xs font-semibold text-dim">Found on this computer</h2>
           {found.map((o, i) => (
-            <Button key={o.name + o.found} autoFocus={i === 0} className="h-auto! py-2 text-left" onClick={() => setOffer(o)}>
+            <Button
+              key={o.name + o.found}
+              autoFocus={i === 0}
+              className="h-auto! py-2 text-left"
+              onClick={() => setOffer(o)}
+            >
               <span className="min-w-0 flex-1">
                 {o.name}
                 <span className="block truncate text-xs font-normal text-dim">{o.found}</span>
@@ -44,13 +49,18 @@ export function Connect({ onConnected }: Props) {
           ))}
         </>
       )}
-      <h2 className="mt-2 text-xs font-semibold text-dim">{found.length > 0 ? "Or set up another" : "Choose a provider"}</h2>
+      <h2 className="mt-2 text-xs font-semibold text-dim">
+        {found.length > 0 ? "Or set up another" : "Choose a provider"}
+      </h2>
       <div className="grid grid-cols-2 gap-1.5">
-        {offers.map((o) => !o.found && (
-          <Button key={o.name} className="justify-start!" onClick={() => setOffer(o)}>
-            <span className="truncate">{o.name}</span>
-          </Button>
-        ))}
+        {offers.map(
+          (o) =>
+            !o.found && (
+              <Button key={o.name} className="justify-start!" onClick={() => setOffer(o)}>
+                <span className="truncate">{o.name}</span>
+              </Button>
+            ),
+        )}
       </div>
     </>
   );
@@ -64,7 +74,11 @@ function Provider({ offer, onBack, onConnected }: Props & { offer: setup.Offer; 
   return (
     <>
       <div className="mt-2 -ml-1.5 flex items-center gap-1">
-        <IconButton icon={ArrowLeft} label="Back" onClick={entered && !offer.found ? () => setEntered(false) : onBack} />
+        <IconButton
+          icon={ArrowLeft}
+          label="Back"
+          onClick={entered && !offer.found ? () => setEntered(false) : onBack}
+        />
         <h2 className="font-semibold">{offer.name}</h2>
       </div>
       {entered ? (
@@ -74,15 +88,30 @@ function Provider({ offer, onBack, onConnected }: Props & { offer: setup.Offer; 
           {offer.local && (
             <label>
               Address
-              <Input autoFocus className="mt-1" placeholder="http://localhost:8080/v1" value={endpoint.baseUrl ?? ""} onChange={(e) => setEndpoint({ ...endpoint, baseUrl: e.target.value })} onEnter={next} />
+              <Input
+                autoFocus
+                className="mt-1"
+                placeholder="http://localhost:8080/v1"
+                value={endpoint.baseUrl ?? ""}
+                onChange={(e) => setEndpoint({ ...endpoint, baseUrl: e.target.value })}
+                onEnter={next}
+              />
             </label>
           )}
           <label>
             {offer.local ? "API key, if the server wants one" : "API key"}
-            <Input autoFocus={!offer.local} type="password" className="mt-1" value={endpoint.key ?? ""} onChange={(e) => setEndpoint({ ...endpoint, key: e.target.value })} onEnter={next} />
+            <Input
+              autoFocus={!offer.local}
+              type="password"
+              className="mt-1"
+              value={endpoint.key ?? ""}
+              onChange={(e) => setEndpoint({ ...endpoint, key: e.target.value })}
+              onEnter={next}
+            />
           </label>
           <p className="text-xs text-dim">
-            The key is kept on this computer and sent to this provider alone. {offer.keyUrl && <Link href={offer.keyUrl}>Get a key</Link>}
+            The key is kept on this computer and sent to this provider alone.{" "}
+            {offer.keyUrl && <Link href={offer.keyUrl}>Get a key</Link>}
           </p>
           <Button look="primary" className="self-start" disabled={!complete} onClick={next}>
             Continue
@@ -99,7 +128,11 @@ function PickModel({ endpoint, onConnected }: Props & { endpoint: setup.Endpoint
   useEffect(() => {
     Settings.ModelsAt(endpoint).then(
       (models) => setLoaded({ models: models ?? [] }),
-      (error) => setLoaded({ models: [], unlisted: `${sentence(error)}\nGo back to correct it, or type a model's name to try it anyway.` }),
+      (error) =>
+        setLoaded({
+          models: [],
+          unlisted: `${sentence(error)}\nGo back to correct it, or type a model's name to try it anyway.`,
+        }),
     );
   }, [endpoint]);
 
@@ -107,10 +140,15 @@ function PickModel({ endpoint, onConnected }: Props & { endpoint: setup.Endpoint
   return (
     <>
       <div className="rounded-xl border bg-card p-1">
-        <ModelList groups={[{ provider: endpoint.provider, name: "", models }]} onPick={(model) => run(() => Settings.Connect(endpoint, model).then(onConnected))} />
+        <ModelList
+          groups={[{ provider: endpoint.provider, name: "", models }]}
+          onPick={(model) => run(() => Settings.Connect(endpoint, model).then(onConnected))}
+        />
       </div>
       {busy ? <Busy>Checking it with a short request…</Busy> : <Problem>{error ?? unlisted}</Problem>}
-      {!busy && !error && !unlisted && <p className="text-xs text-dim">Pick the model for new chats. You can switch at any time.</p>}
+      {!busy && !error && !unlisted && (
+        <p className="text-xs text-dim">Pick the model for new chats. You can switch at any time.</p>
+      )}
     </>
   );
 }

@@ -18,18 +18,35 @@ export function ModelList({ groups, current, onPick }: Props) {
   const words = typed.toLowerCase().split(/\s+/);
   const found = groups.map((group) => ({
     ...group,
-    models: (group.models ?? []).filter(({ id }) => words.every((word) => `${group.name} ${id}`.toLowerCase().includes(word))),
+    models: (group.models ?? []).filter(({ id }) =>
+      words.every((word) => `${group.name} ${id}`.toLowerCase().includes(word)),
+    ),
   }));
   const unlisted = /^\S+$/.test(typed) && !found.some((group) => group.models.some(({ id }) => id === typed));
 
   return (
     <Command label="Search models" shouldFilter={false} vimBindings={false}>
-      <Command.Input autoFocus value={search} onValueChange={setSearch} placeholder="Search, or type a model's name" className="h-8 w-full border-b px-2 outline-none" />
+      <Command.Input
+        autoFocus
+        value={search}
+        onValueChange={setSearch}
+        placeholder="Search, or type a model's name"
+        className="h-8 w-full border-b px-2 outline-none"
+      />
       <Command.List label="Models" className="max-h-[min(18rem,45vh)] overflow-y-auto pt-1">
         {found.map(({ provider, name, models }) => (
-          <Command.Group key={provider} heading={name && <span className="px-2 text-[11px] font-semibold text-dim">{name}</span>} hidden={models.length === 0}>
+          <Command.Group
+            key={provider}
+            heading={name && <span className="px-2 text-[11px] font-semibold text-dim">{name}</span>}
+            hidden={models.length === 0}
+          >
             {models.map(({ id, window }) => (
-              <Command.Item key={id} value={`${provider} ${id}`} className="option" onSelect={() => onPick(id, provider)}>
+              <Command.Item
+                key={id}
+                value={`${provider} ${id}`}
+                className="option"
+                onSelect={() => onPick(id, provider)}
+              >
                 <span className="truncate">{id}</span>
                 {current?.provider === provider && current.model === id && <Check className="size-3.5" />}
                 {!!window && <span className="ml-auto text-xs text-dim">{tokens(window)}</span>}
@@ -43,11 +60,14 @@ export function ModelList({ groups, current, onPick }: Props) {
           </Command.Item>
         )}
       </Command.List>
-      {groups.map(({ provider, name, error }) => error && (
-        <p key={provider} className="line-clamp-3 px-2 pt-1 text-xs text-dim wrap-anywhere">
-          {name} gave no list: {error}
-        </p>
-      ))}
+      {groups.map(
+        ({ provider, name, error }) =>
+          error && (
+            <p key={provider} className="line-clamp-3 px-2 pt-1 text-xs text-dim wrap-anywhere">
+              {name} gave no list: {error}
+            </p>
+          ),
+      )}
     </Command>
   );
 }

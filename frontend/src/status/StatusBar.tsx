@@ -47,7 +47,12 @@ function Approvals() {
     >
       <MenuChoices value={mode} choices={modes} onChange={(to) => runCommand(`/approvals ${to}`)} />
       <MenuSeparator />
-      <MenuToggle label="YOLO" hint="Turn approvals off for this chat alone" checked={yolo} onChange={(on) => runCommand(on ? "/yolo on" : "/yolo off")} />
+      <MenuToggle
+        label="YOLO"
+        hint="Turn approvals off for this chat alone"
+        checked={yolo}
+        onChange={(on) => runCommand(on ? "/yolo on" : "/yolo off")}
+      />
     </Menu>
   );
 }
@@ -57,7 +62,12 @@ function Usage() {
   if (!usage?.requests) return null;
   const sent = usage.input + usage.cacheRead + usage.cacheWrite;
   return (
-    <Button look="quiet" title="Show tokens and cost" className="gap-4" onClick={() => runCommand("/usage", { show: true })}>
+    <Button
+      look="quiet"
+      title="Show tokens and cost"
+      className="gap-4"
+      onClick={() => runCommand("/usage", { show: true })}
+    >
       <span className="flex items-center gap-1.5">
         {window > 0 && (
           <span className="h-1 w-14 overflow-hidden rounded-full bg-line">

@@ -17,13 +17,20 @@ export function DiffView({ diff, name, whole }: { diff: chat.FileDiff; name?: st
     <div className="border-t py-1.5 font-mono text-xs [font-variant-ligatures:none]">
       {name && <p className="truncate px-3 text-dim">{name}</p>}
       {shown.map(({ sign, number, text }, i) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: lines hold no state
         <div key={i} className={clsx("flex px-3", tints[sign])}>
-          <span className="whitespace-pre select-none">{sign === "@" ? "⋯" : `${String(number).padStart(digits)} ${sign} `}</span>
-          <span className={whole ? "whitespace-pre-wrap wrap-anywhere" : "overflow-hidden text-ellipsis whitespace-pre"}>{whole ? text : text.slice(0, 300)}</span>
+          <span className="whitespace-pre select-none">
+            {sign === "@" ? "⋯" : `${String(number).padStart(digits)} ${sign} `}
+          </span>
+          <span
+            className={whole ? "whitespace-pre-wrap wrap-anywhere" : "overflow-hidden text-ellipsis whitespace-pre"}
+          >
+            {whole ? text : text.slice(0, 300)}
+          </span>
         </div>
       ))}
-      {wanted.length > shown.length && <p className="px-3 pt-0.5 font-sans text-dim">and {count(wanted.length - shown.length, "more line")}</p>}
+      {wanted.length > shown.length && (
+        <p className="px-3 pt-0.5 font-sans text-dim">and {count(wanted.length - shown.length, "more line")}</p>
+      )}
     </div>
   );
 }

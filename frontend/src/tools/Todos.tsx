@@ -15,7 +15,14 @@ export function Todos({ items }: { items: chat.Todo[] }) {
       {items.map(({ id, content, status, parent }) => {
         const { Icon, label, tone } = marks[status];
         return (
-          <li key={id} className={clsx("flex gap-2 wrap-anywhere", parent && "pl-6", status === "cancelled" && "text-dim line-through")}>
+          <li
+            key={id}
+            className={clsx(
+              "flex gap-2 wrap-anywhere",
+              parent && "pl-6",
+              status === "cancelled" && "text-dim line-through",
+            )}
+          >
             <Icon role="img" aria-label={label} className={clsx("mt-0.5", tone)} />
             {content}
           </li>

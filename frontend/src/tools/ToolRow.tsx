@@ -7,8 +7,8 @@ import { useFold } from "../transcript/folds";
 import { CopyButton } from "../ui/Button";
 import { duration, relativeTo, sentence } from "../ui/format";
 import { Spinner } from "../ui/Status";
-import { argsOf, describe, describeLookups, type Sentence, type Step, toolOf } from "./describe";
 import { DiffView } from "./DiffView";
+import { argsOf, describe, describeLookups, type Sentence, type Step, toolOf } from "./describe";
 import { Todos } from "./Todos";
 
 /** One line of tool activity: a single step, or several look-ups that open into their own lines. */
@@ -20,11 +20,12 @@ export function ToolRow({ steps }: { steps: [Step, ...Step[]] }) {
       <Line sentence={describeLookups(steps)} open={open} onToggle={toggle}>
         {steps.some((step) => !step.result) && <Pending />}
       </Line>
-      {open && steps.map((step) => (
-        <div key={step.call.id} className="border-t pl-6">
-          <StepRow step={step} />
-        </div>
-      ))}
+      {open &&
+        steps.map((step) => (
+          <div key={step.call.id} className="border-t pl-6">
+            <StepRow step={step} />
+          </div>
+        ))}
     </>
   );
 }
@@ -53,23 +54,51 @@ function StepRow({ step }: { step: Step }) {
         </p>
       )}
       {diffs.map((diff) => (
-        <DiffView key={diff.path} diff={diff} name={diffs.length > 1 ? relativeTo(dir, diff.path) : undefined} whole={open} />
+        <DiffView
+          key={diff.path}
+          diff={diff}
+          name={diffs.length > 1 ? relativeTo(dir, diff.path) : undefined}
+          whole={open}
+        />
       ))}
       {open && todos && <Todos items={todos.items} />}
-      {open && !explained && <Text>{Object.entries(argsOf(call)).map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`).join("\n") || "No arguments"}</Text>}
+      {open && !explained && (
+        <Text>
+          {Object.entries(argsOf(call))
+            .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
+            .join("\n") || "No arguments"}
+        </Text>
+      )}
     </>
   );
 }
 
-function Line({ sentence, open, onToggle, children }: { sentence: Sentence; open: boolean; onToggle(): void; children: ReactNode }) {
+function Line({
+  sentence,
+  open,
+  onToggle,
+  children,
+}: {
+  sentence: Sentence;
+  open: boolean;
+  onToggle(): void;
+  children: ReactNode;
+}) {
   const { icon: Icon, verb, subject } = sentence;
   return (
-    <button type="button" aria-expanded={open} className="flex h-8.25 w-full items-center gap-2 pr-2 pl-3 text-left hover:bg-sidebar" onClick={onToggle}>
+    <button
+      type="button"
+      aria-expanded={open}
+      className="flex h-8.25 w-full items-center gap-2 pr-2 pl-3 text-left hover:bg-sidebar"
+      onClick={onToggle}
+    >
       <Icon className="text-dim" />
       <span className="flex-1 truncate">
         {verb} {subject && <code className="text-xs">{subject.slice(0, 300)}</code>}
       </span>
-      <span className="flex max-w-1/2 items-center gap-2 overflow-hidden text-xs whitespace-nowrap text-dim">{children}</span>
+      <span className="flex max-w-1/2 items-center gap-2 overflow-hidden text-xs whitespace-nowrap text-dim">
+        {children}
+      </span>
       <ChevronRight className={clsx("size-3.5 text-dim", open && "rotate-90")} />
     </button>
   );
@@ -95,7 +124,9 @@ function Outcome({ result }: { result: chat.Message }) {
           {rest}
         </span>
       ) : (
-        <span className={clsx(failed ? "text-bad" : exitCode === 0 && "text-good")}>{summary || (error && "failed")}</span>
+        <span className={clsx(failed ? "text-bad" : exitCode === 0 && "text-good")}>
+          {summary || (error && "failed")}
+        </span>
       )}{" "}
       {millis >= 100 && result.tool !== "clarify" && <span>{duration(millis)}</span>}
     </>
@@ -121,5 +152,9 @@ function Text({ children, copy }: { children: string; copy?: string }) {
 
 /** The last few lines that a running command printed. */
 function Tail({ text }: { text: string }) {
-  return <pre className="overflow-hidden border-t px-3 py-2 text-xs text-ellipsis text-dim">{text.split("\n").slice(-6).join("\n")}</pre>;
+  return (
+    <pre className="overflow-hidden border-t px-3 py-2 text-xs text-ellipsis text-dim">
+      {text.split("\n").slice(-6).join("\n")}
+    </pre>
+  );
 }

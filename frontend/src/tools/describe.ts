@@ -1,4 +1,15 @@
-import { FileSearch, FileText, ListTodo, type LucideIcon, MessageCircleQuestion, Pencil, Search, SquareActivity, Terminal, Wrench } from "lucide-react";
+import {
+  FileSearch,
+  FileText,
+  ListTodo,
+  type LucideIcon,
+  MessageCircleQuestion,
+  Pencil,
+  Search,
+  SquareActivity,
+  Terminal,
+  Wrench,
+} from "lucide-react";
 import type { chat } from "../backend";
 import { count, relativeTo } from "../ui/format";
 
@@ -39,10 +50,27 @@ const phrases: Record<string, (args: Args, path: (value: unknown) => string) => 
   read_file: (a, path) => ({ icon: FileText, verbs: ["Reading", "Read", "read"], subject: path(a.path) }),
   search_files: (a) => ({ icon: Search, verbs: ["Searching for", "Searched for", "search for"], subject: a.pattern }),
   write_file: (a, path) => ({ icon: Pencil, verbs: ["Writing", "Wrote", "write"], subject: path(a.path) }),
-  patch: (a, path) => ({ icon: Pencil, verbs: ["Editing", "Edited", "edit"], subject: patchedFiles(a).map(path).join(", ") }),
-  terminal: (a) => ({ icon: Terminal, verbs: a.background ? ["Starting", "Started", "start"] : ["Running", "Ran", "run"], subject: a.command }),
-  process: (a) => ({ icon: SquareActivity, verbs: processVerbs[String(a.action)] ?? ["Checking on", "Checked on", "check on"], subject: a.session_id }),
-  todo: (a) => ({ icon: ListTodo, verbs: a.todos ? ["Updating the to-dos", "Updated the to-dos", "update the to-dos"] : ["Reading the to-dos", "Read the to-dos", "read the to-dos"] }),
+  patch: (a, path) => ({
+    icon: Pencil,
+    verbs: ["Editing", "Edited", "edit"],
+    subject: patchedFiles(a).map(path).join(", "),
+  }),
+  terminal: (a) => ({
+    icon: Terminal,
+    verbs: a.background ? ["Starting", "Started", "start"] : ["Running", "Ran", "run"],
+    subject: a.command,
+  }),
+  process: (a) => ({
+    icon: SquareActivity,
+    verbs: processVerbs[String(a.action)] ?? ["Checking on", "Checked on", "check on"],
+    subject: a.session_id,
+  }),
+  todo: (a) => ({
+    icon: ListTodo,
+    verbs: a.todos
+      ? ["Updating the to-dos", "Updated the to-dos", "update the to-dos"]
+      : ["Reading the to-dos", "Read the to-dos", "read the to-dos"],
+  }),
   clarify: () => ({ icon: MessageCircleQuestion, verbs: ["Asking you", "Asked you", "ask you"] }),
 };
 
@@ -68,7 +96,13 @@ export function describe(step: Step, dir: string): Sentence {
   };
   const [doing, done, plain] = verbs;
   const details = step.result?.details;
-  const verb = !step.result ? doing : details?.denied ? `Did not ${plain}` : details?.error ? `Could not ${plain}` : done;
+  const verb = !step.result
+    ? doing
+    : details?.denied
+      ? `Did not ${plain}`
+      : details?.error
+        ? `Could not ${plain}`
+        : done;
   return { icon, verb, subject: text(subject) };
 }
 
@@ -78,7 +112,10 @@ export const isLookup = (call: chat.ToolCall) => call.name === "read_file" || ca
 export function describeLookups(steps: Step[]): Sentence {
   const reads = steps.filter((step) => step.call.name === "read_file");
   const running = steps.some((step) => !step.result);
-  const files = count(new Set(reads.filter((step) => !step.result?.failed).map((step) => argsOf(step.call).path)).size, "file");
+  const files = count(
+    new Set(reads.filter((step) => !step.result?.failed).map((step) => argsOf(step.call).path)).size,
+    "file",
+  );
   const [search, read] = running ? ["Searching", "reading"] : ["Searched", "read"];
   if (reads.length === 0) return { icon: FileSearch, verb: `${search} ${count(steps.length, "time")}` };
   if (reads.length < steps.length) return { icon: FileSearch, verb: `${search} and ${read} ${files}` };

@@ -21,7 +21,11 @@ export function LiveEnd() {
       <Draft />
       {status === "running" && (wait ? <Waiting wait={wait} /> : quiet && <Busy>Working…</Busy>)}
       {questions.map(({ id, approval, clarify = [] }, i) =>
-        approval ? <ApprovalCard key={id} id={id} approval={approval} first={i === 0} /> : <ClarifyCard key={id} id={id} questions={clarify} />,
+        approval ? (
+          <ApprovalCard key={id} id={id} approval={approval} first={i === 0} />
+        ) : (
+          <ClarifyCard key={id} id={id} questions={clarify} />
+        ),
       )}
       {status === "idle" && failure && <Failure failure={failure} />}
     </div>

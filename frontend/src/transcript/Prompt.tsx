@@ -30,8 +30,12 @@ export const Prompt = memo(({ message }: { message: chat.Message }) => {
         {images && (
           <div className={clsx("flex flex-wrap gap-1.5", text && "mb-1.5")}>
             {images.map((image, i) => (
-              // biome-ignore lint/suspicious/noArrayIndexKey: a message's images never change
-              <Picture key={i} image={image} alt={`Attached image ${i + 1}`} className="h-28 max-w-full rounded-lg object-contain" />
+              <Picture
+                key={i}
+                image={image}
+                alt={`Attached image ${i + 1}`}
+                className="h-28 max-w-full rounded-lg object-contain"
+              />
             ))}
           </div>
         )}

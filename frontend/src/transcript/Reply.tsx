@@ -26,7 +26,10 @@ export const Reply = memo(({ message }: { message: chat.Message }) => {
 
 /** A message that Hermes itself wrote to the model. */
 export function Notice({ message }: { message: chat.Message }) {
-  const label = message.kind === "summary" ? "Earlier messages were summarised to fit the model's context" : message.text.slice(0, 300).split("\n")[0];
+  const label =
+    message.kind === "summary"
+      ? "Earlier messages were summarised to fit the model's context"
+      : message.text.slice(0, 300).split("\n")[0];
   return <Fold name={`notice ${message.id}`} label={label ?? ""} text={message.text} />;
 }
 
@@ -40,7 +43,12 @@ function Fold({ name, label, text, initially }: { name: string; label: string; t
   const [open, toggle] = useFold(name, initially);
   return (
     <div className="text-dim">
-      <button type="button" aria-expanded={open} className="flex max-w-full items-center gap-1 rounded hover:text-ink" onClick={toggle}>
+      <button
+        type="button"
+        aria-expanded={open}
+        className="flex max-w-full items-center gap-1 rounded hover:text-ink"
+        onClick={toggle}
+      >
         <span className="truncate">{label}</span>
         <ChevronRight className={clsx("size-3.5", open && "rotate-90")} />
       </button>

@@ -42,7 +42,11 @@ export function Transcript() {
         totalListHeightChanged={settle}
       />
       {away && (
-        <Button look={waiting ? "primary" : "plain"} className="absolute bottom-3 left-1/2 -translate-x-1/2" onClick={follow}>
+        <Button
+          look={waiting ? "primary" : "plain"}
+          className="absolute bottom-3 left-1/2 -translate-x-1/2"
+          onClick={follow}
+        >
           <ArrowDown /> {waiting ? "Hermes needs you" : "Latest"}
         </Button>
       )}
@@ -54,7 +58,13 @@ function RowView({ row }: { row: Row }) {
   if ("steps" in row) {
     return (
       <div className={clsx("column", row.first && "pt-3")}>
-        <div className={clsx("overflow-hidden border-x border-t bg-card", row.first && "rounded-t-xl", row.last && "rounded-b-xl border-b")}>
+        <div
+          className={clsx(
+            "overflow-hidden border-x border-t bg-card",
+            row.first && "rounded-t-xl",
+            row.last && "rounded-b-xl border-b",
+          )}
+        >
           <ToolRow steps={row.steps} />
         </div>
       </div>

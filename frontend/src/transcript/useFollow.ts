@@ -33,21 +33,37 @@ export function useFollow(scroller: HTMLElement | null) {
     let top = scroller.scrollTop;
     scroller.addEventListener("wheel", (event) => event.deltaY < 0 && scroller.scrollTop > 0 && leave(), options);
     scroller.addEventListener("touchmove", leave, options);
-    scroller.addEventListener("keydown", (event) => ["ArrowUp", "PageUp", "Home", "Tab"].includes(event.key) && leave(), options);
-    scroller.addEventListener("click", (event) => (event.target as Element).closest("[aria-expanded]") && leave(), options);
+    scroller.addEventListener(
+      "keydown",
+      (event) => ["ArrowUp", "PageUp", "Home", "Tab"].includes(event.key) && leave(),
+      options,
+    );
+    scroller.addEventListener(
+      "click",
+      (event) => (event.target as Element).closest("[aria-expanded]") && leave(),
+      options,
+    );
     for (const type of ["pointerdown", "pointerup"]) {
-      addEventListener(type, () => {
-        held = type === "pointerdown";
-      }, options);
+      addEventListener(
+        type,
+        () => {
+          held = type === "pointerdown";
+        },
+        options,
+      );
     }
-    scroller.addEventListener("scroll", () => {
-      const moved = scroller.scrollTop - top;
-      top = scroller.scrollTop;
-      const gap = scroller.scrollHeight - top - scroller.clientHeight;
-      if (moved < 0 && held && gap > 1) leave();
-      if (moved > 0 && gap < slack) following.current = true;
-      setAway(!following.current && gap > slack);
-    }, options);
+    scroller.addEventListener(
+      "scroll",
+      () => {
+        const moved = scroller.scrollTop - top;
+        top = scroller.scrollTop;
+        const gap = scroller.scrollHeight - top - scroller.clientHeight;
+        if (moved < 0 && held && gap > 1) leave();
+        if (moved > 0 && gap < slack) following.current = true;
+        setAway(!following.current && gap > slack);
+      },
+      options,
+    );
     const resizes = new ResizeObserver(settle);
     resizes.observe(scroller);
     return () => {

@@ -32,7 +32,14 @@ export function Input({ onEnter, onEscape, onKeyDown, className, ...props }: Com
 }
 
 /** A text area that grows with its text. Shift+Enter starts a new line. */
-export function TextArea({ onEnter, onEscape, onKeyDown, className, ref, ...props }: ComponentProps<"textarea"> & Keys) {
+export function TextArea({
+  onEnter,
+  onEscape,
+  onKeyDown,
+  className,
+  ref,
+  ...props
+}: ComponentProps<"textarea"> & Keys) {
   const area = useRef<HTMLTextAreaElement>(null);
   useImperativeHandle(ref, () => area.current as HTMLTextAreaElement, []);
   useLayoutEffect(() => {

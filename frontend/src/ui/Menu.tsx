@@ -7,13 +7,17 @@ export function Menu({ trigger, children, ...root }: DropdownMenu.DropdownMenuPr
     <DropdownMenu.Root modal={false} {...root}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content align="start" sideOffset={4} collisionPadding={8} className="sheet min-w-40 p-1">{children}</DropdownMenu.Content>
+        <DropdownMenu.Content align="start" sideOffset={4} collisionPadding={8} className="sheet min-w-40 p-1">
+          {children}
+        </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu.Root>
   );
 }
 
-export const MenuItem = (props: DropdownMenu.DropdownMenuItemProps) => <DropdownMenu.Item className="option" {...props} />;
+export const MenuItem = (props: DropdownMenu.DropdownMenuItemProps) => (
+  <DropdownMenu.Item className="option" {...props} />
+);
 
 export const MenuSeparator = () => <DropdownMenu.Separator className="my-1 border-t" />;
 
@@ -43,7 +47,12 @@ export function MenuChoices<T extends string>({ value, choices, onChange }: Choi
   return (
     <DropdownMenu.RadioGroup value={value}>
       {choices.map((choice) => (
-        <DropdownMenu.RadioItem key={choice.value} value={choice.value} className="option" onSelect={() => onChange(choice.value)}>
+        <DropdownMenu.RadioItem
+          key={choice.value}
+          value={choice.value}
+          className="option"
+          onSelect={() => onChange(choice.value)}
+        >
           <Ticked label={choice.label} hint={choice.hint} />
         </DropdownMenu.RadioItem>
       ))}
@@ -51,7 +60,12 @@ export function MenuChoices<T extends string>({ value, choices, onChange }: Choi
   );
 }
 
-export function MenuToggle(props: { label: string; hint?: string; checked: boolean; onChange(checked: boolean): void }) {
+export function MenuToggle(props: {
+  label: string;
+  hint?: string;
+  checked: boolean;
+  onChange(checked: boolean): void;
+}) {
   return (
     <DropdownMenu.CheckboxItem className="option" checked={props.checked} onCheckedChange={props.onChange}>
       <Ticked label={props.label} hint={props.hint} />

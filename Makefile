@@ -1,0 +1,81 @@
+# `make run` and `make test` install what they need. Go, Node and make must be there already.
+
+EXE      := $(shell go env GOEXE)
+APP      := build/bin/hermes$(EXE)
+HEADLESS := build/bin/headless/hermes$(EXE)
+TAGS     := desktop,production,webkit2_41
+RELEASE  := -trimpath -ldflags '-s -w'
+
+LINT_VERSION := v2.15.0
+LINT         := build/tools/$(LINT_VERSION)/golangci-lint$(EXE)
+
+ifeq ($(shell go env GOOS),darwin)
+export CGO_LDFLAGS += -framework UniformTypeIdentifiers
+endif
+
+# The tests of the built program find it through these.
+export HERMES_BIN := $(abspath $(HEADLESS))
+export HERMES_APP := $(abspath $(APP))
+
+.PHONY: run build headless frontend bindings test test-packages lint cross test-go test-frontend bench test-long
+.NOTPARALLEL:
+
+run: build
+	$(APP) desktop
+
+build: frontend
+	@sh build/packages.sh window
+	go build $(RELEASE) -tags $(TAGS) -o $(APP) .
+
+headless: frontend
+	CGO_ENABLED=0 go build $(RELEASE) -o $(HEADLESS) .
+
+frontend: frontend/node_modules/.package-lock.json bindings
+	npm --prefix frontend run --silent build
+
+# Writes frontend/wailsjs: the TypeScript client and types for bridge's services.
+bindings:
+	@mkdir -p build/tools
+	@tsoutputtype=interfaces CGO_ENABLED=0 go run -trimpath -tags bindings . >build/tools/bindings.log 2>&1 || { cat build/tools/bindings.log; exit 1; }
+
+frontend/node_modules/.package-lock.json: frontend/package-lock.json
+	npm --prefix frontend ci --no-audit --no-fund
+
+$(LINT):
+	GOBIN=$(abspath $(dir $@)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+test: lint test-go test-frontend cross
+
+test-packages: frontend/node_modules/.package-lock.json
+	@sh build/packages.sh window test
+
+lint: test-packages $(LINT) bindings
+	$(LINT) run --build-tags long ./...
+	$(LINT) run --build-tags $(TAGS) .
+	$(LINT) run --build-tags bindings .
+	npm --prefix frontend run --silent check
+
+# Results are never taken from the cache, which cannot see that the built program changed.
+test-go: test-packages build headless
+	go test -race -count=1 ./...
+
+test-frontend: test-packages headless
+	go build -o build/tools/ ./e2e/modelserver/cmd/modelserver
+	npm --prefix frontend run --silent test
+	npm --prefix frontend run --silent e2e
+
+# The window for macOS needs Apple's compiler, so only the headless build is checked for it.
+cross:
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet -tags desktop,production ./...
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags desktop,production -o build/bin/windows/ .
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o build/bin/darwin/ .
+
+bench: test-packages headless
+	go run ./e2e/bench -hermes $(HEADLESS)
+	go test -run '^$$' -bench . ./backend/...
+	go build -o build/tools/ ./e2e/modelserver/cmd/modelserver
+	npm --prefix frontend run --silent bench
+
+test-long: test-packages headless
+	go test -count=1 -tags long -run Soak -timeout 1h ./e2e

@@ -1,0 +1,77 @@
+#!/bin/sh
+# Makes sure that the system has what is needed to build the window ("window")
+# and to run the tests ("test"). It installs the missing packages on Debian and
+# Ubuntu, and names them anywhere else.
+set -eu
+
+missing=""
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+# need PACKAGE CHECK... notes the package unless the check succeeds.
+need() {
+	package=$1
+	shift
+	"$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+has_browser() {
+	[ -n "${CHROME_BIN:-}" ] || has chromium || has google-chrome || [ -d "/Applications/Google Chrome.app" ]
+}
+
+linux_window() {
+	need build-essential has gcc
+	need pkg-config has pkg-config
+	need libgtk-3-dev pkg-config --exists gtk+-3.0
+	need libwebkit2gtk-4.1-dev pkg-config --exists webkit2gtk-4.1
+}
+
+linux_test() {
+	need git has git
+	need ripgrep has rg
+	need xvfb has Xvfb
+	need xdotool has xdotool
+	need xclip has xclip
+	need openbox has openbox
+	need dbus has dbus-run-session
+	# Ubuntu has Chromium only as a snap, so there Playwright fetches its own.
+	if grep -qs '^ID=debian' /etc/os-release; then
+		need chromium has_browser
+	fi
+}
+
+install() {
+	if ! has apt-get; then
+		echo "Install your system's equivalents of these Debian packages, then run make again:$missing" >&2
+		echo "GTK and WebKit are gtk3-devel and webkit2gtk4.1-devel on Fedora, gtk3 and webkit2gtk-4.1 on Arch." >&2
+		exit 1
+	fi
+	as_root=""
+	[ "$(id -u)" = 0 ] || as_root=sudo
+	echo "Installing with ${as_root:+sudo }apt-get:$missing"
+	$as_root apt-get update -qq
+	# shellcheck disable=SC2086 # a list of words
+	$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+}
+
+case $(uname -s) in
+Linux)
+	for purpose; do "linux_$purpose"; done
+	[ -z "$missing" ] || install
+	;;
+Darwin)
+	if ! xcode-select -p >/dev/null 2>&1; then
+		echo "Install Apple's command line tools with xcode-select --install, then run make again." >&2
+		exit 1
+	fi
+	;;
+esac
+
+case " $* " in
+*" test "*)
+	if ! has_browser; then
+		echo "No Chromium or Chrome was found, so the tests use Playwright's own. It is installed now if it is missing."
+		(cd frontend && npx playwright install --with-deps --only-shell chromium)
+	fi
+	;;
+esac

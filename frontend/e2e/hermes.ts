@@ -1,0 +1,156 @@
+// The fixture: the built program's dashboard, with a home folder, a project and a model server of its own.
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import AxeBuilder from "@axe-core/playwright";
+import { test as base, expect, type Page } from "@playwright/test";
+
+export { expect };
+
+const built = (path: string) => resolve(import.meta.dirname, "../../build", path);
+const program = process.env.HERMES_BIN ?? built("bin/headless/hermes");
+
+export const call = (name: string, args: object) => ({ calls: [{ name, args }] });
+export const shell = (command: string) => call("terminal", { command });
+
+export class Hermes {
+  home = realpathSync(mkdtempSync(join(tmpdir(), "hermes-")));
+  env: Record<string, string | undefined> = {};
+  modelURL = "";
+  private children: ChildProcess[] = [];
+
+  constructor(public page: Page) {
+    this.write("notes.txt", "colour: red\n");
+  }
+
+  /** A file in the project, or in the home folder if it starts with ~/. */
+  path = (name: string) => (name.startsWith("~/") ? join(this.home, name.slice(2)) : join(this.home, "project", name));
+  read = (name: string) => readFileSync(this.path(name), "utf8");
+  write(name: string, text: string) {
+    mkdirSync(dirname(this.path(name)), { recursive: true });
+    writeFileSync(this.path(name), text);
+  }
+
+  /** Writes a config.yaml that ends in its model section, followed by more. */
+  configure(more = "") {
+    const model = `model:\n  default: test-model\n  provider: custom\n  base_url: ${this.modelURL}\n`;
+    this.write("~/.hermes/config.yaml", model + more);
+  }
+
+  spawn(path: string, args: string[]) {
+    const env = {
+      PATH: process.env.PATH,
+      SYSTEMROOT: process.env.SYSTEMROOT,
+      SHELL: "/bin/sh",
+      HOME: this.home,
+      USERPROFILE: this.home,
+      HERMES_HOME: this.path("~/.hermes"),
+      HERMES_LOCAL_SERVERS: this.modelURL,
+      ...this.env,
+    };
+    const child = spawn(path, args, { cwd: this.path(""), env, stdio: ["ignore", "pipe", "ignore"] });
+    this.children.push(child);
+    return child;
+  }
+
+  cli = (...args: string[]) => this.spawn(program, args);
+
+  async firstLine(child: ReturnType<Hermes["spawn"]>) {
+    for await (const line of createInterface(child.stdout)) return line;
+    throw new Error(`${child.spawnfile} printed nothing`);
+  }
+
+  async startModel(...args: string[]) {
+    this.modelURL = await this.firstLine(this.spawn(built("tools/modelserver"), args));
+  }
+
+  async control(path: string, body?: unknown) {
+    const init = body === undefined ? {} : { method: "POST", body: JSON.stringify(body) };
+    const response = await fetch(new URL(path, this.modelURL), init);
+    const text = await response.text();
+    expect(response.ok, text).toBe(true);
+    return text ? JSON.parse(text) : undefined;
+  }
+
+  script = (...steps: object[]) => this.control("/_script", steps);
+  /** Lets the reply that is being held go on. */
+  release = () => this.control("/_release", {});
+  /** The latest request of a turn. Those for titles offer no tools. */
+  lastRequest = async () => (await this.control("/_requests")).findLast((request) => request.tools?.length);
+
+  /** Starts the dashboard and goes to it. */
+  async visit() {
+    const dashboard = this.cli("dashboard", "--port", "0", "--no-open");
+    await this.page.goto(await this.firstLine(dashboard));
+    return dashboard;
+  }
+
+  /** Opens a new chat with a model that will give these replies. */
+  async open(...steps: object[]) {
+    await this.script(...steps);
+    const dashboard = await this.visit();
+    await expect(this.composer).toBeFocused();
+    return dashboard;
+  }
+
+  get composer() {
+    return this.page.getByRole("textbox", { name: "Message", exact: true });
+  }
+  get transcript() {
+    return this.page.getByRole("region", { name: "Transcript" });
+  }
+  get chats() {
+    return this.page.getByRole("navigation", { name: "Chats" });
+  }
+  get note() {
+    return this.page.getByRole("region", { name: "Note" });
+  }
+  button = (name: string | RegExp) => this.page.getByRole("button", { name, exact: true });
+
+  async send(text: string) {
+    await this.composer.fill(text);
+    await this.composer.press("Enter");
+  }
+
+  /** Waits for the turn to end with this text. */
+  async answers(text: string) {
+    await expect(this.transcript.getByRole("article", { name: "Hermes" }).last()).toContainText(text);
+    await expect(this.page.getByRole("status").last()).toHaveText("Hermes has finished.");
+  }
+
+  async isAccessible() {
+    const { violations } = await new AxeBuilder({ page: this.page })
+      .withTags(["wcag2a", "wcag2aa", "wcag21aa"])
+      .analyze();
+    expect(violations.flatMap((v) => v.nodes.map((node) => `${v.id}: ${node.html}\n${node.failureSummary}`))).toEqual(
+      [],
+    );
+  }
+
+  async close() {
+    for (const child of this.children.reverse()) {
+      if (child.kill()) await once(child, "exit");
+    }
+    rmSync(this.home, { recursive: true });
+  }
+}
+
+export const test = base.extend<{ hermes: Hermes }>({
+  hermes: async ({ page }, use) => {
+    const hermes = new Hermes(page);
+    const errors: string[] = [];
+    page.on("pageerror", (error) => errors.push(String(error)));
+    page.on("console", (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()));
+    try {
+      await hermes.startModel();
+      hermes.configure();
+      await use(hermes);
+      expect([...errors, ...((await hermes.control("/_rejections")) ?? [])]).toEqual([]);
+    } finally {
+      await hermes.close();
+    }
+  },
+});

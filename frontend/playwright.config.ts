@@ -1,0 +1,27 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+// The system's browser if there is one, as build/packages.sh expects, and otherwise Playwright's own.
+const folders = (process.env.PATH ?? "").split(delimiter);
+const executablePath =
+  process.env.CHROME_BIN ??
+  [
+    ...["chromium", "google-chrome"].flatMap((name) => folders.map((folder) => join(folder, name))),
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+  ].find(existsSync);
+
+export default defineConfig({
+  testDir: "e2e",
+  fullyParallel: true,
+  workers: 2,
+  // These guard against hanging, and leave room for a slow machine.
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  reporter: "list",
+  use: { viewport: { width: 1100, height: 760 }, launchOptions: { executablePath }, screenshot: "only-on-failure" },
+  projects: [
+    { name: "tests", testMatch: "*.spec.ts" },
+    { name: "bench", testMatch: "*.bench.ts" },
+  ],
+});
