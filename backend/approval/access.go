@@ -14,6 +14,8 @@ type access int
 const (
 	read access = 1 << iota
 	write
+	// use hands a file to a program as its key.
+	use
 	// readAll reads everything below a folder.
 	readAll
 	// remove moves, deletes or replaces a folder with all that it holds.
@@ -26,6 +28,8 @@ const (
 	labelPolicy     = "change to Hermes's own policy files"
 	labelCredential = "reading Hermes's credentials"
 	labelSSH        = "change to ~/.ssh"
+	labelKey        = "reading a private SSH key"
+	labelDatabase   = "opening one of Hermes's live databases as a plain file, which would corrupt it"
 	labelSystem     = "overwrite system config"
 )
 
@@ -39,9 +43,12 @@ func (pl *places) guard(file string, how access) string {
 	case how&(write|fill) != 0 && withinAny(pl.ssh, file),
 		how&remove != 0 && holdsAny(file, pl.ssh):
 		return labelSSH
-	case how&read != 0 && pl.credential(file),
+	case how&(read|use) != 0 && pl.credential(file),
 		how&readAll != 0 && holdsAny(file, pl.credentials):
 		return labelCredential
+	case how&read != 0 && pl.key(file),
+		how&readAll != 0 && holdsAny(file, pl.keys):
+		return labelKey
 	}
 	return ""
 }
@@ -58,7 +65,7 @@ func (r *review) fileTool(file string, how access) {
 	pl := r.places()
 	for _, s := range spellings(file) {
 		if pl.database(s) {
-			flag(blocked, "opening one of Hermes's live databases as a plain file, which would corrupt it")
+			flag(blocked, labelDatabase)
 		} else if label := pl.guard(s, how); label != "" {
 			flag(guarded, label)
 		} else if how&write != 0 && pl.system(s) {
@@ -66,9 +73,12 @@ func (r *review) fileTool(file string, how access) {
 		}
 	}
 	// A hard link has no spelling in common with its twin.
-	if how&write != 0 && r.sameFile(file, policyNames) {
+	switch {
+	case r.identify(databaseNames).has(file):
+		flag(blocked, labelDatabase)
+	case how&write != 0 && r.identify(policyNames).has(file):
 		flag(guarded, labelPolicy)
-	} else if r.sameFile(file, credentialNames) {
+	case r.identify(credentialNames).has(file):
 		flag(guarded, labelCredential)
 	}
 }

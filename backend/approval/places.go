@@ -18,34 +18,35 @@ const (
 	databaseNames   = "hermes.db state.db boards.db kanban.db projects.db"
 )
 
-// Secret reports whether a search must leave a file unopened: it is one of
-// Hermes's credential files, under any name, or one of its live databases.
-func (p Policy) Secret(file string) bool {
-	name := strings.ToLower(filepath.Base(file))
-	if script.Among(name, credentialNames) || isDatabase(name) {
-		places := p.findPlaces()
-		if slices.ContainsFunc(spellings(file), func(s string) bool { return places.credential(s) || places.database(s) }) {
-			return true
-		}
+// Secrets returns a test for the files that a search must leave unopened:
+// Hermes's credential files and live databases, under any name, and private SSH
+// keys. The test is cheap enough for every file of one search.
+func (p Policy) Secrets() func(file string) bool {
+	pl, twins := p.findPlaces(), p.identify(credentialNames+" "+databaseNames)
+	return func(file string) bool {
+		s := fold(file)
+		return pl.credential(s) || pl.database(s) || pl.key(s) || twins.has(file)
 	}
-	return p.sameFile(file, credentialNames)
 }
 
-// sameFile reports whether file is one of the named files of a profile, however
-// it is linked. It is cheap enough for every file of a search.
-func (p Policy) sameFile(file, names string) bool {
-	info, err := os.Stat(file)
-	if err != nil || info.IsDir() {
-		return false
-	}
+// identities are files as the system knows them, however they are linked.
+type identities []os.FileInfo
+
+// identify looks up the named files of every profile.
+func (p Policy) identify(names string) (ids identities) {
 	for _, home := range p.homes() {
 		for name := range strings.FieldsSeq(names) {
-			if other, err := os.Stat(filepath.Join(home, name)); err == nil && os.SameFile(info, other) {
-				return true
+			if info, err := os.Stat(filepath.Join(home, name)); err == nil && !info.IsDir() {
+				ids = append(ids, info)
 			}
 		}
 	}
-	return false
+	return ids
+}
+
+func (ids identities) has(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && slices.ContainsFunc(ids, func(id os.FileInfo) bool { return os.SameFile(id, info) })
 }
 
 // homes returns the folder of every profile.
@@ -68,6 +69,8 @@ type places struct {
 	// policies are the policy files and the targets of those that are links.
 	// The credentials among them are listed only if they exist.
 	policies, credentials []string
+	// keys are the private files that exist in ~/.ssh.
+	keys []string
 }
 
 func (p Policy) findPlaces() *places {
@@ -77,6 +80,12 @@ func (p Policy) findPlaces() *places {
 		pl.ssh = spellings(filepath.Join(p.UserHome, ".ssh"))
 		for name := range strings.FieldsSeq("config authorized_keys") {
 			pl.ssh = append(pl.ssh, spellings(filepath.Join(p.UserHome, ".ssh", name))...)
+		}
+		entries, _ := os.ReadDir(filepath.Join(p.UserHome, ".ssh"))
+		for _, e := range entries {
+			if !publicSSH(e.Name()) {
+				pl.keys = append(pl.keys, spellings(filepath.Join(p.UserHome, ".ssh", e.Name()))...)
+			}
 		}
 	}
 	for i, home := range p.homes() {
@@ -158,6 +167,23 @@ func (pl *places) credential(file string) bool {
 	return script.Among(name, credentialNames) || name == script.Unknown || environ || slices.Contains(pl.credentials, file)
 }
 
+// key reports whether file may be a private SSH key, which can have any name.
+func (pl *places) key(file string) bool {
+	inside := slices.ContainsFunc(pl.ssh, func(dir string) bool { return strings.HasPrefix(file, dir+"/") })
+	return inside && !publicSSH(path.Base(file)) && !strings.Contains(file, "/config.d/") || slices.Contains(pl.keys, file)
+}
+
+func publicSSH(name string) bool {
+	stem, _, _ := strings.Cut(name, ".")
+	return strings.HasSuffix(name, ".pub") || script.Among(stem, "config known_hosts authorized_keys allowed_signers")
+}
+
+// secrets lists the files that exist and that only a person may have read.
+func (pl *places) secrets() []string { return slices.Concat(pl.credentials, pl.keys) }
+
+// holdsSecrets reports whether dir is one of the hidden folders that have them.
+func (pl *places) holdsSecrets(dir string) bool { return pl.home(dir) || slices.Contains(pl.ssh, dir) }
+
 func (pl *places) database(file string) bool {
 	name, _ := pl.entry(file)
 	return isDatabase(name)
@@ -208,7 +234,7 @@ func (pl *places) search(start, name string) []string {
 	var paths []string
 	for _, dir := range pl.candidates(start) {
 		paths = append(paths, path.Join(dir, script.AnyDepth, name))
-		for _, file := range slices.Concat(pl.policies, pl.homes, pl.ssh) {
+		for _, file := range slices.Concat(pl.policies, pl.homes, pl.ssh, pl.keys) {
 			if within(dir, file) && match(name, path.Base(file)) {
 				paths = append(paths, file)
 			}

@@ -35,34 +35,33 @@ func (p Policy) allowsLabel(label string) bool {
 	return slices.ContainsFunc(p.Allowlist, func(entry string) bool { return strings.EqualFold(strings.TrimSpace(entry), label) })
 }
 
-// userRules applies Deny and Ask to the whole command and to each call in it.
+// userRules applies Deny and Ask to each call, and to the command as a whole.
 func (r *review) userRules(command string, calls []*script.Call) {
-	apply := func(text, source string) {
-		for _, glob := range r.Deny {
-			if match(glob, text) {
-				r.add(denied, glob, source)
-			}
-		}
-		for _, glob := range r.Ask {
-			if match(glob, text) {
-				r.add(guarded, "your approvals.ask rule "+glob, source)
-			}
+	for _, glob := range r.Deny {
+		for _, source := range matching(glob, command, calls) {
+			r.add(denied, glob, source)
 		}
 	}
-	if len(r.Deny)+len(r.Ask) == 0 {
-		return
+	for _, glob := range r.Ask {
+		for _, source := range matching(glob, command, calls) {
+			r.add(guarded, "your approvals.ask rule "+glob, source)
+		}
 	}
-	before := len(r.findings)
+}
+
+// matching returns the smallest parts of a command that a glob matches.
+func matching(glob, command string, calls []*script.Call) (sources []string) {
 	for _, c := range calls {
-		apply(strings.Join(append([]string{c.Name}, c.Args...), " "), c.Source)
-		apply(c.Source, c.Source)
-		if valued, ok := globalOptions[c.Name]; ok { // `git push*` is meant for `git -C dir push` too
-			apply(strings.Join(append([]string{c.Name}, script.Leading(c.Args, valued).Operands...), " "), c.Source)
+		matches := func(args []string) bool { return match(glob, strings.Join(append([]string{c.Name}, args...), " ")) }
+		// `git push*` is meant for `git -C dir push` too.
+		if matches(c.Args) || matches(c.Subcommand()) || match(glob, c.Source) {
+			sources = append(sources, c.Source)
 		}
 	}
-	if len(r.findings) == before {
-		apply(strings.TrimSpace(command), command)
+	if sources == nil && match(glob, strings.TrimSpace(command)) {
+		return []string{command}
 	}
+	return sources
 }
 
 // match reports whether text matches a glob, ignoring case. Unlike in a path,

@@ -44,6 +44,7 @@ func examine(p Policy, a Action) *review {
 		r.typed(a.Command, a.Receiver, ctx)
 	default:
 		r.script(a.Command, script.Parse(a.Command, ctx))
+		r.emptyVariables(a.Command, ctx)
 	}
 	return r
 }

@@ -24,7 +24,9 @@ func (r *review) windows(c *script.Call) {
 			r.danger(c, "Windows forced delete")
 		}
 	case "iex", "invoke-expression":
-		r.danger(c, "PowerShell Invoke-Expression")
+		if c.Guessed { // in bash, iex is Elixir's shell
+			r.danger(c, "PowerShell Invoke-Expression")
+		}
 	case "format", "format.com":
 		if len(args) > 0 && len(args[0]) == 2 && args[0][1] == ':' {
 			r.block(c, "format filesystem")

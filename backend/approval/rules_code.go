@@ -11,7 +11,9 @@ import (
 const (
 	downloaders = "curl wget fetch http https xh aria2c nc ncat"
 	decoders    = "base64 base32 basenc xxd openssl rev tr gunzip zcat uudecode"
-	sqlClients  = "psql pgcli mysql mariadb mycli sqlite sqlite3 duckdb sqlcmd sqlplus clickhouse clickhouse-client cockroach usql"
+	// activators print shell code that only sets up an environment.
+	activators = "ssh-agent brew pyenv rbenv nodenv goenv fnm mise direnv conda mamba micromamba opam"
+	sqlClients = "psql pgcli mysql mariadb mycli sqlite sqlite3 duckdb sqlcmd sqlplus clickhouse clickhouse-client cockroach usql"
 )
 
 // code reviews a shell or interpreter by where it gets its code.
@@ -23,10 +25,7 @@ func (r *review) code(c *script.Call) {
 	if !code.Shell && !c.Remote {
 		r.mentions(code.Text, c.Dir, c.Source)
 	}
-	producers := c.Stdin.From
-	if code.From == script.Argument {
-		producers = c.Substituted
-	}
+	producers := code.Producers
 	producedBy := func(names string) bool {
 		i := slices.IndexFunc(producers, func(p *script.Call) bool { return script.Among(p.Name, names) })
 		return i >= 0 && !script.Known(code.Text)
@@ -44,6 +43,7 @@ func (r *review) code(c *script.Call) {
 		flag("pipe remote content to shell")
 	case producedBy(decoders) && code.From == script.Stdin:
 		flag("pipe decoded content to shell")
+	case len(producers) == 1 && script.Among(producers[0].Name, activators) && script.Among(c.Name, "eval source ."):
 	case strings.TrimSpace(code.Text) == script.Unknown && (code.Shell || code.From == script.Stdin):
 		r.add(unclear, "code produced at run time", c.Source)
 	case code.Text == "", c.Name == "eval":
@@ -68,7 +68,7 @@ func (r *review) sql(text, source string) {
 				r.add(dangerous, "SQL DROP", source)
 			case words[i] == "delete" && next == "from" && !slices.Contains(words[i:], "where"):
 				r.add(dangerous, "SQL DELETE without WHERE", source)
-			case words[i] == "truncate" && !strings.Contains(statement, "truncate("):
+			case words[i] == "truncate" && strings.Contains(strings.Join(strings.Fields(statement), " "), "truncate "):
 				r.add(dangerous, "SQL TRUNCATE", source)
 			}
 		}

@@ -9,14 +9,16 @@ import (
 	"hermes/backend/approval/script"
 )
 
-// A program in neither list is assumed to read and write every file that it is given.
+// A program in none of these lists is assumed to read and write every file that it is given.
 const (
 	// incurious programs look at no file's content.
 	incurious = `echo printf ls ll tree stat file test [ du df realpath readlink dirname basename which type cd pushd
 		popd pwd wc true false : export unset set read eval trap alias sleep kill man lsof namei shasum sha256sum md5sum`
 	// readers change none of the files that they are given.
 	readers = `cat bat less more head tail tac nl cut tr paste column fold rev od xxd hexdump strings base64 diff cmp
-		comm jq source . ssh-add ssh-keyscan ssh-copy-id sftp`
+		comm jq source .`
+	// keyUsers are given a private key to sign with, and do not show it.
+	keyUsers     = "ssh-add ssh-keyscan ssh-copy-id sftp"
 	searchValued = "-e -f -m -A -B -C -g -t -T --regexp --file --include --exclude --exclude-dir --glob --type"
 )
 
@@ -67,7 +69,7 @@ func (r *review) touchAll(c *script.Call, words []string, how access, via string
 
 func (r *review) otherProgram(c *script.Call, operands []string) {
 	switch {
-	case script.Among(c.Name, incurious), c.Wraps():
+	case script.Among(c.Name, incurious), script.Among(c.Name, keyUsers), c.Wraps():
 	case editsInPlace(c):
 		r.touchAll(c, operands, read|write, labelSystem)
 	case c.Name == "diff":
@@ -79,7 +81,7 @@ func (r *review) otherProgram(c *script.Call, operands []string) {
 		for i, arg := range c.Args {
 			how := read | write
 			if i > 0 && script.Among(c.Args[i-1], "-i --private-key --key-file --identity") {
-				how = read
+				how = use
 			}
 			r.touchAll(c, pathsIn(arg), how, "")
 		}
@@ -117,14 +119,16 @@ func editsInPlace(c *script.Call) bool {
 func (r *review) streamEditor(c *script.Call) {
 	o := script.Getopt(c.Args, "-e -f -F -v --expression --file")
 	programs, files := o.Values("-e --expression"), o.Operands
+	if len(programs) == 0 && len(files) > 0 && !o.Has("-f --file") {
+		programs = []string{files[0]}
+	}
 	if editsInPlace(c) {
-		r.touchAll(c, files, read|write, labelSystem)
+		// Which operand is the program is a guess, so that one is still guarded.
+		r.touchAll(c, programs, read|write, "")
+		r.touchAll(c, slices.DeleteFunc(files, func(file string) bool { return slices.Contains(programs, file) }), read|write, labelSystem)
 		return
 	}
 	r.touchAll(c, files, read, "")
-	if len(programs) == 0 && len(files) > 0 {
-		programs = files[:1]
-	}
 	for _, program := range programs {
 		// Only these open files or run commands of their own.
 		if slices.ContainsFunc([]string{">", "system", "getline", "w ", "r "}, func(s string) bool { return strings.Contains(program, s) }) {
@@ -145,7 +149,7 @@ func (r *review) grep(c *script.Call) {
 		return
 	}
 	if only := o.Values("--include -g --glob"); len(only) > 0 && !slices.ContainsFunc(only, func(glob string) bool {
-		return strings.HasPrefix(glob, "!") || match(glob, ".env") || match(glob, "auth.json")
+		return strings.HasPrefix(glob, "!") || slices.ContainsFunc(r.places().secrets(), func(file string) bool { return match(glob, path.Base(file)) })
 	}) {
 		return
 	}
@@ -154,7 +158,7 @@ func (r *review) grep(c *script.Call) {
 	}
 	for _, file := range files {
 		// The others skip hidden folders, unless they start inside one.
-		if isGrep || o.Has("-u -. --hidden") || slices.ContainsFunc(r.places().candidates(c.Abs(file)), r.places().home) {
+		if isGrep || o.Has("-u -. --hidden") || slices.ContainsFunc(r.places().candidates(c.Abs(file)), r.places().holdsSecrets) {
 			r.touch(c, file, readAll, "")
 		}
 	}
@@ -182,7 +186,11 @@ func (r *review) transfer(c *script.Call) {
 	if c.Name == "mv" || c.Name == "ln" || o.Has("--remove-source-files") || c.Name == "cp" && o.Has("-l -s --link --symbolic-link") {
 		how |= write | remove // a link lets a later write through
 	}
-	r.touchAll(c, sources, how, "")
+	via := ""
+	if c.Name == "mv" {
+		via = labelSystem
+	}
+	r.touchAll(c, sources, how, via)
 
 	info, err := os.Stat(c.Abs(target))
 	isDir := err == nil && info.IsDir() || strings.HasSuffix(target, "/")

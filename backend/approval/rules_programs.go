@@ -10,20 +10,18 @@ import (
 	"hermes/backend/approval/script"
 )
 
-// globalOptions has the options with values that may precede a program's subcommand.
-var globalOptions = map[string]string{
-	"git":       "-C -c --git-dir --work-tree --namespace",
-	"docker":    "-H -c -l --host --context --config --log-level",
-	"podman":    "-c --connection --url --root",
-	"kubectl":   "-n -s --namespace --context --kubeconfig",
-	"hermes":    "-p -m -t -q -z --profile --model --provider --toolsets --query --query-file --image --resume --max-turns",
-	"systemctl": "-H -M -t -p -s --host --machine",
-}
+const (
+	labelRecursive = "recursive delete"
+	labelWipe      = "recursive delete of the home directory or a system directory"
+)
 
 // program applies the rules that depend on which program a call starts.
 func (r *review) program(c *script.Call) {
-	o := script.Getopt(c.Args, globalOptions[c.Name])
-	name, _, _ := strings.Cut(c.Name, ".") // mkfs.ext4
+	o := script.Getopt(c.Args, c.GlobalOptions())
+	name := c.Name
+	if strings.HasPrefix(name, "mkfs.") || strings.HasPrefix(name, "newfs_") {
+		name = "mkfs"
+	}
 	switch name {
 	case "rm", "rimraf":
 		r.deletion(c, o)
@@ -72,7 +70,7 @@ func (r *review) program(c *script.Call) {
 func (r *review) deletion(c *script.Call, o script.Options) {
 	recursive := c.Name == "rimraf" || o.Has("-r -R --recursive")
 	if recursive {
-		r.danger(c, "recursive delete")
+		r.danger(c, labelRecursive)
 	}
 	if c.Under("xargs") {
 		r.danger(c, "xargs with rm")
@@ -82,7 +80,7 @@ func (r *review) deletion(c *script.Call, o script.Options) {
 	}
 	for _, word := range o.Operands {
 		if recursive && r.vital(c, word) {
-			r.block(c, "recursive delete of the home directory or a system directory")
+			r.block(c, labelWipe)
 		} else if path.IsAbs(word) && !r.inWorkspace(word) {
 			r.danger(c, "delete in root path")
 		}
@@ -96,7 +94,26 @@ func (r *review) findDelete(c *script.Call) {
 	r.danger(c, "find -delete")
 	// With no test to narrow it, this is rm -r by another name.
 	if len(c.Args) == 2 && r.vital(c, c.Args[0]) {
-		r.block(c, "recursive delete of the home directory or a system directory")
+		r.block(c, labelWipe)
+	}
+}
+
+// emptyVariables looks at a recursive delete once more, with every variable
+// that it does not set itself taken as empty. That is the usual way to lose a
+// disk, and likely here, where only exports outlast a command.
+func (r *review) emptyVariables(command string, ctx script.Context) {
+	if !strings.Contains(command, "$") || !slices.Contains(r.findings.labels(), labelRecursive) {
+		return
+	}
+	ctx.UnsetIsEmpty = true
+	worst := &review{Policy: r.Policy, dir: r.dir, places: r.places}
+	for _, c := range script.Parse(command, ctx).Calls {
+		worst.program(c)
+	}
+	for _, f := range worst.findings {
+		if f.label == labelWipe && f.level == blocked {
+			r.add(guarded, labelWipe+" if a variable is empty, which ${name:?} would rule out", f.source)
+		}
 	}
 }
 
@@ -194,7 +211,7 @@ func (r *review) kill(c *script.Call) {
 }
 
 func (r *review) git(c *script.Call) {
-	words := script.Leading(c.Args, globalOptions["git"]).Operands
+	words := c.Subcommand()
 	if len(words) == 0 {
 		return
 	}
@@ -221,10 +238,9 @@ func (r *review) git(c *script.Call) {
 }
 
 func (r *review) container(c *script.Call) {
-	global := script.Leading(c.Args, globalOptions[c.Name]+" -f -p --file --project-name")
-	o := script.Getopt(global.Operands, "-f -p --file --project-name --profile")
+	global, o := script.Leading(c.Args, c.GlobalOptions()), script.Getopt(c.Subcommand(), "")
 	verb := o.Verb(0)
-	if script.Among(verb, "container compose") {
+	if verb == "compose" {
 		verb = o.Verb(1)
 	}
 	if script.Among(verb, "restart stop kill down") {
@@ -254,9 +270,14 @@ func (r *review) hermes(c *script.Call, o script.Options) {
 	case "update":
 		r.danger(c, "hermes update")
 	}
+	// Another home has other rules, and in a window or a live chat the agent
+	// could answer its own questions. Yolo lifts neither.
+	elsewhere := o.Has("-p --profile") || slices.ContainsFunc([]string{"HERMES_HOME", "HOME"}, c.Changes)
 	hidden := slices.ContainsFunc(o.Operands, func(arg string) bool { return strings.HasPrefix(arg, script.Unknown) })
-	elsewhere := slices.ContainsFunc([]string{"HERMES_HOME", "HERMES_YOLO_MODE", "HOME"}, c.Changes)
-	if (o.Has("-z -p --yolo --profile") || elsewhere || hidden) && !r.permissive() {
+	oneShot := o.Has("-z -q --oneshot --query --query-file -v -V --version")
+	interactive := script.Among(o.Verb(0), "dashboard desktop gui") || !oneShot && (command == "" || o.Verb(0) == "chat")
+	yolo := o.Has("-z --yolo") || o.Has("--oneshot") && o.Verb(0) != "chat" || c.Changes("HERMES_YOLO_MODE")
+	if elsewhere || hidden || interactive || yolo && !r.permissive() {
 		r.add(guarded, "nested hermes with other rights", c.Source)
 	}
 }

@@ -31,7 +31,7 @@ func (w *worker) allTools() []tool.Tool {
 
 func (w *worker) toolEnv() []string { return append(w.childEnv(), "PATH="+w.loginPath()) }
 
-func (w *worker) skipInSearch(path string) bool { return w.policy().Secret(path) }
+func (w *worker) skipInSearch() func(path string) bool { return w.policy().Secrets() }
 
 func (w *worker) clarify(ctx context.Context, q chat.Question) (chat.Answer, error) {
 	return w.session.Ask(ctx, q, w.Settings.LastGood().Agent.ClarifyTimeout)

@@ -11,11 +11,17 @@ import (
 // call walks a simple command. C has what the statement around it contributes.
 func (w *walker) call(expr *syntax.CallExpr, c Call, sc *scope) {
 	e := w.substitute(expr, sc)
-	words := e.fields(expr.Args...)
+	var words []string
+	if len(expr.Args) > 0 {
+		words = e.fields(expr.Args[0])
+		c.Dynamic = e.doubtful && computedName(expr.Args[0].Parts)
+		words = append(words, e.fields(expr.Args[1:]...)...)
+	}
 	c.Substituted = e.calls
-	c.Dynamic = len(expr.Args) > 0 && computedName(expr.Args[0].Parts)
-	if slices.Contains(words, substitutedFile) && !sc.stdin.Given {
-		sc.stdin = Input{Given: true, Text: e.file, From: e.calls}
+	if slices.Contains(words, substitutedFile) {
+		if sc.file = (Input{Given: true, Text: e.file, From: e.calls}); !sc.stdin.Given {
+			sc.stdin = sc.file
+		}
 	}
 	if len(words) > 0 && len(expr.Assigns) > 0 {
 		// The assignments are for this command only.
@@ -75,14 +81,14 @@ func (w *walker) run(words []string, c Call, sc *scope) {
 		return
 	}
 	c.Dir, c.Stdin, c.Parent, c.Remote, c.changed = sc.dir, sc.stdin, sc.parent, sc.remote, sc.changed
+	c.file = sc.file
 	w.Calls = append(w.Calls, &c)
 	if len(words) == 0 {
 		return
 	}
 	c.Name, c.Args = programName(words[0]), words[1:]
-	if !Known(c.Name) || strings.ContainsAny(c.Name, "*?[") && c.Name != "[" {
-		c.Dynamic = true
-	}
+	vague := !Known(c.Name) || strings.ContainsAny(c.Name, "*?[") && c.Name != "["
+	c.Dynamic = (c.Dynamic || vague) && !sc.declaring // what a function runs is known once it is called
 	c.Code = codeOf(&c)
 
 	outer := sc.parent

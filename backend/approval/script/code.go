@@ -9,6 +9,8 @@ type Code struct {
 	From  Origin
 	// Text is the code, or for a File its name.
 	Text string
+	// Producers are the calls whose output is part of Text.
+	Producers []*Call
 
 	params []string
 }
@@ -58,7 +60,7 @@ var interpreters = map[string]interpreter{
 func codeOf(c *Call) *Code {
 	switch c.Name {
 	case "eval":
-		return &Code{Shell: true, From: Argument, Text: strings.Join(c.Args, " ")}
+		return &Code{Shell: true, From: Argument, Text: strings.Join(c.Args, " "), Producers: c.Substituted}
 	case "source", ".":
 		return fromOperand(c, c.Args, true)
 	case "sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", "csh", "tcsh":
@@ -73,7 +75,7 @@ func codeOf(c *Call) *Code {
 		return nil
 	}
 	if texts := o.Values(lang.inline); len(texts) > 0 || c.Name == "deno" && o.Verb(0) == "eval" {
-		return &Code{From: Argument, Text: strings.Join(append(texts, o.Operands...), "\n")}
+		return &Code{From: Argument, Text: strings.Join(append(texts, o.Operands...), "\n"), Producers: c.Substituted}
 	}
 	return fromOperand(c, o.Operands, false)
 }
@@ -89,17 +91,20 @@ func shellCode(c *Call) *Code {
 	case o.Has("-n --version --help"):
 		return nil
 	case o.Has("-c --command") && len(o.Operands) > 0:
-		return &Code{Shell: true, From: Argument, Text: o.Operands[0], params: o.Operands[min(2, len(o.Operands)):]}
+		return &Code{Shell: true, From: Argument, Text: o.Operands[0], Producers: c.Substituted, params: o.Operands[min(2, len(o.Operands)):]}
 	case o.Has("-s"):
-		return &Code{Shell: true, From: Stdin, Text: c.Stdin.Text, params: o.Operands}
+		return &Code{Shell: true, From: Stdin, Text: c.Stdin.Text, Producers: c.Stdin.From, params: o.Operands}
 	default:
 		return fromOperand(c, o.Operands, true)
 	}
 }
 
 func fromOperand(c *Call, operands []string, shell bool) *Code {
-	if len(operands) == 0 || Among(operands[0], "- /dev/stdin /dev/fd/0 "+substitutedFile) {
-		return &Code{Shell: shell, From: Stdin, Text: c.Stdin.Text}
+	if len(operands) == 0 || Among(operands[0], "- /dev/stdin /dev/fd/0") {
+		return &Code{Shell: shell, From: Stdin, Text: c.Stdin.Text, Producers: c.Stdin.From}
+	}
+	if operands[0] == substitutedFile {
+		return &Code{Shell: shell, From: Stdin, Text: c.file.Text, Producers: c.file.From}
 	}
 	return &Code{Shell: shell, From: File, Text: operands[0]}
 }

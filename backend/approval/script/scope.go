@@ -29,6 +29,10 @@ type scope struct {
 	code string
 	// forked is set inside a pipeline or a background command.
 	forked bool
+	// declaring is set inside a function that is not being called.
+	declaring bool
+	// file is the latest file made by <(...).
+	file Input
 }
 
 // binding is a list of assignments, newest first. Scopes and calls share its tail.
@@ -36,6 +40,8 @@ type binding struct {
 	name  string
 	value expand.Variable
 	older *binding
+	// doubtful is set if another branch may have left another value.
+	doubtful bool
 }
 
 func (b *binding) find(name string) *binding {
@@ -54,7 +60,9 @@ func list(values []string) expand.Variable {
 }
 
 func (sc *scope) bind(name string, value expand.Variable) {
-	sc.changed = &binding{name, value, sc.changed}
+	old := sc.changed.find(name)
+	doubtful := old != nil && (old.doubtful || old.value.String() != value.String())
+	sc.changed = &binding{name, value, sc.changed, doubtful}
 }
 
 func (sc *scope) set(name, value string) {
@@ -98,10 +106,12 @@ func (sc *scope) lookup(name string) (expand.Variable, bool) {
 // expansion expands the words of one statement.
 type expansion struct {
 	*scope
+	walker  *walker
 	outputs map[syntax.Node]string
-	// defaulted are variables used as in ${name:-default}. If we know nothing
-	// of one, the default is the better guess.
-	defaulted map[string]bool
+	// fallbacks has the operators of ${name:-default} and its kin.
+	fallbacks map[string]syntax.ParExpOperator
+	// doubtful is set once a doubtful variable has been read.
+	doubtful bool
 	// calls are those in the statement's substitutions.
 	calls []*Call
 	// file is the output of its last process substitution.
@@ -110,14 +120,21 @@ type expansion struct {
 
 // Get implements expand.Environ.
 func (e *expansion) Get(name string) expand.Variable {
+	if b := e.changed.find(name); b != nil && b.doubtful && name != "IFS" {
+		e.doubtful = true
+	}
 	if value, ok := e.lookup(name); ok {
 		return value
 	}
-	if e.defaulted[name] || strings.HasPrefix(name, "HOME ") { // the library looks up ~user itself
+	switch op := e.fallbacks[name]; {
+	case op == syntax.DefaultUnset, op == syntax.DefaultUnsetOrNull: // the default is the better guess
 		return expand.Variable{}
-	}
-	if name == "@" || name == "*" {
+	case strings.HasPrefix(name, "HOME "): // the library looks up ~user itself
+		return expand.Variable{}
+	case name == "@", name == "*":
 		return list([]string{Unknown})
+	case e.walker.emptyUnset && syntax.ValidName(name) && op != syntax.ErrorUnset && op != syntax.ErrorUnsetOrNull:
+		return expand.Variable{}
 	}
 	return text(Unknown)
 }
@@ -139,21 +156,59 @@ func (e *expansion) config() *expand.Config {
 func (e *expansion) fields(words ...*syntax.Word) []string {
 	var all []string
 	for _, word := range words {
-		fields, err := expand.Fields(e.config(), word)
-		if err != nil {
-			fields = []string{Unknown}
+		for field, err := range expand.FieldsSeq(e.config(), word) {
+			if !e.walker.spend(fieldWork) {
+				return nil
+			}
+			if err != nil {
+				field = Unknown
+			}
+			all = append(all, e.tilde(word, field))
 		}
-		all = append(all, fields...)
 	}
 	return all
 }
 
+// tilde expands the ~ of an argument such as of=~/file, which bash does and the library does not.
+func (e *expansion) tilde(word *syntax.Word, field string) string {
+	name, rest, ok := strings.Cut(field, "=~/")
+	if !ok || !syntax.ValidName(name) {
+		return field
+	}
+	if start, plain := word.Parts[0].(*syntax.Lit); plain && strings.HasPrefix(start.Value, name+"=~/") {
+		return name + "=" + e.Get("HOME").String() + "/" + rest
+	}
+	return field
+}
+
 func (e *expansion) literal(word *syntax.Word) string {
-	value, err := expand.Literal(e.config(), word)
+	value, err := expand.Literal(e.config(), quoteEscapes(word))
 	if err != nil {
 		return Unknown
 	}
 	return value
+}
+
+// quoteEscapes turns \x into 'x', because expand.Literal leaves the backslash in.
+func quoteEscapes(word *syntax.Word) *syntax.Word {
+	if word == nil {
+		return nil
+	}
+	var parts []syntax.WordPart
+	for _, part := range word.Parts {
+		lit, ok := part.(*syntax.Lit)
+		if !ok {
+			parts = append(parts, part)
+			continue
+		}
+		rest := lit.Value
+		for i := strings.IndexByte(rest, '\\'); i >= 0 && i+1 < len(rest); i = strings.IndexByte(rest, '\\') {
+			parts = append(parts, &syntax.Lit{Value: rest[:i]}, &syntax.SglQuoted{Value: rest[i+1 : i+2]})
+			rest = rest[i+2:]
+		}
+		parts = append(parts, &syntax.Lit{Value: rest})
+	}
+	return &syntax.Word{Parts: parts}
 }
 
 func (e *expansion) heredoc(r *syntax.Redirect) string {
@@ -190,6 +245,7 @@ func (e *expansion) assign(a *syntax.Assign, sc *scope) {
 		sc.set(a.Name.Value, e.Get(a.Name.Value).String()+e.literal(a.Value))
 	default:
 		sc.set(a.Name.Value, e.literal(a.Value))
+		sc.changed.doubtful = sc.changed.doubtful || e.doubtful
 	}
 }
 

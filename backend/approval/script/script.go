@@ -46,8 +46,10 @@ type Call struct {
 	Dir  string
 	// Source is the part of the original text that the call comes from.
 	Source string
-	// Dynamic is set if the program's name is not spelled out.
+	// Dynamic is set if only running the script would tell the program's name.
 	Dynamic bool
+	// Guessed is set if the call comes from text that is not valid bash.
+	Guessed bool
 	// Remote is set for a call on another machine or in a container.
 	Remote bool
 	// Parent is the call that starts this one, if it is not the shell.
@@ -61,6 +63,8 @@ type Call struct {
 	Code *Code
 
 	changed *binding
+	// file is what the call finds in a file made by <(...).
+	file Input
 }
 
 // Input is what a call gets on its standard input.
@@ -84,6 +88,8 @@ type Context struct {
 	// Earlier is text that the same shell has already run.
 	Earlier string
 	Remote  bool
+	// UnsetIsEmpty takes a variable of which nothing is known for empty, not for Unknown.
+	UnsetIsEmpty bool
 }
 
 // Parse analyses text in bash syntax.
@@ -156,6 +162,10 @@ func (c *Call) output() string {
 	case "realpath", "readlink", "ls":
 		if operands := Getopt(c.Args, "").Operands; len(operands) == 1 && (c.Name != "ls" || strings.Contains(operands[0], "*")) {
 			return c.Abs(operands[0])
+		}
+	case "which", "command":
+		if operands := Getopt(c.Args, "").Operands; len(operands) == 1 && (c.Name == "which" || c.Args[0] == "-v") {
+			return Unknown + "/" + operands[0]
 		}
 	case "hermes":
 		if strings.Join(c.Args, " ") == "config path" {

@@ -14,6 +14,7 @@ const (
 	maxDepth      = 200
 	maxWork       = 4 << 20
 	statementWork = 100
+	fieldWork     = 16
 	// maxRounds is how many items of a loop get a pass of their own.
 	maxRounds = 12
 )
@@ -24,6 +25,7 @@ type walker struct {
 	functions   map[string]function
 	running     []string // the functions being walked
 	depth, work int
+	emptyUnset  bool
 }
 
 type function struct {
@@ -39,7 +41,7 @@ func newWalker(ctx Context) (*walker, *scope) {
 	for name, value := range ctx.Changed {
 		sc.set(name, value)
 	}
-	return &walker{Script: &Script{}, functions: map[string]function{}}, sc
+	return &walker{Script: &Script{}, functions: map[string]function{}, emptyUnset: ctx.UnsetIsEmpty}, sc
 }
 
 // spend reports whether the analysis may go on.
@@ -89,7 +91,7 @@ func (w *walker) guess(code string, sc *scope) {
 		for len(words) > 0 && Among(words[0], "if then else elif while until do !") {
 			words = words[1:]
 		}
-		w.run(words, Call{Source: w.quote(strings.TrimSpace(part), sc)}, sc)
+		w.run(words, Call{Source: w.quote(strings.TrimSpace(part), sc), Guessed: true}, sc)
 	}
 }
 
@@ -169,7 +171,9 @@ func (w *walker) compound(cmd syntax.Command, sc *scope) {
 		if cmd.Name != nil {
 			// The function may be called in ways that we do not see, so walk it now too.
 			w.functions[cmd.Name.Value] = function{cmd, sc.code}
-			w.invoke(cmd.Name.Value, nil, sc.subshell())
+			sub := sc.subshell()
+			sub.declaring = true
+			w.invoke(cmd.Name.Value, nil, sub)
 		}
 	case *syntax.DeclClause:
 		e := w.substitute(cmd, sc)
@@ -223,7 +227,7 @@ func (w *walker) capture(stmts []*syntax.Stmt, sc *scope) (calls []*Call, output
 
 // substitute walks the substitutions in node, so that its words can be expanded.
 func (w *walker) substitute(node syntax.Node, sc *scope) *expansion {
-	e := &expansion{scope: sc, outputs: map[syntax.Node]string{}, defaulted: map[string]bool{}}
+	e := &expansion{scope: sc, walker: w, outputs: map[syntax.Node]string{}, fallbacks: map[string]syntax.ParExpOperator{}}
 	syntax.Walk(node, func(node syntax.Node) bool {
 		var calls []*Call
 		switch node := node.(type) {
@@ -236,8 +240,8 @@ func (w *walker) substitute(node syntax.Node, sc *scope) *expansion {
 			}
 			calls, e.file = w.capture(node.Stmts, sub)
 		case *syntax.ParamExp:
-			if node.Param != nil && node.Exp != nil && (node.Exp.Op == syntax.DefaultUnset || node.Exp.Op == syntax.DefaultUnsetOrNull) {
-				e.defaulted[node.Param.Value] = true
+			if node.Param != nil && node.Exp != nil {
+				e.fallbacks[node.Param.Value] = node.Exp.Op
 			}
 			return true
 		default:
@@ -271,6 +275,7 @@ func (w *walker) loop(loop *syntax.ForClause, sc *scope) {
 	}
 	for _, item := range items {
 		sc.set(iter.Name.Value, item)
+		sc.changed.doubtful = e.doubtful
 		w.stmts(loop.Do, sc)
 	}
 }

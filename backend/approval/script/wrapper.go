@@ -20,7 +20,9 @@ type wrapper struct {
 	// joined is set if the operands are joined and given to a shell.
 	joined bool
 	// login is set if it starts a shell when given no command.
-	login  bool
+	login bool
+	// image is set if what it starts when given no command may not be a shell.
+	image  bool
 	remote bool
 }
 
@@ -67,16 +69,18 @@ var wrappers = map[string]wrapper{
 	"xvfb-run":   {valued: "-n -s -f -e"},
 
 	"bundle exec":      {},
+	"compose exec":     {valued: containerValued, skip: 1, remote: true},
+	"compose run":      {valued: containerValued, skip: 1, image: true, remote: true},
 	"conda run":        {valued: "-n -p --name --prefix"},
 	"direnv exec":      {skip: 1},
 	"docker exec":      {valued: containerValued, skip: 1, remote: true},
-	"docker run":       {valued: containerValued, skip: 1, login: true, remote: true},
+	"docker run":       {valued: containerValued, skip: 1, image: true, remote: true},
 	"kubectl exec":     {valued: containerValued, skip: 1, remote: true},
 	"npm exec":         {valued: "-c --call --package", text: "-c --call"},
 	"pipenv run":       {},
 	"pnpm exec":        {},
 	"podman exec":      {valued: containerValued, skip: 1, remote: true},
-	"podman run":       {valued: containerValued, skip: 1, login: true, remote: true},
+	"podman run":       {valued: containerValued, skip: 1, image: true, remote: true},
 	"poetry run":       {},
 	"tmux new":         {valued: "-s -n -c -x -y -e", joined: true, login: true},
 	"tmux new-session": {valued: "-s -n -c -x -y -e", joined: true, login: true},
@@ -90,9 +94,13 @@ func (c *Call) Wraps() bool {
 }
 
 func (c *Call) wrapper() (wrapper, Options, bool) {
-	if len(c.Args) > 0 {
-		if wr, ok := wrappers[c.Name+" "+c.Args[0]]; ok {
-			return wr, Leading(c.Args[1:], wr.valued), true
+	name, args := c.Name, c.Subcommand()
+	if len(args) > 0 && args[0] == "compose" {
+		name, args = args[0], args[1:]
+	}
+	if len(args) > 0 {
+		if wr, ok := wrappers[name+" "+args[0]]; ok {
+			return wr, Leading(args[1:], wr.valued), true
 		}
 	}
 	wr, ok := wrappers[c.Name]
@@ -110,6 +118,8 @@ func (w *walker) unwrap(c *Call, sc *scope) {
 		w.findExec(c, sc)
 	case "xargs":
 		w.xargs(c, sc)
+	case "tmux":
+		w.sendKeys(c, sc)
 	}
 	wr, o, ok := c.wrapper()
 	if !ok {
@@ -137,7 +147,7 @@ func (w *walker) unwrap(c *Call, sc *scope) {
 	switch texts := o.Values(wr.text); {
 	case len(texts) > 0:
 		w.text(strings.Join(append(texts, words...), " "), sc)
-	case len(words) == 0 && wr.login:
+	case len(words) == 0 && (wr.login || wr.image && !sc.stdin.Given):
 		w.run([]string{"sh"}, Call{Source: c.Source}, sc)
 	case wr.joined:
 		w.text(strings.Join(words, " "), sc)
@@ -164,6 +174,25 @@ func setEnvironment(c *Call, o Options, sc *scope) []string {
 		words = words[1:]
 	}
 	return words
+}
+
+// sendKeys takes what tmux types into a pane for a command, since most panes hold a shell.
+func (w *walker) sendKeys(c *Call, sc *scope) {
+	args := c.Subcommand()
+	if len(args) == 0 || !Among(args[0], "send send-keys") {
+		return
+	}
+	var typed strings.Builder
+	for _, key := range Leading(args[1:], "-t -c -N").Operands {
+		switch {
+		case key == "Space":
+			key = " "
+		case key == "Enter", len(key) == 3 && strings.HasPrefix(key, "C-"):
+			key = "\n"
+		}
+		typed.WriteString(key)
+	}
+	w.text(typed.String(), sc.subshell())
 }
 
 func (w *walker) findExec(c *Call, sc *scope) {

@@ -22,14 +22,17 @@ type Options struct {
 	// Env returns the environment of ripgrep and the syntax checkers, with the
 	// PATH to find them on. If it is nil they get this process's own.
 	Env func() []string
-	// Skip reports the absolute paths that a search must never open or report.
-	// SQLite databases among them are not opened by the other tools either.
-	// It may be nil.
-	Skip func(path string) bool
+	// Skip returns a test for the absolute paths that a search must never open
+	// or report. SQLite databases among them are not opened by the other tools
+	// either. One test serves a whole search. Skip may be nil.
+	Skip func() func(path string) bool
 }
 
 // Tools returns read_file, write_file, patch and search_files.
 func Tools(o Options) []tool.Tool {
+	if o.Skip == nil {
+		o.Skip = func() func(string) bool { return func(string) bool { return false } }
+	}
 	w := workspace{o}
 	return []tool.Tool{w.readTool(), w.writeTool(), w.patchTool(), w.searchTool()}
 }
@@ -46,8 +49,6 @@ func (w workspace) show(path string) string {
 	}
 	return path
 }
-
-func (w workspace) skip(path string) bool { return w.Skip != nil && w.Skip(path) }
 
 // command prepares a program from the PATH of Env, or returns nil if it is not there.
 func (w workspace) command(ctx context.Context, name string, args ...string) *exec.Cmd {

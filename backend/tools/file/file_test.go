@@ -39,9 +39,11 @@ func newProject(t *testing.T, content files) *project {
 	p := &project{T: t, ctx: t.Context(), dir: t.TempDir(), env: os.Environ()}
 	p.runner = tool.Runner{
 		Tools: file.Tools(file.Options{
-			Dir:  func() string { return p.dir },
-			Env:  func() []string { return p.env },
-			Skip: func(path string) bool { return strings.Contains(filepath.Base(path), "private") },
+			Dir: func() string { return p.dir },
+			Env: func() []string { return p.env },
+			Skip: func() func(string) bool {
+				return func(path string) bool { return strings.Contains(filepath.Base(path), "private") }
+			},
 		}),
 		Approve: func(_ context.Context, a approval.Action) error { p.action = a; return nil },
 		Secrets: new(redact.Masker),

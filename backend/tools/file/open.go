@@ -39,7 +39,7 @@ func (w workspace) open(path string) (*os.File, fs.FileInfo, error) {
 // Closing any descriptor of such a file would drop them.
 func (w workspace) liveDatabase(path string) bool {
 	ext, _, _ := strings.Cut(strings.ToLower(filepath.Ext(path)), "-") // .db-wal, .db-shm
-	return ext == ".db" && w.skip(path)
+	return ext == ".db" && w.Skip()(path)
 }
 
 // missing explains that path does not exist, and what may have been meant.
@@ -67,13 +67,13 @@ func (w workspace) similar(path string) []string {
 	defer f.Close()
 	names, _ := f.Readdirnames(maxEntries) // suggestions are a courtesy
 
-	want := strings.ToLower(filepath.Base(path))
+	want, skip := strings.ToLower(filepath.Base(path)), w.Skip()
 	distance := func(name string) int { return levenshtein.ComputeDistance(want, strings.ToLower(name)) }
 	stem := func(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
 	names = slices.DeleteFunc(names, func(name string) bool {
 		a, b := stem(want), stem(strings.ToLower(name))
 		related := distance(name) <= max(1, len(want)/3) || a != "" && a == b || len(a) > 2 && strings.Contains(b, a)
-		return !related || name == filepath.Base(path) || w.skip(filepath.Join(dir, name))
+		return !related || name == filepath.Base(path) || skip(filepath.Join(dir, name))
 	})
 	slices.SortFunc(names, func(a, b string) int { return cmp.Or(distance(a)-distance(b), cmp.Compare(a, b)) })
 	names = names[:min(len(names), maxSimilar)]

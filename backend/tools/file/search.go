@@ -71,7 +71,7 @@ func (w workspace) searchTool() tool.Tool {
 func (w workspace) search(ctx context.Context, _ tool.Call, a searchArgs) (tool.Result, error) {
 	a.Offset, a.Context = max(a.Offset, 0), min(max(a.Context, 0), maxContext)
 	a.Limit = min(cmp.Or(max(a.Limit, 0), defaultResults), maxResults)
-	tree := search.Tree{Root: w.abs(a.Path), Glob: a.Glob, Skip: w.skip, Command: w.command}
+	tree := search.Tree{Root: w.abs(a.Path), Glob: a.Glob, Skip: w.Skip(), Command: w.command}
 	limited, cancel := context.WithTimeout(ctx, searchTime)
 	defer cancel()
 
