@@ -19,6 +19,7 @@ func TestSetChangesOnlyItsOwnSpan(t *testing.T) {
 		{"scalar", "# top\nmodel:\n  default:   a   # why\n  api_key: ${K}\n", "model.default", "b", "# top\nmodel:\n  default:   b   # why\n  api_key: ${K}\n"},
 		{"no change", "model: {default: 'a'}", "model.default", "a", "model: {default: 'a'}"},
 		{"hash in quotes", "x: \"a # b\" # c\n", "x", 1, "x: 1 # c\n"},
+		{"indicator", "x: a # c\n", "x", "?", "x: \"?\" # c\n"},
 		{"new key", "a:\n    b: 1\n\n# about c\nc: 2\n", "a.d.e", true, "a:\n    b: 1\n    d:\n      e: true\n\n# about c\nc: 2\n"},
 		{"new section", "a: 1", "approvals.mode", "off", "a: 1\napprovals:\n  mode: \"off\"\n"},
 		{"only comments", "# a\n", "b", "c", "# a\nb: c\n"},

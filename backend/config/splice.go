@@ -157,7 +157,8 @@ func render(value any) string {
 	}
 	if text, ok := value.(string); ok {
 		plain, err := yaml.Marshal(text)
-		if doc, _ := parseDocument("", "v: "+text); err == nil && string(plain) == text+"\n" && doc != nil && doc.values["v"] == text {
+		doc, _ := parseDocument("", "v: "+text+" # some text is plain only at the end of a line")
+		if err == nil && string(plain) == text+"\n" && doc != nil && doc.values["v"] == text {
 			return text
 		}
 	}

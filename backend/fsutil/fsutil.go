@@ -102,9 +102,15 @@ func Resolve(path string) string {
 		if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
-		if path = target; !filepath.IsAbs(path) {
-			path = filepath.Join(parent, target)
+		if !filepath.IsAbs(target) {
+			target = parent + string(filepath.Separator) + target
 		}
+		// Cleaning first would apply a .. to a link's name, not to where it leads.
+		dir, name := filepath.Split(target)
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			dir = resolved
+		}
+		path = filepath.Join(dir, name)
 	}
 	return path
 }

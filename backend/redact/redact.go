@@ -22,7 +22,7 @@ var tokenPrefixes = []string{"sk-", "ghp_", "gho_", "ghs_", "ghu_", "github_pat_
 
 // token also accepts a JSON escape as the boundary, since results are masked as JSON.
 var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|[^\w-]|\\[nrt])(` +
+	return regexp.MustCompile(`(?:^|[^\w-]|\\[nrt])(` +
 		`sk-(?:ant-|or-v1-|proj-|kimi-)[\w-]{32,}|sk-[A-Za-z0-9]{32,}|gh[posu]_[A-Za-z0-9]{36,}|github_pat_\w{50,}|` +
 		`xox[abprs]-\d[\w-]{20,}|AIza[\w-]{35}|(?:hf_|gsk_|xai-)[A-Za-z0-9]{32,})`)
 })
@@ -31,7 +31,7 @@ var token = sync.OnceValue(func() *regexp.Regexp {
 // It is safe for concurrent use. A nil Masker hides nothing.
 type Masker struct {
 	mu      sync.RWMutex
-	secrets []string // longest first, so that one containing another goes whole
+	secrets []string
 }
 
 // Add makes secrets known.
@@ -54,7 +54,6 @@ func (m *Masker) Add(secrets ...string) {
 			m.secrets = append(m.secrets, escaped)
 		}
 	}
-	slices.SortFunc(m.secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 }
 
 // Mask returns text with every secret replaced by Mark.
@@ -62,13 +61,42 @@ func (m *Masker) Mask(text string) string {
 	if m == nil {
 		return text
 	}
+	found := m.find(text)
+	if len(found) == 0 {
+		return text
+	}
+	// Secrets that overlap go as one, or masking one would leave the rest of the other.
+	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	var b strings.Builder
+	at := 0
+	for _, s := range found {
+		if s.start >= at {
+			b.WriteString(text[at:s.start] + Mark)
+		}
+		at = max(at, s.end)
+	}
+	return b.String() + text[at:]
+}
+
+type span struct{ start, end int }
+
+func (m *Masker) find(text string) (found []span) {
 	m.mu.RLock()
+	defer m.mu.RUnlock()
 	for _, secret := range m.secrets {
-		text = strings.ReplaceAll(text, secret, Mark)
+		for at := 0; ; at++ {
+			i := strings.Index(text[at:], secret)
+			if i < 0 {
+				break
+			}
+			at += i
+			found = append(found, span{at, at + len(secret)})
+		}
 	}
-	m.mu.RUnlock()
 	if slices.ContainsFunc(tokenPrefixes, func(p string) bool { return strings.Contains(text, p) }) {
-		text = token().ReplaceAllString(text, "${1}"+Mark)
+		for _, match := range token().FindAllStringSubmatchIndex(text, -1) {
+			found = append(found, span{match[2], match[3]})
+		}
 	}
-	return text
+	return found
 }

@@ -64,8 +64,9 @@ func (m *Masker) unfinished(text string) int {
 	}
 }
 
+// inToken includes the backslash of an escape, which may be a token's boundary.
 func inToken(r rune) bool {
-	return r == '-' || r == '_' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
+	return r == '\\' || r == '-' || r == '_' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
 }
 
 // startOfSecretAt returns where the first known secret starts that may reach
