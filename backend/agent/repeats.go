@@ -36,7 +36,8 @@ func (r *repeats) note(call chat.ToolCall, result chat.Message) chat.Message {
 		return result
 	}
 	n := 1
-	if last := r.byCall[key]; last.text == result.Text {
+	// Unusable arguments are one kind of failure, wherever they broke off.
+	if last := r.byCall[key]; last.text == result.Text || call.Invalid != "" {
 		n += last.count
 	}
 	r.byCall[key] = failure{result.Text, n}

@@ -140,6 +140,7 @@ func (s *State) Apply(e Event) {
 		*s = e.State.Clone()
 	case e.Message != nil:
 		s.Messages = append(s.Messages, *e.Message)
+		s.Chat.Updated = max(s.Chat.Updated, e.Message.Time)
 		delete(s.Outputs, e.Message.CallID)
 		if e.Message.Role == Assistant {
 			s.Draft = Draft{}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -153,5 +154,9 @@ func (p *Program) open(options engine.Options) (*engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return engine.Open(home, options)
+	e, err := engine.Open(home, options)
+	if err == nil {
+		slog.SetDefault(e.Log) // or a stray warning would reach stderr, and unmasked
+	}
+	return e, err
 }

@@ -47,11 +47,7 @@ const titleInstructions = "Name the conversation below in two to six words, in t
 	"Reply with the name alone, and do not answer the conversation."
 
 // giveTitle names a conversation, unless the user does so first.
-func (w *worker) giveTitle() {
-	messages := w.session.State().Messages
-	if len(messages) == 0 {
-		return
-	}
+func (w *worker) giveTitle(messages []chat.Message) {
 	text := "User: " + tool.Clip(messages[0].Text, 1000) + "\n\nAssistant: " + tool.Clip(messages[len(messages)-1].Text, 500)
 	reply, err := w.aside(w.ctx, "title_generation", time.Minute, titleInstructions, text)
 	if err == nil {

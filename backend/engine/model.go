@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"hermes/backend/chat"
@@ -12,14 +13,42 @@ import (
 	"hermes/backend/prompt"
 	"hermes/backend/provider"
 	"hermes/backend/store"
+	"hermes/backend/tool"
 )
 
 // model is the agent's model for one turn.
 type model struct {
 	*worker
-	cfg    *config.Config
+	cfg   *config.Config
+	tools *tool.Runner
+	// chosen is the user's choice, which routes drops after a fallback.
+	chosen provider.Route
 	routes []provider.Route
 	prefix store.Prefix
+}
+
+// loadPrefix takes the stored start of the requests, so that provider caches
+// keep hitting. It is built anew only if what it rests on has changed, or after
+// a summary, which empties those caches anyway.
+func (m *model) loadPrefix() (err error) {
+	view := compact.View(m.session.State().Messages)
+	m.guide.Reset(m.dir, view)
+	parts := []string{m.options.Surface.Name, m.chosen.Provider, m.chosen.Model, m.dir}
+	for _, t := range m.tools.Tools {
+		parts = append(parts, t.Name)
+	}
+	if len(view) > 0 && view[0].Kind == chat.Summary {
+		parts = append(parts, fmt.Sprint("summary ", view[0].ID))
+	}
+	basis := strings.Join(parts, "\n")
+	if m.prefix, err = m.Store.Prefix(m.session.ID()); err != nil || m.prefix.Basis == basis {
+		return err
+	}
+	system := prompt.System(prompt.Facts{
+		Surface: m.options.Surface.prompt, Dir: m.dir, Now: time.Now(), Soul: m.Home.Path("SOUL.md"), Extra: m.cfg.Agent.SystemPrompt,
+	})
+	m.prefix = store.Prefix{ConversationID: m.session.ID(), Basis: basis, Tools: m.tools.Schemas(), System: m.tools.Secrets.Mask(system)}
+	return m.Store.SavePrefix(m.prefix)
 }
 
 // maxCompactions bounds the tries at making one request fit.
@@ -72,9 +101,11 @@ func (m *model) compact(ctx context.Context, messages []chat.Message) error {
 			return m.aside(ctx, "compression", 5*time.Minute, compact.Instructions, text)
 		},
 	}.Run(ctx)
-	if err == nil {
-		err = m.session.Append(summary)
+	if err != nil {
+		return err
 	}
-	m.guide.Reset(m.dir, compact.View(m.session.State().Messages))
-	return err
+	if err := m.session.Append(summary); err != nil {
+		return err
+	}
+	return m.loadPrefix()
 }

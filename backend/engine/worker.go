@@ -2,18 +2,15 @@ package engine
 
 import (
 	"context"
-	"strings"
-	"time"
+	"sync/atomic"
 
 	"hermes/backend/agent"
 	"hermes/backend/approval"
 	"hermes/backend/chat"
-	"hermes/backend/compact"
 	"hermes/backend/config"
 	"hermes/backend/prompt"
 	"hermes/backend/provider"
 	"hermes/backend/session"
-	"hermes/backend/store"
 	"hermes/backend/terminal"
 	"hermes/backend/tool"
 )
@@ -26,6 +23,8 @@ type worker struct {
 	shell   *terminal.Shell
 	gate    *approval.Gate
 	guide   *prompt.Guide
+	// naming is set while a title is being asked for.
+	naming atomic.Bool
 }
 
 func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Worker {
@@ -64,20 +63,25 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 		w.tasks.Go(func() { w.Models.Refresh(w.ctx, routes[0]) })
 	}
 	runner := w.runner(cfg)
-	m := &model{worker: w, cfg: cfg, routes: routes}
-	if m.prefix, err = w.prefix(cfg, routes[0], runner); err != nil {
+	m := &model{worker: w, cfg: cfg, routes: routes, tools: runner, chosen: routes[0]}
+	if err := m.loadPrefix(); err != nil {
 		return err
 	}
-	w.guide.Reset(w.dir, compact.View(w.session.State().Messages))
 
 	turn := agent.Turn{Conversation: w.session, Model: m.answer, Tools: runner, MaxSteps: cfg.Agent.MaxTurns}
 	if w.options.MaxTurns != nil {
 		turn.MaxSteps = *w.options.MaxTurns
 	}
-	if err = turn.Run(ctx); err == nil && w.options.Surface.Attended && w.session.State().Chat.Title == "" {
-		w.tasks.Go(w.giveTitle)
+	if err := turn.Run(ctx); err != nil {
+		return err
 	}
-	return err
+	if state := w.session.State(); w.options.Surface.Attended && state.Chat.Title == "" && w.naming.CompareAndSwap(false, true) {
+		w.tasks.Go(func() {
+			defer w.naming.Store(false)
+			w.giveTitle(state.Messages)
+		})
+	}
+	return nil
 }
 
 func (w *worker) runner(cfg *config.Config) *tool.Runner {
@@ -99,24 +103,4 @@ func (w *worker) remark(a approval.Action) string {
 		paths = append(paths, a.Dir)
 	}
 	return w.guide.Reach(paths...)
-}
-
-// prefix returns the stored start of the requests, so that provider caches
-// keep hitting. It is built anew only if what it rests on has changed.
-func (w *worker) prefix(cfg *config.Config, route provider.Route, runner *tool.Runner) (store.Prefix, error) {
-	basis := []string{w.options.Surface.Name, route.Provider, route.Model, w.dir}
-	for _, t := range runner.Tools {
-		basis = append(basis, t.Name)
-	}
-	p, err := w.Store.Prefix(w.session.ID())
-	if err != nil || p.Basis == strings.Join(basis, "\n") {
-		return p, err
-	}
-	p = store.Prefix{
-		ConversationID: w.session.ID(), Basis: strings.Join(basis, "\n"), Tools: runner.Schemas(),
-		System: runner.Secrets.Mask(prompt.System(prompt.Facts{
-			Surface: w.options.Surface.prompt, Dir: w.dir, Now: time.Now(), Soul: w.Home.Path("SOUL.md"), Extra: cfg.Agent.SystemPrompt,
-		})),
-	}
-	return p, w.Store.SavePrefix(p)
 }

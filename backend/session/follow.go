@@ -15,6 +15,10 @@ type mirror struct {
 	cancel context.CancelFunc
 }
 
+// mirrored is the revision of a state that came from another process's events.
+// It matches none in the database, so the next refresh reads that.
+const mirrored = -1
+
 // Follow makes the turns and edits of other processes show in this one, from
 // now until Close. A surface that stays open calls it once.
 func (m *Manager) Follow() error {
@@ -109,7 +113,7 @@ func (s *Session) follow(ctx context.Context, mine *mirror) {
 		s.mu.Lock()
 		for _, e := range batch {
 			if s.mirror == mine {
-				s.revision = -1 // what is shown no longer matches a known revision
+				s.revision = mirrored
 				s.publish(e)
 			}
 		}

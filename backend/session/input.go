@@ -37,6 +37,16 @@ var errTooLong = errors.New("the message is over the limit of 4 MiB; save it as 
 type pending struct {
 	id      string
 	message chat.Message
+	// urgent is set while the turn that it interrupted is still ending.
+	urgent bool
+}
+
+// urgent counts the urgent messages, which lead the inbox in the order sent.
+func (s *Session) urgent() (n int) {
+	for n < len(s.inbox) && s.inbox[n].urgent {
+		n++
+	}
+	return n
 }
 
 func prompt(in chat.Input) (chat.Message, error) {
@@ -106,7 +116,7 @@ func (s *Session) give(o order) error {
 func (s *Session) carryOut(o order, forwarded bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.turn == nil && (forwarded || s.mirror != nil && o.Input == nil) {
+	if s.turn == nil && (forwarded || o.Input == nil && s.manager.peers.running(s.id)) {
 		return ErrBusy
 	}
 	switch {
@@ -147,12 +157,12 @@ func (s *Session) deliver(m chat.Message, mode Mode) error {
 		}
 		return s.start(l, m)
 	}
-	p := pending{rand.Text(), m}
+	p := pending{id: rand.Text(), message: m}
 	if mode == Steer && m.Kind == "" {
 		p.message.Kind = chat.Steer
 	}
 	if mode == Interrupt || s.turn.stopped && m.Kind == "" {
-		s.inbox = slices.Insert(s.inbox, 0, p)
+		s.inbox = slices.Insert(s.inbox, s.urgent(), pending{id: p.id, message: m, urgent: true})
 		s.turn.stopped = false
 		s.turn.cancel()
 	} else {
@@ -169,7 +179,7 @@ func (s *Session) Notify(text string) {
 	defer s.mu.Unlock()
 	m := chat.Message{Role: chat.User, Kind: chat.Notice, Text: text}
 	if err := s.deliver(m, Steer); err != nil {
-		s.inbox = append(s.inbox, pending{rand.Text(), m}) // the next turn here picks it up
+		s.inbox = append(s.inbox, pending{id: rand.Text(), message: m}) // the next turn here picks it up
 	}
 }
 

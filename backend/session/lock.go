@@ -55,6 +55,7 @@ func (p *peers) tryLock(id string) (*lease, error) {
 	} else if !ok {
 		return nil, ErrBusy
 	}
+	p.clearSocket(id)
 	return &lease{p, id, lock}, nil
 }
 
@@ -85,6 +86,13 @@ func (p *peers) sweep(id string) {
 	if l, err := p.tryLock(id); err == nil {
 		l.release()
 	}
+}
+
+// running reports whether a living process runs a turn of the conversation.
+func (p *peers) running(id string) bool {
+	p.sweep(id)
+	_, err := os.Stat(p.turnPath(id))
+	return err == nil
 }
 
 func (p *peers) announce() {

@@ -164,7 +164,6 @@ func (s *Session) append(m chat.Message) (err error) {
 		return err
 	}
 	s.revision++
-	s.state.Chat.Updated = m.Time
 	s.publish(chat.Event{Message: &m})
 	return nil
 }
@@ -226,6 +225,9 @@ func (s *Session) refresh() error {
 	messages, err := s.manager.store.Messages(s.id)
 	if err != nil {
 		return err
+	}
+	if s.revision != mirrored {
+		s.failure = nil // it was that of a turn which is no longer the latest
 	}
 	s.revision = revision
 	s.publish(chat.Event{State: &chat.State{Chat: c, Messages: messages, Activity: s.activity()}})

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
@@ -49,6 +50,21 @@ func (p *peers) listen() (string, error) {
 		})
 	}
 	return p.listener.Addr().String(), nil
+}
+
+// clearSocket removes the socket that a conversation's last writer left in the
+// temporary folder, if that process was killed.
+func (p *peers) clearSocket(id string) {
+	name, _ := os.ReadFile(p.turnPath(id))
+	socket := string(name)
+	if info, err := os.Lstat(socket); err != nil || info.Mode().Type() != fs.ModeSocket {
+		return
+	}
+	if conn, err := net.Dial("unix", socket); err == nil {
+		_ = conn.Close()
+	} else if os.Remove(socket) == nil {
+		_ = os.Remove(filepath.Dir(socket))
+	}
 }
 
 func (p *peers) owns(socket string) bool {

@@ -66,16 +66,17 @@ func (s *Session) next(ctx context.Context, t *turn, l *lease, err error) contex
 	interrupted := ctx.Err() != nil
 	t.cancel()
 	s.wait = nil
-	// A note that came too late for its turn becomes a prompt of its own.
+	due := max(1, s.urgent())
 	for i, p := range s.inbox {
+		s.inbox[i].urgent = false
+		// A note that came too late for its turn becomes a prompt of its own.
 		if p.message.Kind == chat.Steer {
 			s.inbox[i].message.Kind = ""
 		}
 	}
 	if len(s.inbox) > 0 && (err == nil || interrupted) && !t.stopped && s.manager.ctx.Err() == nil {
 		s.publish(chat.Event{Discard: true})
-		if err, interrupted = s.append(s.inbox[0].message), false; err == nil {
-			s.inbox = s.inbox[1:]
+		if err, interrupted = s.dequeue(due), false; err == nil {
 			ctx, t.cancel = context.WithCancel(s.manager.ctx)
 			s.publishActivity()
 			return ctx
@@ -88,6 +89,17 @@ func (s *Session) next(ctx context.Context, t *turn, l *lease, err error) contex
 	s.publishActivity()
 	l.release()
 	close(t.done)
+	return nil
+}
+
+// dequeue moves the first n messages of the inbox into the conversation.
+func (s *Session) dequeue(n int) error {
+	for range n {
+		if err := s.append(s.inbox[0].message); err != nil {
+			return err
+		}
+		s.inbox = s.inbox[1:]
+	}
 	return nil
 }
 
@@ -150,10 +162,13 @@ func (s *Session) Continue() error {
 	case n == 0:
 		l.release()
 		return errNoPrompt
-	case s.state.Messages[n-1].Role == chat.Assistant:
-		return s.start(l, chat.Message{Role: chat.User, Kind: chat.Notice, Text: "Your last reply was cut short. Go on from where it ends."})
+	case s.state.Messages[n-1].Role != chat.Assistant:
+		return s.start(l)
+	case s.state.Messages[n-1].Kind != chat.Interrupted && s.failure == nil:
+		l.release()
+		return errors.New("the last reply is complete, so there is nothing to continue")
 	}
-	return s.start(l)
+	return s.start(l, chat.Message{Role: chat.User, Kind: chat.Notice, Text: "Your last reply was cut short. Go on from where it ends."})
 }
 
 var (

@@ -36,6 +36,9 @@ func (s *Session) Watch(ctx context.Context) iter.Seq[[]chat.Event] {
 		w := &watcher{wake: newSignal(), stale: true}
 		s.mu.Lock()
 		s.watchers[w] = struct{}{}
+		if s.turn == nil {
+			_ = s.refresh() // only watched conversations are kept fresh
+		}
 		s.mu.Unlock()
 		defer func() {
 			s.mu.Lock()
