@@ -150,7 +150,7 @@ func (p *plan) lowerAllowance(e *Error) {
 		return
 	}
 	limit := 0
-	for _, digits := range regexp.MustCompile(`\d+`).FindAllString(withoutName(e.words, p.Model), -1) {
+	for _, digits := range regexp.MustCompile(`\d+`).FindAllString(plainNumbers(withoutName(e.words, p.Model)), -1) {
 		if n, _ := strconv.Atoi(digits); n >= leastOutput && n < p.MaxTokens {
 			limit = max(limit, n)
 		}

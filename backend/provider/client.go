@@ -122,7 +122,8 @@ func (c *Client) Complete(ctx context.Context, routes []Route, req Request, on L
 
 // Check makes one tiny request, to learn whether the route works.
 func (c *Client) Check(ctx context.Context, r Route) error {
-	r.Retries = 0
+	const patience = 3 * time.Minute // a person is waiting, but a local model may have to load
+	r.Retries, r.stall = 0, min(r.stall, patience)
 	req := Request{Messages: []chat.Message{{Role: chat.User, Text: "Reply with the word OK."}}, MaxTokens: 16}
 	_, err := c.Complete(ctx, []Route{r}, req, Listener{})
 	if e, ok := errors.AsType[*Error](err); ok && e.Kind == Empty && e.finished {
@@ -139,8 +140,7 @@ func (c *Client) completeOn(ctx context.Context, r Route, req Request, p *progre
 	if r.format == nil {
 		return Reply{}, ErrNotConfigured
 	}
-	info := c.Info(r)
-	plan := c.plan(r, req, info)
+	plan := c.plan(r, req, c.Info(r))
 	body, err := wire.Encode(r.format, plan.Request)
 	if err != nil {
 		return Reply{}, fmt.Errorf("encoding the request: %w", err)
@@ -153,7 +153,8 @@ func (c *Client) completeOn(ctx context.Context, r Route, req Request, p *progre
 			if adaptations > 0 { // only a success shows that the changes were right
 				c.lessons.set(r.origin(), lesson{plan.Dialect, plan.outputCap})
 			}
-			return Reply{result.Message, account(r, info, req, result), r, result.Truncated}, nil
+			// The list of prices may have arrived while the model was answering.
+			return Reply{result.Message, account(r, c.Info(r), req, result), r, result.Truncated}, nil
 		}
 		e, ok := errors.AsType[*Error](err)
 		if !ok || ctx.Err() != nil {

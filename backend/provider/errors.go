@@ -132,7 +132,8 @@ func kindOf(status int, words string) Kind {
 		return Refused
 	case status == http.StatusForbidden, says("permission_error"):
 		return Auth
-	case status == http.StatusNotFound, says("model_not_found", "not_found_error", "not a valid model"):
+	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed,
+		says("model_not_found", "not_found_error", "not a valid model", "unexpected endpoint"):
 		return NotFound
 	case status >= 500, status == http.StatusRequestTimeout, status == http.StatusConflict,
 		status == 0 && !says("invalid_"):
@@ -169,7 +170,7 @@ func statedPrompt(words string) int {
 // firstNumber returns the number captured by the first pattern that matches.
 // Patterns are compiled here, where time is cheap, and not at start-up.
 func firstNumber(words string, patterns ...string) int {
-	words = regexp.MustCompile(`(\d),(\d{3})`).ReplaceAllString(words, "$1$2")
+	words = plainNumbers(words)
 	for _, pattern := range patterns {
 		if m := regexp.MustCompile(pattern).FindStringSubmatch(words); m != nil {
 			n, _ := strconv.Atoi(m[1])
@@ -177,6 +178,13 @@ func firstNumber(words string, patterns ...string) int {
 		}
 	}
 	return 0
+}
+
+// plainNumbers drops the commas between thousands.
+func plainNumbers(words string) string {
+	return regexp.MustCompile(`\b\d{1,3}(,\d{3})+\b`).ReplaceAllStringFunc(words, func(number string) string {
+		return strings.ReplaceAll(number, ",", "")
+	})
 }
 
 // retryAfter finds the wait in the headers or the body. One that lies in the
@@ -189,7 +197,11 @@ func retryAfter(header http.Header, f *wire.Fault, words string) *time.Duration 
 	} else if s, err := strconv.ParseFloat(value, 64); err == nil {
 		seconds = s
 	} else if at, err := http.ParseTime(value); err == nil {
-		seconds = time.Until(at).Seconds()
+		now, err := http.ParseTime(header.Get("Date")) // our own clock may differ from the server's
+		if err != nil {
+			now = time.Now()
+		}
+		seconds = at.Sub(now).Seconds()
 	}
 	if seconds < 0 {
 		seconds = cmp.Or(f.ResetSeconds, statedWait(words))

@@ -1,9 +1,9 @@
 package provider
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -133,12 +133,15 @@ type modelPage struct {
 }
 
 func (p *modelPage) read(in io.Reader) error {
-	var data json.RawMessage
-	if err := json.NewDecoder(io.LimitReader(in, wire.MaxEvent)).Decode(&data); err != nil {
+	data, err := io.ReadAll(io.LimitReader(in, wire.MaxEvent))
+	if err != nil {
 		return fmt.Errorf("reading the list of models: %w", err)
 	}
 	var into any = p
-	if data[0] == '[' {
+	switch data = bytes.TrimSpace(data); {
+	case bytes.HasPrefix(data, []byte("<")):
+		return wire.ErrWebPage
+	case bytes.HasPrefix(data, []byte("[")):
 		into = &p.Data
 	}
 	if wire.Unmarshal(data, into) != nil || p.Data == nil && p.Object != "list" {

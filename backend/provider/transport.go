@@ -124,6 +124,9 @@ func (c *Client) send(ctx context.Context, r Route, key string, call call, read 
 	if errors.Is(err, wire.ErrTooLarge) {
 		return &Error{Kind: Runaway, Message: err.Error()}
 	}
+	if errors.Is(err, wire.ErrWebPage) {
+		return &Error{Kind: NotFound, Message: err.Error()}
+	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = wire.ErrCut
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"hermes/backend/config"
 	"hermes/backend/provider"
@@ -103,11 +104,21 @@ func (s Setup) Models(ctx context.Context, e Endpoint) ([]Model, error) {
 
 func (s Setup) models(ctx context.Context, route provider.Route) ([]Model, error) {
 	infos, err := s.Client.Models(ctx, route)
-	models := make([]Model, len(infos))
-	for i, info := range infos {
-		models[i] = Model{info.ID, info.Window}
+	models := []Model{}
+	for _, info := range infos {
+		if chats(info.ID) {
+			models = append(models, Model{info.ID, info.Window})
+		}
 	}
 	return models, err
+}
+
+// chats is false for the models of other kinds that servers list alongside.
+// Their lists do not tell the kind, so it goes by the words of the id.
+func chats(id string) bool {
+	others := strings.Fields("embed embedding embeddings rerank reranker moderation whisper transcribe tts realtime dall imagen sora veo")
+	words := strings.FieldsFunc(strings.ToLower(id), func(r rune) bool { return !unicode.IsLetter(r) })
+	return !strings.Contains(id, "gpt-image") && !slices.ContainsFunc(words, func(w string) bool { return slices.Contains(others, w) })
 }
 
 // Groups lists the models of every provider that is set up, the default first.

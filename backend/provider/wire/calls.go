@@ -39,6 +39,9 @@ func (l *callList) add(f fragment) {
 	}
 	c.id = cmp.Or(c.id, f.id)
 	c.signature = cmp.Or(f.signature, c.signature)
+	if c.args.String() == "{}" && strings.HasPrefix(f.args, "{") {
+		c.args.Reset() // it was a placeholder
+	}
 	c.args.WriteString(f.args)
 }
 

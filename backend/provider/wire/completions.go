@@ -199,6 +199,10 @@ type chatDelta struct {
 	ToolCalls        []chatCall       `json:"tool_calls"`
 }
 
+func (d chatDelta) empty() bool {
+	return d.Content == "" && d.Refusal+d.Reasoning+d.ReasoningContent == "" && len(d.ToolCalls)+len(d.ReasoningDetails) == 0
+}
+
 // chatText is content, which should be a string but may be a list of parts.
 type chatText string
 
@@ -219,6 +223,8 @@ type chatDecoder struct {
 	// detail is the entry of reasoning_details that is still arriving.
 	detail           map[string]any
 	reasoningContent bool
+	// chosen is set once there has been a choice, which no error body has.
+	chosen bool
 }
 
 func (ChatCompletions) decoder(b *builder) decoder { return &chatDecoder{builder: b} }
@@ -228,7 +234,7 @@ func (d *chatDecoder) event(_ string, data []byte) (bool, error) {
 	if err := parse(data, &chunk); err != nil {
 		return false, err
 	}
-	if present(chunk.Error) || chunk.ErrorMessage != "" || chunk.Object == "error" {
+	if data[0] == '[' || present(chunk.Error) || chunk.ErrorMessage != "" || chunk.Object == "error" {
 		return false, ParseFault(data)
 	}
 	d.count(chunk.Usage)
@@ -236,25 +242,32 @@ func (d *chatDecoder) event(_ string, data []byte) (bool, error) {
 		return false, nil
 	}
 	choice := chunk.Choices[0]
-	if present(choice.Error) {
+	if d.chosen = true; present(choice.Error) {
 		return false, ParseFault(choice.Error)
 	}
-	// Some streams repeat the whole message beside their last delta.
-	if m := choice.Message; m != nil && d.text.Len() == 0 && len(d.calls) == 0 {
-		for i := range m.ToolCalls {
-			m.ToolCalls[i].Index = &i
+	delta := choice.Delta
+	// A stream may repeat the message so far beside a delta, or have it in place of any.
+	if m := choice.Message; m != nil && delta.empty() && d.text.Len() == 0 && len(d.calls) == 0 {
+		if delta = *m; d.reasoning.Len() > 0 {
+			delta.Reasoning, delta.ReasoningContent, delta.ReasoningDetails = "", "", nil
 		}
-		choice.Delta, d.Finished = *m, true
+		for i := range delta.ToolCalls {
+			delta.ToolCalls[i].Index = &i
+		}
 	}
-	d.add(choice.Delta)
+	d.add(delta)
 	return false, d.stop(choice.FinishReason)
 }
 
 func (d *chatDecoder) whole(data []byte) error {
-	if _, err := d.event("", data); err != nil || d.Finished {
+	if _, err := d.event("", data); err != nil {
 		return err
 	}
-	return ParseFault(data)
+	if !d.chosen {
+		return ParseFault(data)
+	}
+	d.Finished = true
+	return nil
 }
 
 func (d *chatDecoder) add(delta chatDelta) {

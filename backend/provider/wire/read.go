@@ -10,8 +10,7 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/tmaxmax/go-sse"
+	"unicode"
 
 	"hermes/backend/chat"
 )
@@ -26,6 +25,7 @@ const (
 var (
 	ErrCut      = errors.New("the reply broke off before its end")
 	ErrGarbled  = errors.New("the reply is not in the expected format")
+	ErrWebPage  = errors.New("the address leads to a web page, not to a model server")
 	ErrTooLarge = fmt.Errorf("the reply passed the limit of %d MiB, or %d MiB for one event", MaxStream>>20, MaxEvent>>20)
 )
 
@@ -66,13 +66,16 @@ type builder struct {
 func Read(f Format, r Request, body io.Reader, emit func(chat.Draft)) (Result, error) {
 	b := &builder{splitter: splitter{emit: emit}}
 	in := bufio.NewReader(&capped{body, MaxStream})
-	var err error
 	// The first byte tells more than the Content-Type, which servers get wrong.
-	switch firstByte(in) {
+	first, err := firstByte(in)
+	if err != nil {
+		return Result{}, err
+	}
+	switch first {
 	case '{', '[':
 		err = readWhole(f.decoder(b), in)
 	case '<':
-		err = fmt.Errorf("%w: it is a web page", ErrGarbled)
+		err = ErrWebPage
 	default:
 		err = readStream(f.decoder(b), b, in)
 	}
@@ -82,14 +85,18 @@ func Read(f Format, r Request, body io.Reader, emit func(chat.Draft)) (Result, e
 	return b.result(r)
 }
 
-func firstByte(in *bufio.Reader) byte {
-	for n := 1; ; n++ {
-		head, err := in.Peek(n)
-		if err != nil {
-			return 0
-		}
-		if c := head[n-1]; c > ' ' {
-			return c
+// firstByte skips a byte order mark and the white space that keeps a slow
+// connection open, and leaves the byte that it returns unread.
+func firstByte(in *bufio.Reader) (byte, error) {
+	for {
+		r, _, err := in.ReadRune()
+		switch {
+		case errors.Is(err, io.EOF):
+			return 0, ErrCut
+		case err != nil:
+			return 0, err
+		case r > ' ' && r != '\ufeff':
+			return byte(min(r, unicode.MaxASCII)), in.UnreadRune()
 		}
 	}
 }
@@ -106,24 +113,20 @@ func readWhole(d decoder, in io.Reader) error {
 }
 
 func readStream(d decoder, b *builder, in io.Reader) error {
-	// The parser drops a last event that lacks its blank line, so supply one.
-	in = io.MultiReader(in, strings.NewReader("\n\n"))
-	for event, err := range sse.Read(in, &sse.ReadConfig{MaxEventSize: MaxEvent}) {
+	for e, err := range events(in) {
 		switch {
-		case errors.Is(err, bufio.ErrTooLong):
-			return ErrTooLarge
 		case err != nil && b.Finished:
 			return nil //nolint:nilerr // at most the usage is lost
 		case err != nil:
 			return err
-		case event.Type == "error":
-			return ParseFault([]byte(event.Data))
-		case blank(event.Data) || event.Type == "ping":
+		case e.name == "error":
+			return ParseFault(e.data)
+		case e.name == "ping":
 			continue
-		case strings.TrimSpace(event.Data) == "[DONE]":
+		case string(e.data) == "[DONE]":
 			return nil
 		}
-		if last, err := d.event(event.Type, []byte(event.Data)); last || err != nil {
+		if last, err := d.event(e.name, e.data); last || err != nil {
 			return err
 		}
 	}
