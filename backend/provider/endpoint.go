@@ -153,7 +153,7 @@ func (e *endpoint) route(cfg *config.Config, model string) (Route, error) {
 	}
 	base := e.address(cfg, r.key)
 	if base == "" {
-		return r, fmt.Errorf("the provider %s needs an address: set model.base_url in config.yaml", e.id)
+		return r, fmt.Errorf("%w for the provider %s: set model.base_url in config.yaml", ErrNoAddress, e.id)
 	}
 	var nearby bool
 	if r.BaseURL, nearby, err = cleanURL(base); err != nil {

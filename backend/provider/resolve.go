@@ -15,6 +15,7 @@ import (
 var (
 	ErrNotConfigured = errors.New("no model is configured")
 	ErrNoKey         = errors.New("no API key")
+	ErrNoAddress     = errors.New("no address")
 )
 
 const aliasPrefix = "alias:"

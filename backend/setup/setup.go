@@ -93,11 +93,22 @@ func (e Endpoint) target(model string) config.Target {
 	}
 }
 
+// askFor points a person at the empty field, where the error points at a file.
+func askFor(err error) error {
+	switch {
+	case errors.Is(err, provider.ErrNoKey):
+		return errors.New("enter an API key")
+	case errors.Is(err, provider.ErrNoAddress):
+		return errors.New("enter the server's address")
+	}
+	return err
+}
+
 // Models asks an endpoint for its models.
 func (s Setup) Models(ctx context.Context, e Endpoint) ([]Model, error) {
 	route, err := provider.Endpoint(s.Config, e.target(""))
 	if err != nil {
-		return nil, err
+		return nil, askFor(err)
 	}
 	return s.models(ctx, route)
 }
@@ -150,7 +161,7 @@ func (s Setup) Connect(ctx context.Context, e Endpoint, model string) error {
 	}
 	route, err := provider.Resolve(s.Config, t)
 	if err != nil {
-		return err
+		return askFor(err)
 	}
 	if err := s.Client.Check(ctx, route); err != nil {
 		return err
