@@ -25,6 +25,7 @@ type plan struct {
 	wire.Request
 	// outputCap is the most that the server allows as MaxTokens, if it has said.
 	outputCap int
+	refused   refused
 }
 
 // A lesson is the part of a plan that holds for later requests too.
@@ -45,12 +46,21 @@ func (c *Client) plan(r Route, req Request, info ModelInfo) plan {
 	if allowance == 0 && r.format == (wire.Messages{}) {
 		allowance = min(cmp.Or(info.MaxOutput, usualOutput), mostOutput)
 	}
-	return plan{outputCap: known.outputCap, Request: wire.Request{
-		Model: r.Model, System: req.System, Messages: req.Messages, Tools: req.Tools,
+	refused, _ := c.refusals.get(r.origin() + " " + req.CacheKey)
+	return plan{outputCap: known.outputCap, refused: refused, Request: wire.Request{
+		Model: r.Model, System: req.System, Messages: refused.strip(req.Messages), Tools: req.Tools,
 		Effort: req.Effort, CacheKey: req.CacheKey,
 		MaxTokens: min(allowance, cmp.Or(known.outputCap, info.MaxOutput, allowance)),
 		Origin:    r.origin(), Extra: r.extraBody, Dialect: known.dialect,
 	}}
+}
+
+// remember keeps the changes to a plan for later requests.
+func (c *Client) remember(p plan) {
+	c.lessons.set(p.Origin, lesson{p.Dialect, p.outputCap})
+	if p.CacheKey != "" && p.refused != (refused{}) {
+		c.refusals.set(p.Origin+" "+p.CacheKey, p.refused)
+	}
 }
 
 // dialectOf is the vendor's dialect, narrowed by what is known of the model.
@@ -90,7 +100,7 @@ func remedies() []remedy {
 		on(func(p *plan) { p.NoReasoningContent = true }, "reasoning_content"),
 		on(func(p *plan) { p.NeedsSignature = true }, "missing a thought_signature"),
 		on(func(p *plan) { p.NoEncrypted = true }, "encrypted content is not supported", "reasoning.encrypted_content", "'include'"),
-		on(func(p *plan) { p.NoReplay = true }, "signature", "encrypted", "redacted_thinking", "thinking block", "`thinking` block", "reasoning_details"),
+		on((*plan).dropReasoning, "signature", "encrypted", "redacted_thinking", "thinking block", "`thinking` block", "reasoning_details"),
 		on(func(p *plan) { p.NoSummary = true }, "reasoning.summary", "reasoning summaries", "display"),
 		on(func(p *plan) { p.AdaptiveThinking = true }, `use "thinking.type.adaptive"`),
 		on(func(p *plan) { p.AdaptiveThinking, p.Levels = false, nil }, "adaptive thinking is not supported", "tag 'adaptive'"),
@@ -98,6 +108,7 @@ func remedies() []remedy {
 		on(func(p *plan) { p.ThinkingSwitch = false }, "thinking"),
 		on(func(p *plan) { p.NoImages = true }, "support image", "support vision", "image input", "image_url is only supported",
 			"variant `image_url`", "not a multimodal"),
+		on((*plan).dropImages, "image"),
 	}
 }
 

@@ -32,9 +32,10 @@ type Client struct {
 	// backoff is the first wait before a retry. Each further one is twice as long.
 	backoff time.Duration
 
-	catalog catalog
-	keys    table[mintedKey] // by command
-	lessons table[lesson]    // by origin
+	catalog  catalog
+	keys     table[mintedKey] // by command
+	lessons  table[lesson]    // by origin
+	refusals table[refused]   // by origin and CacheKey
 }
 
 // NewClient returns a Client. It does no I/O.
@@ -151,7 +152,7 @@ func (c *Client) completeOn(ctx context.Context, r Route, req Request, p *progre
 		result, err := c.attempt(ctx, r, plan.Request, body, p.delta)
 		if err == nil {
 			if adaptations > 0 { // only a success shows that the changes were right
-				c.lessons.set(r.origin(), lesson{plan.Dialect, plan.outputCap})
+				c.remember(plan)
 			}
 			// The list of prices may have arrived while the model was answering.
 			return Reply{result.Message, account(r, c.Info(r), req, result), r, result.Truncated}, nil

@@ -31,21 +31,47 @@ func TestReasoningGoesToNoOtherModel(t *testing.T) {
 	})
 }
 
-func TestRejectedReasoningIsLeftOutOfOneMoreTry(t *testing.T) {
+// inChat numbers the messages, as the database does, and names their conversation.
+func inChat(name string, req Request) Request {
+	for i := range req.Messages {
+		req.Messages[i].ID = int64(i + 1)
+	}
+	req.CacheKey = name
+	return req
+}
+
+func TestRejectedReasoningStaysOutOfItsChat(t *testing.T) {
 	for _, format := range []string{modelserver.Messages, modelserver.Responses} {
 		t.Run(format, func(t *testing.T) {
 			r := rigFor(t, format)
 			m := r.answer(hello(), thinkAndCall()).Message
-			good := afterCalls(r, m)
+			sound := inChat("sound", afterCalls(r, m))
 			m.Replay.Blocks[0] = []byte(strings.Replace(string(m.Replay.Blocks[0]), "Hm.", "Altered.", 1))
-			r.answer(afterCalls(r, m), step{Text: "OK"})
-			equal(t, "rejections", len(r.server.Rejections()), 1)
-			equal(t, "replayed", r.sent().Messages[1].Reasoning, "")
+			req := inChat("spoilt", afterCalls(r, m))
+			later := r.answer(req, step{Reasoning: "Anew.", Text: "OK"}).Message
 
-			r.answer(good, step{Text: "OK"})
-			equal(t, "replayed for another chat", r.sent().Messages[1].Reasoning, "Hm.")
+			req.Messages = append(req.Messages, later, user("Next"))
+			r.answer(inChat("spoilt", req), step{Text: "OK"})
+			equal(t, "rejections", len(r.server.Rejections()), 1)
+			equal(t, "the rejected reasoning", r.sent().Messages[1].Reasoning, "")
+			equal(t, "later reasoning", r.sent().Messages[3].Reasoning, "Anew.")
+
+			r.answer(sound, step{Text: "OK"})
+			equal(t, "another chat's reasoning", r.sent().Messages[1].Reasoning, "Hm.")
 		})
 	}
+}
+
+func TestARejectedImageDoesNotEndItsChat(t *testing.T) {
+	eachFormat(t, func(r *rig) {
+		req := inChat("chat", request(withImage(user("Look"))))
+		r.answer(req, step{Status: 400, Error: "One of the image dimensions exceeds 8000 pixels"}, step{Text: "I cannot."})
+		contains(r, r.sent().UserText(), "refused it")
+
+		req.Messages = append(req.Messages, assistant("I cannot."), withImage(user("A smaller one")))
+		r.answer(inChat("chat", req), step{Text: "A cat."})
+		equal(r, "images", []int{r.sent().Messages[0].Images, r.sent().Last().Images}, []int{0, 1})
+	})
 }
 
 func TestThinkingBlocksKeepTheirPlaces(t *testing.T) {

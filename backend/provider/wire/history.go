@@ -74,7 +74,7 @@ func (h *history) addAssistant(m chat.Message, results []chat.Message) {
 	if m = h.visible(m); m.Text == "" && len(m.Calls) == 0 {
 		return
 	}
-	foreign := h.req.NoReplay || m.Replay == nil || m.Replay.Origin != h.req.Origin
+	foreign := m.Replay == nil || m.Replay.Origin != h.req.Origin
 	if foreign {
 		m.Replay, m.Reasoning = nil, ""
 	}

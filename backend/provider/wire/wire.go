@@ -39,8 +39,6 @@ type Request struct {
 	CacheKey  string
 	// Origin names the endpoint and model. Reasoning from any other is left out.
 	Origin string
-	// NoReplay leaves out the reasoning from Origin too.
-	NoReplay bool
 	// Extra holds the user's own top-level fields, which beat ours.
 	Extra map[string]any
 	Dialect
