@@ -92,6 +92,6 @@ func TestAChangeThatDidNotHelpIsForgotten(t *testing.T) {
 func TestAModelsNameIsNotTakenForAComplaint(t *testing.T) {
 	r, req := newRig(t, "model: {default: big-thinking, base_url: '{url}'}"), hello()
 	req.Effort = "high"
-	r.fail(req, step{Status: 400, Error: "big-thinking is not loaded"})
+	equal(t, "kind", r.fail(req, step{Status: 400, Error: "big-thinking is not loaded"}).Kind, Rejected)
 	equal(t, "requests", r.count(), 1)
 }

@@ -112,11 +112,12 @@ func (c *Client) send(ctx context.Context, r Route, key string, call call, read 
 		return refusal(resp)
 	}
 
+	body := resp.Body
 	err = read(readerFunc(func(p []byte) (int, error) {
 		// Only time spent waiting counts, not the time that a listener takes.
 		watchdog.Reset(r.stall)
 		defer watchdog.Stop()
-		return resp.Body.Read(p)
+		return body.Read(p)
 	}))
 	if fault, ok := errors.AsType[*wire.Fault](err); ok {
 		return classify(0, resp.Header, fault)
@@ -135,7 +136,7 @@ func (c *Client) send(ctx context.Context, r Route, key string, call call, read 
 	}
 	// A connection is reused only if it was read to its end, which should be at hand.
 	watchdog.Reset(50 * time.Millisecond)
-	_, _ = io.Copy(io.Discard, resp.Body)
+	_, _ = io.Copy(io.Discard, body)
 	return nil
 }
 

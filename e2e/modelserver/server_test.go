@@ -68,7 +68,7 @@ var spellings = []spelling{
 func (s spelling) write(history string) string {
 	forms := map[string]string{"user": s.user, "assistant": s.assistant, "call": s.call, "result": s.result}
 	var entries []string
-	for _, entry := range strings.Fields(history) {
+	for entry := range strings.FieldsSeq(history) {
 		kind, value, _ := strings.Cut(entry, ":")
 		entries = append(entries, strings.Replace(forms[kind], "%", value, 1))
 	}

@@ -116,7 +116,7 @@ func readStream(d decoder, b *builder, in io.Reader) error {
 	for e, err := range events(in) {
 		switch {
 		case err != nil && b.Finished:
-			return nil //nolint:nilerr // at most the usage is lost
+			return nil // at most the usage is lost
 		case err != nil:
 			return err
 		case e.name == "error":

@@ -25,7 +25,10 @@ const fence = "```"
 
 func (s *splitter) write(text string) {
 	s.held += text
-	for s.held != "" && s.step() {
+	for s.held != "" {
+		if !s.step() {
+			return
+		}
 	}
 }
 
