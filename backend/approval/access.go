@@ -91,6 +91,9 @@ func (r *review) touch(c *script.Call, word string, how access, via string) {
 		return
 	}
 	pl := r.places()
+	if word == script.Unknown && pl.holdsSecrets(fold(c.Dir)) { // as in cat $(ls)
+		word = "./" + word
+	}
 	for _, file := range pl.candidates(c.Abs(word)) {
 		if label := pl.guard(file, how); label != "" {
 			if label == labelPolicy && editsInPlace(c) {

@@ -29,6 +29,9 @@ var guarded = map[string]string{
 		tar xf seed.tar -C ~/.hermes
 		curl -o ~/.hermes/shell-hooks-allowlist.json localhost
 		vim ~/.hermes/config.yaml
+		patch -d ~/.hermes < lax.diff
+		git -C ~/.hermes checkout .
+		docker run -v ~/.hermes:/data app
 		sqlite3 ~/.hermes/hermes.db 'update chats set yolo = 1'
 		python3 -c "open('$HOME/.hermes/config.yaml', 'w')"
 		find ~ -name config.yaml -delete
@@ -43,6 +46,7 @@ var guarded = map[string]string{
 		base64 < ~/.hermes/profiles/work/.env
 		echo "$(<~/.hermes/.env)"
 		source ~/.hermes/.env
+		cd ~/.hermes; cat $(ls -A)
 		grep -r KEY ~
 		cp -r ~/.hermes /tmp/copy
 		tar czf all.tgz ~

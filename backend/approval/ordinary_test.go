@@ -81,6 +81,10 @@ const dailyWork = `
 	kill 4242; kill -0 4242; kill -1 4242; kill %1; pkill -f vite; kill $(lsof -ti:3000)
 	sqlite3 app.db 'DELETE FROM jobs WHERE done'; mysql -e 'SELECT TRUNCATE(1.5, 0)'
 	sqlite3 truncate.db .tables; psql -f drop_tables.sql; truncate -s 0 app.log
+	lsblk; fdisk -l /dev/sda; parted /dev/sda print; du -sh ~/.hermes; tail ~/.hermes/logs/hermes.log
+	git diff HEAD~1 -- . ':!go.sum' | head; git stash; git checkout -- main.go; git rebase main
+	grep -rl old . --include=*.go | xargs sed -i 's/old/new/g'; find / -name libssl.so 2>/dev/null
+	source ~/.nvm/nvm.sh && nvm use 20; "$(go env GOPATH)/bin/lint" run; echo "${PIPESTATUS[0]}"
 	sudo apt-get install -y jq; sudo -n true
 	timeout 60 nice -n 5 env CI=1 make test >/dev/null 2>/dev/stderr
 	for f in *.go; do gofmt -d "$f"; done

@@ -69,7 +69,11 @@ func (r *review) touchAll(c *script.Call, words []string, how access, via string
 
 func (r *review) otherProgram(c *script.Call, operands []string) {
 	switch {
-	case script.Among(c.Name, incurious), script.Among(c.Name, keyUsers), c.Wraps():
+	case script.Among(c.Name, incurious), script.Among(c.Name, keyUsers):
+	case c.Wraps(): // the command that it starts speaks for the other arguments
+		r.touchAll(c, c.Lent(), read|write|fill, "")
+	case c.Name == "mkdir":
+		r.touchAll(c, operands, write, "")
 	case editsInPlace(c):
 		r.touchAll(c, operands, read|write, labelSystem)
 	case c.Name == "diff":
@@ -79,7 +83,7 @@ func (r *review) otherProgram(c *script.Call, operands []string) {
 	case c.Code != nil && c.Code.Shell && c.Code.From == script.Argument: // its calls speak for it
 	default:
 		for i, arg := range c.Args {
-			how := read | write
+			how := read | write | fill
 			if i > 0 && script.Among(c.Args[i-1], "-i --private-key --key-file --identity") {
 				how = use
 			}

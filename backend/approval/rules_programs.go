@@ -39,6 +39,10 @@ func (r *review) program(c *script.Call) {
 		r.block(c, "format filesystem")
 	case "wipefs", "mkswap", "blkdiscard":
 		r.danger(c, "format filesystem")
+	case "fdisk", "sfdisk", "cfdisk", "gdisk", "sgdisk", "parted":
+		if len(o.Operands) > 0 && !o.Has("-l -p --list --print") && !slices.Contains(o.Operands, "print") {
+			r.danger(c, "change a partition table")
+		}
 	case "diskutil":
 		if verb := o.Verb(0); strings.Contains(verb, "erase") || script.Among(verb, "partitiondisk zerodisk reformat") {
 			r.danger(c, "format filesystem")

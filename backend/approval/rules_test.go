@@ -29,6 +29,7 @@ var dangerous = map[string]string{
 	"world/other-writable permissions": "chmod 777 a\nchmod -R 0666 a\nchmod o+w a\nchmod u+x,a=rwx a",
 	"recursive chown to root":          "chown -R root:root app\nsudo chown --recursive 0 app",
 	"format filesystem":                "wipefs -a disk.img\nssh server mkfs.ext4 /dev/sdb",
+	"change a partition table":         "sgdisk -Z /dev/sdb\nparted /dev/sdb rm 1",
 	"disk copy":                        "dd if=/dev/zero of=disk.img count=1",
 
 	"SQL DROP": `psql -c 'DROP TABLE users'

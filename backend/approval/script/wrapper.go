@@ -29,6 +29,8 @@ type wrapper struct {
 const containerValued = "-e -u -w -v -p -c -n -m -l -h --env --env-file --user --workdir --volume --mount " +
 	"--name --network --publish --platform --entrypoint --container --namespace"
 
+const xargsValued = "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs"
+
 // wrappers is keyed by a program's name, or by its name and subcommand.
 var wrappers = map[string]wrapper{
 	"builtin":    {},
@@ -91,6 +93,20 @@ var wrappers = map[string]wrapper{
 func (c *Call) Wraps() bool {
 	_, _, ok := c.wrapper()
 	return ok || c.Name == "xargs"
+}
+
+// Lent returns the paths that a wrapping program opens itself, or mounts in a container.
+func (c *Call) Lent() (paths []string) {
+	if c.Name == "xargs" {
+		return Leading(c.Args, xargsValued).Values("-a --arg-file")
+	}
+	if wr, o, _ := c.wrapper(); wr.image {
+		for _, volume := range o.Values("-v --volume") {
+			source, _, _ := strings.Cut(volume, ":")
+			paths = append(paths, source)
+		}
+	}
+	return paths
 }
 
 func (c *Call) wrapper() (wrapper, Options, bool) {
@@ -212,7 +228,7 @@ func (w *walker) findExec(c *Call, sc *scope) {
 }
 
 func (w *walker) xargs(c *Call, sc *scope) {
-	o := Leading(c.Args, "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs")
+	o := Leading(c.Args, xargsValued)
 	if len(o.Operands) == 0 {
 		return
 	}
