@@ -29,16 +29,16 @@ type dialect struct {
 //
 // The report is written after the command, in case that replaced the EXIT trap,
 // and from the trap, in case it called exit. It only ever goes into the private
-// file that we made. The script is one line so that errors have the command's
-// own line numbers.
+// file that we made, by appending: ext4 sends a truncated file straight to the
+// disk. The script is one line so that errors have the command's own line numbers.
 func posixDialect(shell, beforeCommand, beforeReport string) dialect {
 	script := `__hermes_command=$` + commandVar + ` __hermes_report=$` + reportVar + `; ` +
 		`unset ` + commandVar + ` ` + reportVar + `; ` + beforeCommand +
 		`__hermes_save() { set +aeux; [ -O "$__hermes_report" ] || return 0; ` + beforeReport +
-		`{ command printf '%s\0' "$PWD"; export -p; command printf '\0'; } >|"$__hermes_report"; __hermes_report=; }; ` +
+		`{ command printf '%s\0' "$PWD"; export -p; command printf '\0'; } >>"$__hermes_report"; __hermes_report=; }; ` +
 		`trap '{ __hermes_save; } 2>/dev/null' EXIT; ` +
 		`eval "$__hermes_command"; ` +
-		`{ set -- $?; __hermes_save; } 2>/dev/null; exit $1`
+		`{ set -- "$?"; __hermes_save; } 2>/dev/null; exit "$1"`
 	return dialect{argv: []string{shell, "-c", script}, posix: true}
 }
 

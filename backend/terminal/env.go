@@ -1,12 +1,16 @@
 package terminal
 
 import (
+	"context"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // maxVariable is below the size at which Linux refuses to start a program.
@@ -48,6 +52,8 @@ var unattendedEnv = environ{
 	"MANPAGER":            "cat",
 	"SYSTEMD_PAGER":       "cat",
 	"AWS_PAGER":           "",
+	"EDITOR":              "true",
+	"VISUAL":              "true",
 	"GIT_EDITOR":          "true",
 	"GIT_TERMINAL_PROMPT": "0",
 	"GH_PROMPT_DISABLED":  "1",
@@ -56,7 +62,7 @@ var unattendedEnv = environ{
 }
 
 // baseEnv returns the environment before any command has changed it.
-func (s *Shell) baseEnv() environ {
+func (s *Shell) baseEnv(ctx context.Context) (environ, error) {
 	env := environ{}
 	if s.opts.Env != nil {
 		env = parseEnviron(s.opts.Env())
@@ -66,9 +72,19 @@ func (s *Shell) baseEnv() environ {
 		env["TERM"] = "xterm-256color"
 	}
 	if s.opts.LoginPath != nil {
-		env["PATH"] = mergePaths(s.opts.LoginPath(), env["PATH"])
+		// The first answer can take seconds, which must not hold up an interrupt.
+		login := make(chan string, 1)
+		go func() { login <- s.opts.LoginPath() }()
+		select {
+		case path := <-login:
+			env["PATH"] = mergePaths(path, env["PATH"])
+		case <-ctx.Done():
+		}
 	}
-	return env
+	if err := context.Cause(ctx); err != nil {
+		return nil, fmt.Errorf("nothing was run: %w", err)
+	}
+	return env, nil
 }
 
 // mergePaths joins PATH values, keeping the first mention of each folder.
@@ -113,7 +129,7 @@ func lasting(name string) bool {
 	case "_", "PWD", "SHLVL", "SHELLOPTS", "BASHOPTS", "PS1", "PS2":
 		return false
 	}
-	return !strings.ContainsAny(name, "%()-. ") && !slices.Contains(findDialect().rewritten, name)
+	return syntax.ValidName(name) && !slices.Contains(findDialect().rewritten, name)
 }
 
 func (c changes) apply(base environ) environ {

@@ -3,6 +3,7 @@
 package terminal
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"sync/atomic"
@@ -23,11 +24,20 @@ type family struct {
 	id int
 	// gone is set once the session was seen empty; its id may then be reused.
 	gone atomic.Bool
+	// orphaned is set once the leader has been reaped.
+	orphaned atomic.Bool
 }
 
 func adopt(pid int) (*family, error) { return &family{id: pid}, nil } //nolint:unparam // it can fail on Windows
 
+func (f *family) orphan() { f.orphaned.Store(true) }
+
 func (f *family) members() []int {
+	// The system reuses an id only once its session is empty, so a new process
+	// with the leader's id is a stranger, and so is its session.
+	if f.orphaned.Load() && !errors.Is(unix.Kill(f.id, 0), unix.ESRCH) {
+		f.gone.Store(true)
+	}
 	if f.gone.Load() {
 		return nil
 	}

@@ -68,6 +68,9 @@ func (f *family) alive() bool {
 	return f.job != 0 && err == nil && accounting.active > 0
 }
 
+// orphan has no work here: a handle is never reused while we hold it.
+func (*family) orphan() {}
+
 // terminate is forceful, because a process with no console cannot be asked.
 func (f *family) terminate() { f.kill() }
 

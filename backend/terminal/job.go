@@ -25,6 +25,7 @@ const (
 
 	ptyColumns, ptyRows = 120, 40
 	endOfFile           = "\x04"
+	endOfFileInterval   = 200 * time.Millisecond
 )
 
 // launch describes a process to start.
@@ -111,10 +112,21 @@ func (j *job) startOnPTY() error {
 	if unix, ok := pty.(*xpty.UnixPty); ok {
 		unix.Slave().Close() // or the output would never end
 		if !j.background {
-			_, _ = io.WriteString(pty, endOfFile) // fails only if the command is over already
+			go j.keepInputEnded()
 		}
 	}
 	return nil
+}
+
+// keepInputEnded presses Ctrl-D until the shell exits. On a terminal the end of
+// input is a key: it ends one read, and a password prompt discards it.
+func (j *job) keepInputEnded() {
+	for !closed(j.exited) {
+		if _, err := io.WriteString(j.input, endOfFile); err != nil {
+			return
+		}
+		await(endOfFileInterval, j.exited)
+	}
 }
 
 // pump goes on after the shell has exited, so that what the command left
@@ -141,6 +153,7 @@ func (j *job) wait() {
 	defer close(j.done)
 	_ = xpty.WaitProcess(context.Background(), j.cmd) // the state says it all
 	j.code = exitCode(j.cmd.ProcessState)
+	j.family.orphan()
 	close(j.exited)
 	await(drainGrace, j.drained)
 	if j.pty && runtime.GOOS == "windows" {

@@ -48,7 +48,7 @@ func loginShell() string {
 
 func cachedLoginPath(cacheDir, shell string) string {
 	if cacheDir == "" {
-		return askLoginPath(shell)
+		return askLoginPath(shell, loginTimeout)
 	}
 	var cache struct {
 		Stamp   string    `json:"stamp"`
@@ -61,7 +61,7 @@ func cachedLoginPath(cacheDir, shell string) string {
 		return cache.Path
 	}
 	cache.Stamp, cache.Expires = stamp, time.Now().Add(failureLife)
-	if path := askLoginPath(shell); path != "" {
+	if path := askLoginPath(shell, loginTimeout); path != "" {
 		cache.Path, cache.Expires = path, time.Now().Add(answerLife)
 	}
 	if data, err := json.Marshal(cache); err == nil && os.MkdirAll(cacheDir, 0o700) == nil {
@@ -91,7 +91,7 @@ func startupStamp(shell string) string {
 }
 
 // askLoginPath returns "" if the shell fails or takes too long.
-func askLoginPath(shell string) string {
+func askLoginPath(shell string, limit time.Duration) string {
 	// The marker sets the answer apart from greetings. Every shell can run env,
 	// which prints PATH in one form, whatever the shell makes of it.
 	const marker = "hermes-environment"
@@ -112,7 +112,7 @@ func askLoginPath(shell string) string {
 	if err != nil {
 		return ""
 	}
-	await(loginTimeout, j.done)
+	await(limit, j.done)
 	_, answer, _ := strings.Cut(j.log.Tail(tailSize), "\n"+marker)
 	_, answer, _ = strings.Cut(answer, "\nPATH=")
 	path, _, _ := strings.Cut(answer, "\n")

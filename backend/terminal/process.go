@@ -47,9 +47,13 @@ const (
 )
 
 // Start runs a command in the background. It begins with the Shell's directory
-// and exports, and does not change them.
-func (s *Shell) Start(c Command, alerts Alerts) (*Process, error) {
-	l, err := s.prepare(c, s.baseEnv(), "")
+// and exports, and does not change them. The context covers only the start.
+func (s *Shell) Start(ctx context.Context, c Command, alerts Alerts) (*Process, error) {
+	base, err := s.baseEnv(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l, err := s.prepare(c, base, "")
 	if err != nil {
 		return nil, err
 	}

@@ -115,11 +115,14 @@ func (s *Shell) POSIX() bool { return findDialect().posix }
 // Shell's own. The live function gets output as it comes, with gaps if it comes
 // too fast, and may be nil. An error means that nothing was run.
 func (s *Shell) Run(ctx context.Context, c Command, timeout time.Duration, live func(string)) (Outcome, error) {
+	base, err := s.baseEnv(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
 	// Without a report file, as on a full disk, commands must still run.
 	report := newReport()
 	defer os.Remove(report)
 
-	base := s.baseEnv()
 	l, err := s.prepare(c, base, report)
 	if err != nil {
 		return Outcome{}, err

@@ -87,7 +87,7 @@ func terminalTool(s *terminal.Shell) tool.Tool {
 			case strings.TrimSpace(a.Command) == "":
 				return tool.Result{}, errors.New("the command is empty")
 			case a.Background:
-				return start(s, a), nil
+				return start(ctx, s, a), nil
 			}
 			return run(ctx, s, call, a), nil
 		},
@@ -123,9 +123,9 @@ func run(ctx context.Context, s *terminal.Shell, call tool.Call, a terminalArgs)
 	return tool.Result{Value: r, Details: details, Failed: r.ExitCode != 0}
 }
 
-func start(s *terminal.Shell, a terminalArgs) tool.Result {
+func start(ctx context.Context, s *terminal.Shell, a terminalArgs) tool.Result {
 	alerts := a.alerts()
-	p, err := s.Start(a.command(), alerts)
+	p, err := s.Start(ctx, a.command(), alerts)
 	if err != nil {
 		return notRun(err)
 	}
