@@ -35,7 +35,7 @@ type patchResult struct {
 	Deleted  []string       `json:"files_deleted,omitempty"`
 	Lint     *syntax.Report `json:"lint,omitempty"`
 	NoChange bool           `json:"no_change,omitempty"`
-	// Strategy names how text was matched, unless that was exactly.
+	// Strategy names how text was matched.
 	Strategy string `json:"strategy,omitempty"`
 	Warning  string `json:"warning,omitempty"`
 }
@@ -44,7 +44,7 @@ func (w workspace) patchTool() tool.Tool {
 	return tool.New(tool.Spec[patchArgs]{
 		Name: "patch", Toolset: toolset,
 		Description: `Edit files and get the diff, with any new syntax errors in lint. Prefer this to sed.
-Mode replace swaps old_string for new_string in one file. Small slips in quoting are forgiven; the result then names a strategy, and you should check the diff.
+Mode replace swaps old_string for new_string in one file. Small slips in quoting are forgiven; if the result's strategy is not exact, check the diff.
 Mode patch changes several places or files, all or none:
 *** Begin Patch
 *** Update File: path
@@ -62,9 +62,18 @@ Mode patch changes several places or files, all or none:
 	})
 }
 
+// target lists the file that a call writes. A call with no path fails, and so
+// is not worth a question about the working directory.
+func (w workspace) target(path string) []string {
+	if path == "" {
+		return nil
+	}
+	return []string{w.abs(path)}
+}
+
 func (w workspace) targets(a patchArgs) []string {
 	if !a.isV4A() {
-		return []string{w.abs(a.Path)}
+		return w.target(a.Path)
 	}
 	var paths []string
 	ops, _ := edit.Parse(a.Patch) // a patch that does not parse touches nothing

@@ -19,7 +19,7 @@ func TestReplace(t *testing.T) {
 
 func TestReplaceInUTF16(t *testing.T) {
 	p := newProject(t, files{"f": "\xfe\xff\x00a\x00b", "torn": "\xfe\xff\x00a\xd8\x00"})
-	p.ok("patch", replace("f", "b", "é"))
+	p.ok("patch", replace("f", "b", "é"), `"strategy":"exact"`)
 	p.fails("patch", replace("torn", "a", "b"), "not a text file")
 	p.holds(files{"f": "\xfe\xff\x00a\x00\xe9", "torn": "\xfe\xff\x00a\xd8\x00"})
 }

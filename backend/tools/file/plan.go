@@ -101,7 +101,7 @@ func (p *plan) edit(name string, apply func(text string) (edit.Result, error)) e
 		}
 		return fmt.Errorf("%s: %w", c.name, err)
 	}
-	if s := string(r.Strategy); s != "" && r.Strategy != edit.Exact && !slices.Contains(p.strategies, s) {
+	if s := string(r.Strategy); s != "" && !slices.Contains(p.strategies, s) {
 		p.strategies = append(p.strategies, s)
 	}
 	if r.Skipped > 0 {

@@ -31,7 +31,7 @@ func (w workspace) writeTool() tool.Tool {
 		Name: "write_file", Toolset: toolset,
 		Description: "Create a file, or replace all of one. Missing folders are made. To change part of a file, use patch. " +
 			"New syntax errors come back in lint; verified means that the file was read back, so you need not read it.",
-		Action: func(a writeArgs) approval.Action { return approval.Action{Writes: []string{w.abs(a.Path)}} },
+		Action: func(a writeArgs) approval.Action { return approval.Action{Writes: w.target(a.Path)} },
 		Run:    w.write,
 	})
 }

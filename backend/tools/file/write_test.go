@@ -43,6 +43,8 @@ func TestRefusedChanges(t *testing.T) {
 	p.fails("patch", v4a("*** Delete File: locked"), "read-only")
 	p.fails("write_file", args{"path": "dir", "content": "b"}, "is a directory")
 	p.fails("write_file", args{"path": "new/", "content": "b"}, "must name a file")
+	p.fails("patch", args{"old_string": "a", "new_string": "b"}, "needs path")
+	p.equal(len(p.action.Writes), 0)
 	p.fails("write_file", args{"path": "new.docx", "content": "b"}, "not a valid .docx")
 	p.fails("write_file", args{"path": "latin", "content": "caf\ufffd!\n"}, "not UTF-8")
 	p.fails("patch", replace("bin", "a", "b"), "not a text file")
