@@ -21,8 +21,8 @@ type indenter struct {
 func (s splicer) indenter(have []string) *indenter {
 	in := &indenter{quoted: s.oldLines, actual: have, known: map[string]string{}, modelStep: 1, fileStep: 1, blank: " "}
 	var differ, agree bool
-	for i := len(have) - 1; i >= 0; i-- {
-		if from, to := indentOf(in.quoted[i]), indentOf(have[i]); !isBlank(have[i]) {
+	for i, line := range slices.Backward(have) {
+		if from, to := indentOf(in.quoted[i]), indentOf(line); !isBlank(line) {
 			in.known[from] = to
 			differ = differ || from != to
 			agree = agree || from == to && from != ""

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,9 +21,7 @@ func TestRipgrepAcceptsTranslations(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	tree := Tree{Command: func(ctx context.Context, name string, args ...string) *exec.Cmd {
-		return exec.CommandContext(ctx, name, args...)
-	}}
+	tree := Tree{Command: exec.CommandContext}
 	for _, pattern := range []string{`^-Key\b`, `(?i)kEY\s+.`, `\Q{1}\E`, `K[^a]{1,3}\W`, `(|x)(K|\d)e?y`, `\p{Greek}$`, `(?s)K.*ω`, `\bK\w+\b|^$x`} {
 		re, err := syntax.Parse(pattern, syntax.Perl)
 		if err != nil {

@@ -28,7 +28,7 @@ type family struct {
 	orphaned atomic.Bool
 }
 
-func adopt(pid int) (*family, error) { return &family{id: pid}, nil } //nolint:unparam // it can fail on Windows
+func adopt(pid int) (*family, error) { return &family{id: pid}, nil }
 
 func (f *family) orphan() { f.orphaned.Store(true) }
 
