@@ -38,6 +38,11 @@ func (s *Shell) PickFolder(start string) (string, error) {
 	return window.OpenDirectoryDialog(s.ctx, window.OpenDialogOptions{Title: "Choose a folder", DefaultDirectory: start})
 }
 
+func (s *Shell) quit() {
+	<-s.ready
+	window.Quit(s.ctx)
+}
+
 func desktop() func(context.Context, *engine.Engine) error { return openWindow }
 
 func openWindow(ctx context.Context, e *engine.Engine) error {
@@ -67,12 +72,12 @@ func openWindow(ctx context.Context, e *engine.Engine) error {
 		OnStartup: func(windowCtx context.Context) {
 			shell.ctx = windowCtx
 			close(shell.ready)
-			context.AfterFunc(ctx, func() { window.Quit(windowCtx) })
 		},
 	}
 	if runtime.GOOS == "darwin" { // where copy and paste work only through a menu
 		app.Menu = menu.NewMenuFromItems(menu.AppMenu(), menu.EditMenu(), menu.WindowMenu())
 	}
+	defer context.AfterFunc(ctx, shell.quit)()
 	return wails.Run(app)
 }
 

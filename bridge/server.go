@@ -123,8 +123,9 @@ const NoFrontEnd = "This program was built without its front end. Run `make head
 // Harden adds the headers that keep anything foreign out of the page. The page
 // can run commands, so a script that got in would own the machine.
 func (s *Server) Harden(next http.Handler) http.Handler {
-	policy := fmt.Sprintf("default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "+
-		"font-src 'self'; connect-src ws://127.0.0.1:%[1]d ws://localhost:%[1]d; base-uri 'none'; form-action 'none'; frame-ancestors 'none'", s.port)
+	policy := fmt.Sprintf("default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; "+
+		"img-src 'self' data:; font-src 'self'; connect-src ws://127.0.0.1:%[1]d ws://localhost:%[1]d; "+
+		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'", s.port)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("Referrer-Policy", "no-referrer")

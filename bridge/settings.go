@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"errors"
 	"os"
 
 	"hermes/backend/config"
@@ -16,7 +17,7 @@ type Info struct {
 	Profile string `json:"profile"`
 	// UserHome is for writing paths with a ~.
 	UserHome string `json:"userHome"`
-	// Ready is false until there is a model to talk to; NotReady then says why.
+	// Ready is false until there is a model to talk to. NotReady says why the configured one will not do.
 	Ready    bool   `json:"ready"`
 	NotReady string `json:"notReady,omitempty"`
 	// Broken names the file, line and cause if the settings cannot be read.
@@ -34,7 +35,7 @@ type Info struct {
 func (s *Settings) Info() Info {
 	cfg, broken := s.engine.Settings.Current()
 	info := Info{
-		Profile: s.engine.Home.Profile, Ready: true, Warnings: s.engine.Warnings(),
+		Profile: s.engine.Home.Profile, Warnings: s.engine.Warnings(),
 		ApprovalMode: cfg.Approvals.Mode, BusyMode: cfg.Display.BusyInputMode,
 		ShowReasoning: cfg.Display.ShowReasoning, ReasoningFull: cfg.Display.ReasoningFull, Efforts: config.Efforts,
 	}
@@ -42,8 +43,9 @@ func (s *Settings) Info() Info {
 	if broken != nil {
 		info.Broken = broken.Error()
 	}
-	if _, err := provider.Resolve(cfg, config.Target{}); err != nil {
-		info.Ready, info.NotReady = false, err.Error()
+	_, err := provider.Resolve(cfg, config.Target{})
+	if info.Ready = err == nil; !errors.Is(err, provider.ErrNotConfigured) {
+		info.NotReady = errorText(err)
 	}
 	return info
 }

@@ -6,6 +6,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   plugins: [react(), tailwindcss()],
   logLevel: "warn",
+  worker: { format: "es" },
   build: {
     // The content security policy allows no data: fonts.
     assetsInlineLimit: 0,

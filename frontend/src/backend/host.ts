@@ -23,7 +23,7 @@ const desktop: Host = {
   setTitle: wails.WindowSetTitle,
   pickFolder: Shell.PickFolder,
   onDrop(listener) {
-    wails.OnFileDrop((_x, _y, paths) => listener(paths), false);
+    wails.OnFileDrop((_x, _y, paths) => listener(paths.filter(Boolean)), false);
     return wails.OnFileDropOff;
   },
 };
@@ -54,10 +54,16 @@ const browser: Host = {
 
 export const host = "go" in window ? desktop : browser;
 
+/** WebKitGTK keeps an undo history, but leaves its keys to the application. */
+function undoKeys(event: KeyboardEvent) {
+  if (event.ctrlKey && event.key.toLowerCase() === "z") document.execCommand(event.shiftKey ? "redo" : "undo");
+}
+
 export async function connect() {
   // Left alone, a dropped file or link would load in place of the page.
   for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
 
+  if (host === desktop && navigator.userAgent.includes("Linux")) addEventListener("keydown", undoKeys);
   if (host === browser) {
     // The generated client calls window.go.bridge.Service.Method, which Wails supplies in the window.
     const byName = (get: (name: string) => unknown) => new Proxy({}, { get: (_, name: string) => get(name) });

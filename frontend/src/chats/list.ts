@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { type chat, host, onChanged, Sessions } from "../backend";
+import { type chat, onChanged, Sessions } from "../backend";
 import { sentence } from "../ui/format";
 
 const page = 100;
@@ -21,7 +21,6 @@ async function load() {
     const entries = (await Sessions.List(useChats.getState().limit)) ?? [];
     if (request !== latest) return;
     useChats.setState({ entries, error: undefined });
-    host.setTitle(entries.some((entry) => entry.status === "waiting") ? "● Hermes needs you" : "Hermes");
   } catch (error) {
     useChats.setState({ error: sentence(error) });
   }

@@ -1,5 +1,5 @@
 import { ArrowUp, File as FileIcon, Paperclip, Square, X } from "lucide-react";
-import { type ClipboardEvent, useEffect, useRef } from "react";
+import { useEffect, useRef } from "react";
 import { useSettings } from "../app/settings";
 import { Agent, host } from "../backend";
 import { useChat, useCurrent } from "../conversation/current";
@@ -7,7 +7,7 @@ import { attempt, clearNote, useNote } from "../conversation/note";
 import { IconButton } from "../ui/Button";
 import { TextArea } from "../ui/Field";
 import { Picture } from "../ui/Picture";
-import { attach } from "./attach";
+import { attach, paste } from "./attach";
 import { type Attachment, editDraft, emptyDraft, useDrafts } from "./drafts";
 import { EffortPicker, ModelPicker } from "./Pickers";
 import { sendDraft } from "./submit";
@@ -42,14 +42,6 @@ export function Composer({ id }: { id: string }) {
     else if (busy) void stop();
   }
 
-  function onPaste(event: ClipboardEvent) {
-    const { files, types } = event.clipboardData;
-    // A spreadsheet offers a picture of the cells beside their text, and the text is what is meant.
-    if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
-    event.preventDefault();
-    void attach(id, [...files]);
-  }
-
   return (
     <div className="relative rounded-2xl border bg-card p-2 focus-within:border-dim/60">
       {completion.list}
@@ -70,7 +62,7 @@ export function Composer({ id }: { id: string }) {
         }}
         onEnter={blank ? undefined : () => sendDraft(id)}
         onEscape={onEscape}
-        onPaste={onPaste}
+        onPaste={(event) => paste(id, event.nativeEvent)}
       />
       <div className="mt-1 flex items-center gap-0.5 text-xs">
         <IconButton icon={Paperclip} label="Attach files" onClick={() => chooser.current?.click()} />

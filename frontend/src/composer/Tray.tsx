@@ -71,7 +71,7 @@ function Note() {
         <Problem>{error}</Problem>
         {text}
         {rows && (
-          <dl className="grid grid-cols-[fit-content(45%)_1fr] gap-x-4 gap-y-0.5">
+          <dl className="grid grid-cols-[fit-content(30%)_1fr] gap-x-4 gap-y-0.5">
             {rows.map(({ label, value }) => (
               <div key={label} className="contents">
                 <dt className="text-dim">{label}</dt>

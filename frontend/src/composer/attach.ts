@@ -22,6 +22,25 @@ export async function attach(id: string, files: (File | string)[]) {
   }
 }
 
+/** Attaches the files in a paste, and leaves text to the text area. */
+export async function paste(id: string, event: ClipboardEvent) {
+  const types = event.clipboardData?.types ?? [];
+  const files = [...(event.clipboardData?.files ?? [])];
+  // A spreadsheet offers a picture of the cells beside their text, and the text is what is meant.
+  if (types.includes("text/plain") && (files.length === 0 || types.includes("text/html"))) return;
+  if (files.length > 0) event.preventDefault();
+  else await attempt(clipboardImages().then((images) => files.push(...images)));
+  await attach(id, files);
+}
+
+/** WebKitGTK leaves pictures out of the paste event, but lets the page read them during it. */
+async function clipboardImages(): Promise<File[]> {
+  const items = (await navigator.clipboard.read()).filter((item) => item.types.includes("image/png"));
+  return Promise.all(
+    items.map(async (item) => new File([await item.getType("image/png")], "image.png", { type: "image/png" })),
+  );
+}
+
 async function load(name: string, file: File | string): Promise<Attachment> {
   const isImage = imageName.test(name);
   if (typeof file === "string")

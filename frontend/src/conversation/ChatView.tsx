@@ -1,5 +1,7 @@
 import { useEffect } from "react";
 import { useHome } from "../app/settings";
+import { host } from "../backend";
+import { useChats } from "../chats/list";
 import { Composer } from "../composer/Composer";
 import { Tray } from "../composer/Tray";
 import { Transcript } from "../transcript/Transcript";
@@ -15,17 +17,20 @@ export function ChatView() {
   const error = useCurrent((s) => s.error);
   const loaded = useCurrent((s) => s.state !== undefined);
   const empty = useChat((s) => s.messages.length === 0);
-  const title = useChat((s) => s.chat.title || s.messages[0]?.text.slice(0, 200));
+  const title = useChat((s) => s.chat.title || s.messages[0]?.text.slice(0, 80).split("\n")[0] || "New chat");
+  const needed = useChats((s) => s.entries?.some((entry) => entry.status === "waiting"));
   const dir = withTilde(
     useChat((s) => s.chat.dir ?? ""),
     useHome(),
   );
   useEffect(openFirstChat, []);
+  // The dot shows in the task bar that some chat is waiting, without taking the focus.
+  useEffect(() => host.setTitle(`${needed ? "● " : ""}${loaded ? `${title} - ` : ""}Hermes`), [needed, loaded, title]);
 
   return (
     <>
       <header className="flex h-10.25 shrink-0 items-center gap-2 border-b px-4">
-        <h1 className="truncate font-semibold">{title || (loaded ? "New chat" : "Hermes")}</h1>
+        <h1 className="truncate font-semibold">{loaded ? title : "Hermes"}</h1>
         <span className="max-w-1/2 shrink-0 truncate text-dim">{dir}</span>
       </header>
       <div className="relative flex min-h-0 flex-1">

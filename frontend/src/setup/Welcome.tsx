@@ -18,9 +18,8 @@ export function Welcome({ info }: { info: bridge.Info }) {
     <div className="mx-auto flex h-fit w-full max-w-lg flex-col gap-3 px-6 pt-[10vh] pb-6">
       <img src="/icon.svg" alt="" className="size-10" />
       <h1 className="text-xl font-semibold">Welcome to Hermes</h1>
-      <p className="text-base text-dim" title={sentence(info.notReady)}>
-        Hermes works with a model of your choice, hosted or on this computer.
-      </p>
+      <p className="text-base text-dim">Connect a model, hosted or on this computer.</p>
+      <Problem>{info.notReady && sentence(info.notReady)}</Problem>
       <Connect onConnected={loadSettings} />
     </div>
   );

@@ -36,7 +36,8 @@ function StepRow({ step }: { step: Step }) {
   const live = useChat((s) => s.outputs?.[call.id]);
   const [open, toggle] = useFold(call.id);
   const { diffs = [], todos, error, output }: Partial<chat.Details> = result?.details ?? {};
-  const words = describe(step, dir);
+  const held = useChat((s) => !result && s.activity.questions?.some((q) => q.approval));
+  const words = describe(step, dir, held);
   const printed = (output ?? live ?? "").trimEnd();
   const command = toolOf(step) === "terminal" ? words.subject : undefined;
   const explained = printed || error || todos || diffs.length > 0 || command;
@@ -48,7 +49,7 @@ function StepRow({ step }: { step: Step }) {
       {open && command && <Text copy="Copy the command">{command}</Text>}
       {open && printed && <Text copy="Copy the output">{printed}</Text>}
       {!open && !result && printed && <Tail text={printed} />}
-      {error && (open || !result?.details?.denied) && (
+      {error && (open || !(result?.details?.denied || result?.kind === "interrupted")) && (
         <p className="border-t px-3 py-1.5 text-xs whitespace-pre-wrap text-dim wrap-anywhere">
           <span className={clsx(!open && "line-clamp-2")}>{sentence(error)}</span>
         </p>

@@ -29,7 +29,7 @@ export interface Sentence {
 
 interface Phrase {
   icon: LucideIcon;
-  /** While it runs, once it is done, and after "Did not" or "Could not". */
+  /** While it runs, once it is done, and as in "Could not …". */
   verbs: [string, string, string];
   subject?: unknown;
 }
@@ -86,7 +86,8 @@ const text = (value: unknown) => (typeof value === "string" ? value : "");
 
 export const toolOf = ({ call, result }: Step) => result?.tool ?? call.name;
 
-export function describe(step: Step, dir: string): Sentence {
+/** Held says that the turn is waiting for an approval. */
+export function describe(step: Step, dir: string, held = false): Sentence {
   const name = toolOf(step);
   const known = Object.hasOwn(phrases, name) ? phrases[name] : undefined;
   const { icon, verbs, subject } = known?.(argsOf(step.call), (path) => relativeTo(dir, text(path))) ?? {
@@ -94,16 +95,13 @@ export function describe(step: Step, dir: string): Sentence {
     verbs: ["Using", "Used", "use"],
     subject: name,
   };
-  const [doing, done, plain] = verbs;
-  const details = step.result?.details;
-  const verb = !step.result
-    ? doing
-    : details?.denied
-      ? `Did not ${plain}`
-      : details?.error
-        ? `Could not ${plain}`
-        : done;
-  return { icon, verb, subject: text(subject) };
+  return { icon, verb: inTense(verbs, step.result, held), subject: text(subject) };
+}
+
+function inTense([doing, done, plain]: Phrase["verbs"], result: Step["result"], held: boolean): string {
+  if (!result) return held ? `Wants to ${plain}` : doing;
+  if (result.details?.denied) return `Did not ${plain}`;
+  return result.details?.error ? `Could not ${plain}` : done;
 }
 
 /** Whether a call only looks at files, so that several in a row can share one line. */

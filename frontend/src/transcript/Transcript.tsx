@@ -36,7 +36,8 @@ export function Transcript() {
         components={components}
         computeItemKey={(_, row) => row.key}
         itemContent={(_, row) => <RowView row={row} />}
-        initialTopMostItemIndex={{ index: "LAST", align: "end" }}
+        // useFollow goes to the end. With initialTopMostItemIndex, rows that arrive early can stay hidden for good.
+        defaultItemHeight={60}
         increaseViewportBy={600}
         scrollerRef={setScroller as (element: HTMLElement | Window | null) => void}
         totalListHeightChanged={settle}
