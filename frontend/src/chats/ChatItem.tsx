@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { Ellipsis, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
 import { type chat, Sessions } from "../backend";
+import { focusComposer } from "../composer/focus";
 import { leaveChat, openChat, useCurrent } from "../conversation/current";
 import { attempt } from "../conversation/note";
 import { Button, IconButton } from "../ui/Button";
@@ -102,7 +103,7 @@ function ConfirmDelete({ id, name, onClose }: { id: string; name: string; onClos
     await leaveChat(id);
   }
   return (
-    <Dialog title="Delete this chat?" onClose={onClose}>
+    <Dialog title="Delete this chat?" afterClose={focusComposer} onClose={onClose}>
       <p className="wrap-anywhere">
         “{name}” will be stopped and deleted for good. Files that it changed stay as they are.
       </p>

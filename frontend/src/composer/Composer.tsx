@@ -2,13 +2,14 @@ import { ArrowUp, File as FileIcon, Paperclip, Square, X } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { useSettings } from "../app/settings";
 import { Agent, host } from "../backend";
-import { useChat, useCurrent } from "../conversation/current";
+import { useChat } from "../conversation/current";
 import { attempt, clearNote, useNote } from "../conversation/note";
 import { IconButton } from "../ui/Button";
 import { TextArea } from "../ui/Field";
 import { Picture } from "../ui/Picture";
 import { attach, paste } from "./attach";
 import { type Attachment, editDraft, emptyDraft, useDrafts } from "./drafts";
+import { focusComposer, useComposerFocus } from "./focus";
 import { EffortPicker, ModelPicker } from "./Pickers";
 import { sendDraft } from "./submit";
 import { useCompletion } from "./useCompletion";
@@ -23,7 +24,6 @@ export function Composer({ id }: { id: string }) {
   const field = useRef<HTMLTextAreaElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
 
-  const focus = () => field.current?.focus();
   const fill = (text: string) => editDraft(id, { text });
   const history = useHistory(text, fill);
   const completion = useCompletion({
@@ -34,7 +34,7 @@ export function Composer({ id }: { id: string }) {
   const blank = !text.trim() && attachments.length === 0;
   const stop = () => attempt(Agent.Stop(id));
 
-  useEffect(() => useCurrent.subscribe((now, before) => now.visits !== before.visits && field.current?.focus()), []);
+  useComposerFocus(field);
   useEffect(() => host.onDrop((files) => attach(id, files)), [id]);
 
   function onEscape() {
@@ -74,10 +74,10 @@ export function Composer({ id }: { id: string }) {
           onChange={({ target }) => {
             void attach(id, [...(target.files ?? [])]);
             target.value = "";
-            focus();
+            focusComposer();
           }}
         />
-        <ModelPicker onClose={focus} />
+        <ModelPicker />
         <EffortPicker />
         <button
           type="button"
@@ -87,7 +87,7 @@ export function Composer({ id }: { id: string }) {
           className="ml-auto grid size-7.5 shrink-0 place-items-center rounded-full bg-accent text-page outline-offset-2 disabled:bg-selected disabled:text-dim"
           onClick={() => {
             void (blank ? stop() : sendDraft(id));
-            focus();
+            focusComposer();
           }}
         >
           {busy && blank ? <Square className="size-3.5" /> : <ArrowUp />}

@@ -12,11 +12,12 @@ import { sentence } from "../ui/format";
 import { composing } from "../ui/keys";
 import { Menu, MenuChoices } from "../ui/Menu";
 import { Busy, Problem } from "../ui/Status";
+import { focusComposer } from "./focus";
 import { runCommand, usePickerOpen } from "./submit";
 
 const setOpen = (open: boolean) => usePickerOpen.setState(open);
 
-export function ModelPicker({ onClose }: { onClose(): void }) {
+export function ModelPicker() {
   const model = useChat((s) => s.chat.model);
   const [adding, setAdding] = useState(false);
   return (
@@ -38,7 +39,7 @@ export function ModelPicker({ onClose }: { onClose(): void }) {
           onEscapeKeyDown={(event) => composing(event) && event.preventDefault()}
           onCloseAutoFocus={(event) => {
             event.preventDefault();
-            if (!adding) onClose();
+            if (!adding) focusComposer();
           }}
         >
           <Models onAdd={() => setAdding(true)} />
@@ -108,6 +109,7 @@ export function EffortPicker() {
     ({ default: "Default effort", none: "No reasoning", xhigh: "Extra high" })[level] ?? sentence(level);
   return (
     <Menu
+      afterClose={focusComposer}
       trigger={
         <Button look="quiet" title="How hard the model thinks">
           {label(effort)}

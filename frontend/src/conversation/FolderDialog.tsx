@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { create } from "zustand";
 import { host } from "../backend";
+import { focusComposer } from "../composer/focus";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Input } from "../ui/Field";
@@ -27,7 +28,7 @@ function TypeFolder() {
   const { error, run } = useAction();
   const start = () => run(() => startChat(dir.trim()).then(close));
   return (
-    <Dialog title="Open a folder" onClose={close}>
+    <Dialog title="Open a folder" afterClose={focusComposer} onClose={close}>
       <Input
         aria-label="Folder"
         className="font-mono text-xs"

@@ -1,6 +1,8 @@
 // The chat that is on screen. The others run on in the engine, and are not watched.
+
 import { create } from "zustand";
 import { type chat, Sessions, watch } from "../backend";
+import { focusComposer } from "../composer/focus";
 import { sentence } from "../ui/format";
 import { apply } from "./apply";
 import { attempt, clearNote } from "./note";
@@ -10,11 +12,9 @@ interface Current {
   /** Undefined until it has loaded. */
   state?: chat.State;
   error?: string;
-  /** Rises whenever the user asks for a chat, even the open one. The composer then takes the focus. */
-  visits: number;
 }
 
-export const useCurrent = create<Current>(() => ({ id: "", visits: 0 }));
+export const useCurrent = create<Current>(() => ({ id: "" }));
 
 /** What components see of a chat that has not loaded. */
 const blank = { chat: {}, messages: [], activity: { status: "idle" }, draft: {} } as unknown as chat.State;
@@ -27,9 +27,7 @@ export const currentId = () => useCurrent.getState().id;
 let unwatch = () => {};
 
 export function openChat(id: string) {
-  const { visits, error } = useCurrent.getState();
-  useCurrent.setState({ visits: visits + 1 });
-  if (id === currentId() && !error) return;
+  if (id === currentId() && !useCurrent.getState().error) return focusComposer();
   unwatch();
   clearNote();
   sessionStorage.setItem("chat", id);

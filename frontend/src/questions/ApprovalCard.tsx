@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { ShieldAlert } from "lucide-react";
 import { useHome } from "../app/settings";
 import { Agent, type chat } from "../backend";
+import { focusComposer } from "../composer/focus";
 import { currentId, useChat } from "../conversation/current";
 import { Button } from "../ui/Button";
 import { withTilde } from "../ui/format";
@@ -16,7 +17,8 @@ export function ApprovalCard({ id, approval, first }: { id: string; approval: ch
   const home = useHome();
   const elsewhere = useChat((s) => dir && dir !== s.chat.dir);
   const { error, run } = useAction();
-  const answer = (choice: chat.Answer["choice"]) => run(() => Agent.Answer(currentId(), id, { choice }));
+  const answer = (choice: chat.Answer["choice"]) =>
+    run(() => Agent.Answer(currentId(), id, { choice }).then(focusComposer));
   useShortcut("Enter", () => first && answer("once"));
 
   const title = command

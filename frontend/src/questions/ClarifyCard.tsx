@@ -1,5 +1,6 @@
 import { useId, useState } from "react";
 import { Agent, type chat } from "../backend";
+import { focusComposer } from "../composer/focus";
 import { currentId } from "../conversation/current";
 import { Button } from "../ui/Button";
 import { Input } from "../ui/Field";
@@ -19,7 +20,7 @@ export function ClarifyCard({ id, questions }: { id: string; questions: chat.Cla
   const { error, run } = useAction();
   const replies = entries.map(({ picked, typed }) => ({ values: [...picked, typed.trim()].filter(Boolean) }));
   const answered = replies.filter((reply) => reply.values.length > 0).length;
-  const send = (answer: chat.Answer) => run(() => Agent.Answer(currentId(), id, answer));
+  const send = (answer: chat.Answer) => run(() => Agent.Answer(currentId(), id, answer).then(focusComposer));
 
   return (
     <section aria-label="Questions from Hermes" className="space-y-3 rounded-xl border border-accent bg-card p-3">

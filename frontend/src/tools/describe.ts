@@ -36,14 +36,16 @@ interface Phrase {
 
 type Args = Record<string, unknown>;
 
-const processVerbs: Record<string, Phrase["verbs"]> = {
-  list: ["Listing processes", "Listed processes", "list processes"],
-  wait: ["Waiting for", "Waited for", "wait for"],
-  kill: ["Stopping", "Stopped", "stop"],
-  write: ["Typing into", "Typed into", "type into"],
-  submit: ["Typing into", "Typed into", "type into"],
-  close: ["Closing the input of", "Closed the input of", "close the input of"],
-};
+const processVerbs = new Map(
+  Object.entries<Phrase["verbs"]>({
+    list: ["Listing processes", "Listed processes", "list processes"],
+    wait: ["Waiting for", "Waited for", "wait for"],
+    kill: ["Stopping", "Stopped", "stop"],
+    write: ["Typing into", "Typed into", "type into"],
+    submit: ["Typing into", "Typed into", "type into"],
+    close: ["Closing the input of", "Closed the input of", "close the input of"],
+  }),
+);
 
 /** A tool that is not listed here is shown by its name. */
 const phrases: Record<string, (args: Args, path: (value: unknown) => string) => Phrase> = {
@@ -62,7 +64,7 @@ const phrases: Record<string, (args: Args, path: (value: unknown) => string) => 
   }),
   process: (a) => ({
     icon: SquareActivity,
-    verbs: processVerbs[String(a.action)] ?? ["Checking on", "Checked on", "check on"],
+    verbs: processVerbs.get(text(a.action)) ?? ["Checking on", "Checked on", "check on"],
     subject: a.session_id,
   }),
   todo: (a) => ({

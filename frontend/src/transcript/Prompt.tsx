@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { Pencil } from "lucide-react";
 import { memo, useState } from "react";
 import { Agent, type chat } from "../backend";
+import { focusComposer } from "../composer/focus";
 import { currentId, useChat } from "../conversation/current";
 import { Button, CopyButton, IconButton } from "../ui/Button";
 import { TextArea } from "../ui/Field";
@@ -18,7 +19,12 @@ export const Prompt = memo(({ message }: { message: chat.Message }) => {
   const [whole, toggle] = useFold(`prompt ${id}`);
   const start = text.slice(0, 1500).split("\n", 14).join("\n");
 
-  if (editing) return <Editor message={message} onClose={() => setEditing(false)} />;
+  function stopEditing() {
+    setEditing(false);
+    focusComposer();
+  }
+
+  if (editing) return <Editor message={message} onClose={stopEditing} />;
   return (
     <article aria-label="You" className="group flex items-end justify-end gap-1">
       <div className="mb-1.5 flex opacity-0 group-hover:opacity-100 focus-within:opacity-100">

@@ -1,9 +1,17 @@
 import { Dialog as Radix } from "radix-ui";
 import type { ReactNode } from "react";
-import { composing } from "./keys";
+import { composing, instead } from "./keys";
+
+interface Props {
+  title: string;
+  onClose(): void;
+  /** Places the focus, which otherwise goes back to where it was. */
+  afterClose?(): void;
+  children: ReactNode;
+}
 
 /** A modal dialog, open for as long as it is mounted. */
-export function Dialog({ title, onClose, children }: { title: string; onClose(): void; children: ReactNode }) {
+export function Dialog({ title, onClose, afterClose, children }: Props) {
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -11,6 +19,7 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
           <Radix.Content
             aria-describedby={undefined}
             className="sheet flex max-h-[calc(100vh-3rem)] w-full max-w-md flex-col gap-3 overflow-y-auto p-5"
+            onCloseAutoFocus={instead(afterClose)}
             onEscapeKeyDown={(event) => composing(event) && event.preventDefault()}
           >
             <Radix.Title className="text-base font-semibold">{title}</Radix.Title>

@@ -1,13 +1,26 @@
 import { Check } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import type { ReactElement, ReactNode } from "react";
+import { instead } from "./keys";
 
-export function Menu({ trigger, children, ...root }: DropdownMenu.DropdownMenuProps & { trigger: ReactElement }) {
+interface Props extends DropdownMenu.DropdownMenuProps {
+  trigger: ReactElement;
+  /** Places the focus, which otherwise goes back to the trigger. */
+  afterClose?(): void;
+}
+
+export function Menu({ trigger, afterClose, children, ...root }: Props) {
   return (
     <DropdownMenu.Root modal={false} {...root}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content align="start" sideOffset={4} collisionPadding={8} className="sheet min-w-40 p-1">
+        <DropdownMenu.Content
+          align="start"
+          sideOffset={4}
+          collisionPadding={8}
+          className="sheet min-w-40 p-1"
+          onCloseAutoFocus={instead(afterClose)}
+        >
           {children}
         </DropdownMenu.Content>
       </DropdownMenu.Portal>

@@ -26,3 +26,9 @@ export function useShortcut(key: string, action: () => void) {
     return () => removeEventListener("keydown", onKeyDown);
   }, []);
 }
+
+/** Makes a handler that runs the action, if there is one, in place of an event's default. */
+export const instead = (action?: () => void) => (event: Event) => {
+  if (action) event.preventDefault();
+  action?.();
+};
