@@ -1,6 +1,7 @@
 package config
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -103,6 +104,9 @@ func TestBrokenFilesNameLineAndCauseAndAreKept(t *testing.T) {
 		{yaml: "\napprovals:\n  mode: smrt\n", want: "line 3: approvals.mode must be one of manual, smart, off"},
 		{yaml: "approvals: manual\n", want: "line 1: approvals must be a section"},
 		{yaml: "providers:\n  box:\n    context_length: 128k\n", want: "line 3: providers.box.context_length must be a plain number"},
+		{yaml: "a: 1\napprovals:\n\u00a0\u00a0deny: [x]\n", want: "line 3: a no-break space"},
+		{yaml: "a: 1\nmodel:\u00a0x\nb: 2\n", want: "line 2: a no-break space"},
+		{env: "# keys\rA=1\r", want: "lines end in CR alone"},
 		{yaml: "- a\n", want: "line 1: expected key: value"},
 		{yaml: "a: 1\n---\nb: 2\n", want: "line 3: a second document"},
 		{yaml: strings.Repeat("#", maxFileSize+1), want: "larger than the limit"},
@@ -123,6 +127,14 @@ func TestBrokenFilesNameLineAndCauseAndAreKept(t *testing.T) {
 		if after, _ := os.ReadFile(path); err == nil || string(after) != before {
 			t.Errorf("%.40q was overwritten (error %v)", before, err)
 		}
+	}
+}
+
+func TestNoBreakSpacesAreFineInText(t *testing.T) {
+	const text = "Note:\u00a0ceci\u00a0: bref\n"
+	c := mustLoad(t, homeWith(t, "# \u00a0a: b\nagent:\n  system_prompt: |\n    "+text+"approvals:\n  smart_policy: oui\u00a0!\n", ""))
+	if c.Agent.SystemPrompt != text || c.Approvals.SmartPolicy != "oui\u00a0!" {
+		t.Errorf("got %q and %q", c.Agent.SystemPrompt, c.Approvals.SmartPolicy)
 	}
 }
 
@@ -174,6 +186,22 @@ func TestFindHome(t *testing.T) {
 			t.Errorf("%+v: got %+v, %v", c, home, err)
 		}
 	}
+}
+
+func TestChangesTellsOfAnOutsideEdit(t *testing.T) {
+	home := homeWith(t, "model: old\n", "")
+	live := NewLive(home)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	for range live.Changes(ctx) {
+		if live.LastGood().Model.Default == "new" {
+			return
+		}
+		if err := Set(home, Setting{"model", "new"}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Error("the edit went unnoticed")
 }
 
 func TestLiveKeepsTheLastGoodSettings(t *testing.T) {

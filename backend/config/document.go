@@ -7,7 +7,9 @@ import (
 	"github.com/go-viper/mapstructure/v2"
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
 )
 
 // document is a parsed config.yaml: its values, and where each one stands.
@@ -20,7 +22,11 @@ type document struct {
 // parseDocument lets the last of two equal keys win, as Python's YAML does.
 func parseDocument(file, text string) (*document, error) {
 	doc := &document{file: file, values: tree{}}
-	parsed, err := parser.ParseBytes([]byte(strings.ReplaceAll(text, "\r\n", "\n")), 0, parser.AllowDuplicateMapKey())
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if line := pastedSpace(text); line > 0 {
+		return nil, &Error{file, line, "a no-break space stands beside the key, as in text copied from a web page; retype it as a plain space"}
+	}
+	parsed, err := parser.ParseBytes([]byte(text), 0, parser.AllowDuplicateMapKey())
 	if err != nil {
 		return nil, doc.explain(err)
 	}
@@ -42,6 +48,26 @@ func parseDocument(file, text string) (*document, error) {
 		}
 	}
 	return doc, nil
+}
+
+// pastedSpace returns the line of the first key that a no-break space indents
+// or follows, or 0. YAML takes that space for a letter, and so loses the setting.
+func pastedSpace(text string) int {
+	const space = "\u00a0"
+	if !strings.Contains(text, space) {
+		return 0
+	}
+	tokens := lexer.Tokenize(text)
+	for i, t := range tokens {
+		word, _, _ := strings.Cut(t.Value, " ")
+		isKey := t.NextType() == token.MappingValueType
+		startsLine := i == 0 || tokens[i-1].Position.Line < t.Position.Line
+		inBlock := t.PreviousType() == token.LiteralType || t.PreviousType() == token.FoldedType
+		if t.Type == token.StringType && !inBlock && (isKey && strings.Contains(t.Value, space) || startsLine && strings.Contains(word, ":"+space)) {
+			return t.Position.Line
+		}
+	}
+	return 0
 }
 
 // find follows path as far as the file has it, and returns the entries passed.

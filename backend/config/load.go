@@ -81,7 +81,10 @@ func readFile(path string) (raw []byte, text string, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, "", err
 	}
-	text, err = fsutil.Decode(raw)
+	if text, err = fsutil.Decode(raw); !strings.Contains(text, "\n") && strings.Contains(strings.TrimSpace(text), "\r") {
+		// Read as one line, the file could pass for a single comment.
+		return nil, "", &Error{File: path, Cause: "its lines end in CR alone; save it with LF or CRLF line endings"}
+	}
 	return raw, text, err
 }
 

@@ -33,7 +33,8 @@ func (l *Live) Changes(ctx context.Context) iter.Seq[struct{}] {
 			select {
 			case <-ctx.Done():
 				return
-			case <-w.Errors:
+			case <-w.Errors: //nolint:errcheck // whatever it is, events were lost
+				settled.Reset(0)
 			case e := <-w.Events:
 				if files[e.Name] {
 					settled.Reset(50 * time.Millisecond) // a save is several events, and broken in between
