@@ -11,14 +11,16 @@ import (
 	"testing"
 )
 
-// startBlocked starts a query and returns once its command is running.
-func (u *user) startBlocked() *process {
+const sleeper = "echo $$ > pid; exec sleep 600"
+
+// startBlocked starts a query and returns once a command has written a line to file.
+func (u *user) startBlocked(file string, steps ...step) *process {
 	u.Helper()
-	u.model.Script(shell("echo started >> runs; echo $$ > pid; exec sleep 600"))
+	u.model.Script(steps...)
 	p := u.start("chat", "-Q", "-q", "first")
 	u.until("the command runs", func() bool {
-		pid, _ := os.ReadFile(u.path("pid"))
-		return strings.HasSuffix(string(pid), "\n")
+		text, _ := os.ReadFile(u.path(file))
+		return strings.HasSuffix(string(text), "\n")
 	})
 	return p
 }
@@ -48,8 +50,11 @@ func (p *process) signal(s syscall.Signal) *process {
 const killed = -1
 
 func TestKilledDuringACall(t *testing.T) {
-	inEachFormat(t, func(u *user, _ string) {
-		u.startBlocked().signal(syscall.SIGKILL).exits(killed)
+	inEachFormat(t, func(u *user) {
+		u.startBlocked("runs",
+			call("terminal", args{"command": sleeper, "background": true}),
+			shell("until [ -s pid ]; do sleep 0.01; done; echo started >> runs; while [ -e runs ]; do sleep 0.1; done"),
+		).signal(syscall.SIGKILL).exits(killed)
 		u.untilTheCommandIsGone()
 
 		u.ask("second", "--continue")
@@ -59,38 +64,41 @@ func TestKilledDuringACall(t *testing.T) {
 }
 
 func TestKilledDuringAReply(t *testing.T) {
-	u := newUser(t)
-	u.model.Script(shell("echo kept"), step{Text: "never finished", Hold: true})
-	p := u.start("chat", "-Q", "-q", "first")
-	u.untilRequests(2)
-	p.signal(syscall.SIGKILL).exits(killed)
+	inEachFormat(t, func(u *user) {
+		u.model.Script(shell("echo kept"), step{Text: "never finished", Hold: true})
+		p := u.start("chat", "-Q", "-q", "first")
+		u.untilRequests(2)
+		p.signal(syscall.SIGKILL).exits(killed)
 
-	u.ask("second", "--continue")
-	u.has(u.history(), "user: first", `"output":"kept"`, "user: second")
+		u.ask("second", "--continue")
+		u.has(u.history(), "user: first", `"output":"kept"`, "user: second")
+	})
 }
 
 func TestInterruptedDuringACall(t *testing.T) {
-	u := newUser(t)
-	r := u.startBlocked().signal(syscall.SIGINT).exits(130)
-	u.equal(r.stdout, "")
-	u.untilTheCommandIsGone()
+	inEachFormat(t, func(u *user) {
+		r := u.startBlocked("pid", shell(sleeper)).signal(syscall.SIGINT).exits(130)
+		u.equal(r.stdout, "")
+		u.untilTheCommandIsGone()
 
-	u.ask("second", "--resume", u.sessionID(r))
-	u.has(u.history(), "user: first", "interrupted", "user: second")
+		u.ask("second", "--resume", u.sessionID(r))
+		u.has(u.history(), "user: first", "interrupted", "user: second")
+	})
 }
 
 func TestInterruptedDuringAReply(t *testing.T) {
-	u := newUser(t)
-	u.model.Script(step{Text: "half", Hold: true})
-	p := u.start("-z", "first")
-	u.untilRequests(1)
-	u.equal(p.signal(syscall.SIGINT).exits(130), result{})
+	inEachFormat(t, func(u *user) {
+		u.model.Script(step{Text: "half", Hold: true})
+		p := u.start("-z", "first")
+		u.untilRequests(1)
+		u.equal(p.signal(syscall.SIGINT).exits(130), result{})
+	})
 }
 
 func TestBackgroundProcessesEndWithTheRun(t *testing.T) {
 	u := newUser(t)
 	u.model.Script(
-		call("terminal", args{"command": "echo $$ > pid; exec sleep 600", "background": true}),
+		call("terminal", args{"command": sleeper, "background": true}),
 		shell("until [ -s pid ]; do sleep 0.01; done"),
 	)
 	u.ask("serve")

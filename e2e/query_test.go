@@ -6,20 +6,22 @@ import (
 )
 
 func TestQuietPrintsTheReplyAndTheSessionID(t *testing.T) {
-	u := newUser(t)
-	u.model.Script(shell("echo noise"), say("  indented\nsecond line"))
-	r := u.run(0, "chat", "-Q", "--oneshot", "-q", "/help")
-	u.equal(r.stdout, "  indented\nsecond line\n")
-	u.equal(r.stderr, "\nsession_id: "+u.sessionID(r)+"\n")
-	u.equal(u.lastRequest().UserText(), "/help")
+	inEachFormat(t, func(u *user) {
+		u.model.Script(shell("echo noise"), say("  indented\nsecond line"))
+		r := u.run(0, "chat", "-Q", "--oneshot", "-q", "/help")
+		u.equal(r.stdout, "  indented\nsecond line\n")
+		u.equal(r.stderr, "\nsession_id: "+u.sessionID(r)+"\n")
+		u.equal(u.lastRequest().UserText(), "/help")
+	})
 }
 
 func TestPlainPrintsOnlyTheReply(t *testing.T) {
-	u := newUser(t)
-	u.model.Script(shell("echo noise"), say("42"))
-	u.equal(u.run(0, "-z", "-c"), result{stdout: "42\n"})
-	u.equal(u.lastRequest().UserText(), "-c")
-	u.has(u.run(0, "--help").stdout, "-z, --oneshot", "implies --yolo")
+	inEachFormat(t, func(u *user) {
+		u.model.Script(shell("echo noise"), say("42"))
+		u.equal(u.run(0, "-z", "-c"), result{stdout: "42\n"})
+		u.equal(u.lastRequest().UserText(), "-c")
+		u.has(u.run(0, "--help").stdout, "-z, --oneshot", "implies --yolo")
+	})
 }
 
 func TestQueryFileIsTakenLiterally(t *testing.T) {
@@ -56,6 +58,7 @@ func TestMistakesAreRefusedBeforeTheModelIsCalled(t *testing.T) {
 		{"chat -q a --max-turns many", 2, "--max-turns"},
 		{"chat -q a -t nope", 2, "no toolset named nope"},
 		{"chat -q a -r x -c y", 2, "either --resume or --continue"},
+		{"chat -q a --resume=", 2, "id or title to resume is empty"},
 		{"chat --query-file -", 2, "the query is empty"},
 		{"chat --query-file gone.txt", 1, "gone.txt"},
 		{"chat --query-file huge.txt", 1, "4 MiB"},
@@ -88,34 +91,36 @@ func TestHowATurnEndsDecidesTheExitCode(t *testing.T) {
 		"same fault": {[]step{fails, fails, fails, fails, fails}, 2, "", "Error: the turn ended early: terminal failed the same way 5 times"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			u := newUser(t)
-			u.model.Script(c.script...)
-			r := u.run(1, "chat", "-Q", "-q", "go")
-			u.equal(r.stdout, c.stdout)
-			u.has(r.stderr, c.stderr)
-			u.sessionID(r)
+			inEachFormat(t, func(u *user) {
+				u.model.Script(c.script...)
+				r := u.run(1, "chat", "-Q", "-q", "go")
+				u.equal(r.stdout, c.stdout)
+				u.has(r.stderr, c.stderr)
+				u.sessionID(r)
 
-			u.model.Script(c.script...)
-			r = u.run(c.plainCode, "-z", "go")
-			u.equal(r.stdout, c.stdout)
-			u.has(r.stderr, c.stderr)
-			u.lacks(r.stderr, "session_id")
+				u.model.Script(c.script...)
+				r = u.run(c.plainCode, "-z", "go")
+				u.equal(r.stdout, c.stdout)
+				u.has(r.stderr, c.stderr)
+				u.lacks(r.stderr, "session_id")
+			})
 		})
 	}
 }
 
 func TestMaxTurns(t *testing.T) {
-	u := newUser(t)
-	u.configure("agent:\n  max_turns: 1\n")
-	u.model.Script(shell("echo a"))
-	u.has(u.run(1, "chat", "-Q", "-q", "go").stderr, "limit of 1")
+	inEachFormat(t, func(u *user) {
+		u.configure("agent:\n  max_turns: 1\n")
+		u.model.Script(shell("echo a"))
+		u.has(u.run(1, "chat", "-Q", "-q", "go").stderr, "limit of 1")
 
-	u.model.Script(shell("echo b"), shell("echo c"))
-	u.has(u.run(1, "chat", "-Q", "-q", "go", "--max-turns", "2").stderr, "limit of 2")
+		u.model.Script(shell("echo b"), shell("echo c"))
+		u.has(u.run(1, "chat", "-Q", "-q", "go", "--max-turns", "2").stderr, "limit of 2")
 
-	u.model.Script(shell("echo d"), shell("echo e"))
-	u.ask("go on", "--continue", "--max-turns", "0")
-	u.has(u.history(), `"b"`, `"c"`, "user: go on", `"d"`, `"e"`)
+		u.model.Script(shell("echo d"), shell("echo e"))
+		u.ask("go on", "--continue", "--max-turns", "0")
+		u.has(u.history(), `"b"`, `"c"`, "user: go on", `"d"`, `"e"`)
+	})
 }
 
 func TestModelAndProvider(t *testing.T) {
@@ -159,21 +164,22 @@ func TestWithoutAModelItSaysWhatToDo(t *testing.T) {
 }
 
 func TestResumeAndContinue(t *testing.T) {
-	u := newUser(t)
-	first := u.ask("about apples")
-	second := u.ask("about pears")
+	inEachFormat(t, func(u *user) {
+		first := u.ask("about apples")
+		second := u.ask("about pears")
 
-	u.equal(u.ask("more", "--continue"), second)
-	u.equal(u.history(), "user: about pears\nassistant: ok\nuser: more")
-	u.equal(u.ask("back", "--resume", first[:len(first)-1]), first)
-	u.equal(u.history(), "user: about apples\nassistant: ok\nuser: back")
-	u.equal(u.ask("still", "-r", "latest"), first)
-	u.equal(u.ask("named", "-c", second), second)
-	u.has(u.run(1, "chat", "-q", "x", "-r", "2").stderr, "several", second)
+		u.equal(u.ask("more", "--continue"), second)
+		u.equal(u.history(), "user: about pears\nassistant: ok\nuser: more")
+		u.equal(u.ask("back", "--resume", first[:len(first)-1]), first)
+		u.equal(u.history(), "user: about apples\nassistant: ok\nuser: back")
+		u.equal(u.ask("still", "-r", "latest"), first)
+		u.equal(u.ask("named", "-c", second), second)
+		u.has(u.run(1, "chat", "-q", "x", "-r", "2").stderr, "several", second)
 
-	u.model.Script(say("plain"))
-	u.equal(u.run(0, "-c", "-z", "last").stdout, "plain\n")
-	u.has(u.history(), "pears", "named", "last")
+		u.model.Script(say("plain"))
+		u.equal(u.run(0, "-c", "-z", "last").stdout, "plain\n")
+		u.has(u.history(), "pears", "named", "last")
+	})
 }
 
 func TestResumeReturnsToTheConversationsFolder(t *testing.T) {

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -62,17 +63,20 @@ func (u *user) withSecrets() {
 }
 
 func TestSecretsAreMaskedInResults(t *testing.T) {
-	u := newUser(t)
-	u.withSecrets()
-	u.write("dump.txt", "a "+modelKey+" b "+botToken+" c "+password+" d "+mcpToken+"\n")
-	u.write("AGENTS.md", "The key is "+modelKey)
-	for _, reveal := range []step{
-		shell("cat dump.txt"), call("read_file", args{"path": "dump.txt"}), call("search_files", args{"pattern": "^a "}),
-	} {
-		u.has(u.resultOf(reveal), "a "+mark+" b "+mark+" c "+mark+" d "+mark)
-		u.lacks(string(u.lastRequest().Body), "made-up")
-	}
-	u.lacks(u.read("~/.hermes/hermes.db"), "made-up")
+	inEachFormat(t, func(u *user) {
+		u.withSecrets()
+		u.write("dump.txt", "a "+modelKey+" b "+botToken+" c "+password+" d "+mcpToken+"\n")
+		u.write("AGENTS.md", "The key is "+modelKey)
+		for _, reveal := range []step{
+			shell("cat dump.txt"), call("read_file", args{"path": "dump.txt"}), call("search_files", args{"pattern": "^a "}),
+		} {
+			u.has(u.resultOf(reveal), "a "+mark+" b "+mark+" c "+mark+" d "+mark)
+			u.lacks(string(u.lastRequest().Body), "made-up")
+		}
+		db := u.read("~/.hermes/hermes.db")
+		u.equal(strings.Contains(db, mark), true)
+		u.equal(strings.Contains(db, "made-up"), false)
+	})
 }
 
 func TestCommandsInheritNoModelOrBotKey(t *testing.T) {

@@ -8,19 +8,20 @@ import (
 	"hermes/e2e/modelserver"
 )
 
-func inEachFormat(t *testing.T, test func(u *user, format string)) {
+func inEachFormat(t *testing.T, test func(u *user)) {
 	t.Parallel()
 	for _, format := range []string{modelserver.ChatCompletions, modelserver.Messages, modelserver.Responses} {
 		t.Run(format, func(t *testing.T) {
 			u := newUser(t)
-			u.configure("  api_mode: " + format + "\n")
-			test(u, format)
+			u.format = format
+			u.configure("")
+			test(u)
 		})
 	}
 }
 
 func TestFixesAFailingCheck(t *testing.T) {
-	inEachFormat(t, func(u *user, format string) {
+	inEachFormat(t, func(u *user) {
 		const check = "grep -q blue notes.txt && echo PASS"
 		read := call("read_file", args{"path": "notes.txt"})
 		read.Text, read.Reasoning = "Let me look.", "private thoughts"
@@ -36,7 +37,7 @@ func TestFixesAFailingCheck(t *testing.T) {
 		u.has(r.stderr, "→ terminal grep", "✗ exit 1", "Let me look.", "→ read_file notes.txt", "→ patch notes.txt", "session_id: ")
 		u.lacks(r.stderr, "private thoughts")
 		u.has(u.history(), `"exit_code":1`, "1|colour: red", "+colour: blue", `"output":"PASS"`)
-		u.equal(u.lastRequest().Format, format)
+		u.equal(u.lastRequest().Format, u.format)
 		u.equal(len(u.model.Requests()), 5) // and so none for a title
 	})
 }
@@ -58,7 +59,7 @@ func (u *user) parts(r modelserver.Request) (fixed map[string]json.RawMessage, h
 }
 
 func TestEachRequestStartsWithTheOneBefore(t *testing.T) {
-	inEachFormat(t, func(u *user, _ string) {
+	inEachFormat(t, func(u *user) {
 		u.write("AGENTS.md", "Use tabs.")
 		read := call("read_file", args{"path": "notes.txt"})
 		read.Reasoning = "hmm"
@@ -87,7 +88,7 @@ func TestEachRequestStartsWithTheOneBefore(t *testing.T) {
 const gif = "GIF89a\x01\x00\x01\x00\x00\x00\x00;"
 
 func TestImage(t *testing.T) {
-	inEachFormat(t, func(u *user, _ string) {
+	inEachFormat(t, func(u *user) {
 		u.write("dot.gif", gif)
 		u.ask("what is this?", "--image", "dot.gif")
 		u.equal(u.lastRequest().Last().Images, 1)

@@ -13,17 +13,18 @@ func (u *user) offered(flags ...string) string {
 }
 
 func TestToolsets(t *testing.T) {
-	u := newUser(t)
-	u.equal(u.offered(), "read_file write_file patch search_files terminal process todo")
-	u.equal(u.offered("-t", "todo,terminal"), "terminal process todo")
-	u.has(u.resultOf(shell("echo hi"), "-t", "todo"), `there is no tool named \"terminal\"`)
+	inEachFormat(t, func(u *user) {
+		u.equal(u.offered(), "read_file write_file patch search_files terminal process todo")
+		u.equal(u.offered("-t", "todo,terminal"), "terminal process todo")
+		u.has(u.resultOf(shell("echo hi"), "-t", "todo"), `there is no tool named \"terminal\"`)
 
-	u.model.Script(say("ok"))
-	u.has(u.run(0, "chat", "-q", "hi", "-t", "todo,nope").stderr, "Warning: there is no toolset named nope")
+		u.model.Script(say("ok"))
+		u.has(u.run(0, "chat", "-q", "hi", "-t", "todo,nope").stderr, "Warning: there is no toolset named nope")
 
-	u.configure("platform_toolsets:\n  cli: [web, terminal, todo]\nagent:\n  disabled_toolsets: web, todo\n")
-	u.equal(u.offered(), "terminal process")
-	u.equal(u.offered("-t", "file,todo"), "read_file write_file patch search_files")
+		u.configure("platform_toolsets:\n  cli: [web, terminal, todo]\nagent:\n  disabled_toolsets: web, todo\n")
+		u.equal(u.offered(), "terminal process")
+		u.equal(u.offered("-t", "file,todo"), "read_file write_file patch search_files")
+	})
 }
 
 func TestToolsList(t *testing.T) {

@@ -32,6 +32,8 @@ type user struct {
 	home, dir string
 	env       []string
 	stdin     string
+	// format is the api_mode that configure writes.
+	format string
 }
 
 // newUser marks the test as parallel, and fails it if the server rejects a request.
@@ -52,7 +54,7 @@ func newUser(t *testing.T) *user {
 	if err != nil {
 		t.Fatal(err)
 	}
-	u := &user{T: t, model: model, home: home, dir: filepath.Join(home, "project")}
+	u := &user{T: t, model: model, home: home, dir: filepath.Join(home, "project"), format: modelserver.ChatCompletions}
 	u.env = []string{
 		"HOME=" + home, "USERPROFILE=" + home, "HERMES_HOME=" + u.path("~/.hermes"), "HERMES_LOCAL_SERVERS=" + model.URL,
 		"PATH=" + os.Getenv("PATH"), "SYSTEMROOT=" + os.Getenv("SYSTEMROOT"), "SHELL=/bin/sh",
@@ -65,7 +67,7 @@ func newUser(t *testing.T) *user {
 // configure writes a config.yaml that ends in its model section, followed by
 // more. In more, $URL stands for the model server.
 func (u *user) configure(more string) {
-	text := "model:\n  default: test-model\n  provider: custom\n  base_url: $URL\n" + more
+	text := "model:\n  default: test-model\n  provider: custom\n  base_url: $URL\n  api_mode: " + u.format + "\n" + more
 	u.write("~/.hermes/config.yaml", strings.ReplaceAll(text, "$URL", u.model.URL))
 }
 

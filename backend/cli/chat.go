@@ -38,7 +38,7 @@ Exit codes: 0 done, 1 failed or partial, 2 bad usage, 130 interrupted.`,
 	f.StringVarP(&q.text, "query", "q", "", "the `text` to answer, taken literally")
 	f.StringVar(&q.file, "query-file", "", "read the query from this `path`, or from stdin if it is -")
 	f.BoolVarP(&quiet, "quiet", "Q", false, "show no progress")
-	f.Bool("oneshot", false, "answer and exit, even on a terminal")
+	f.Bool("oneshot", false, "answer and exit, as every query does")
 	q.addFlags(cmd)
 	return cmd
 }

@@ -69,6 +69,9 @@ func (q *query) run(cmd *cobra.Command) (outcome, error) {
 	if q.resume != "" && q.resumeAs != "" {
 		return outcome{}, usagef("give either --resume or --continue")
 	}
+	if f := cmd.Flags(); q.resume+q.resumeAs == "" && (f.Changed("resume") || f.Changed("continue")) {
+		return outcome{}, usagef("the id or title to resume is empty") // as when a script's variable is unset
+	}
 	input, err := q.input(ctx)
 	if err != nil {
 		return outcome{}, err

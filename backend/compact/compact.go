@@ -126,12 +126,12 @@ func size(messages ...chat.Message) (bytes int) {
 }
 
 func transcribe(m chat.Message, limit int) string {
-	text := m.Text
+	lines := []string{m.Text}
 	if m.Role == chat.Tool {
 		limit = min(limit, 3000)
 	}
 	for _, call := range m.Calls {
-		text += fmt.Sprintf("\n(calls %s %s)", call.Name, tool.Clip(call.Args, 600))
+		lines = append(lines, fmt.Sprintf("(calls %s %s)", call.Name, tool.Clip(call.Args, 600)))
 	}
-	return fmt.Sprintf("%s: %s\n\n", m.Role, tool.Clip(text, limit))
+	return fmt.Sprintf("%s: %s\n\n", m.Role, tool.Clip(strings.Join(lines, "\n"), limit))
 }

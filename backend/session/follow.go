@@ -41,7 +41,7 @@ func (m *Manager) Follow() error {
 			select {
 			case <-m.ctx.Done():
 				return
-			case <-w.Errors: // events were lost
+			case <-w.Errors: //nolint:errcheck // whatever it is, events were lost
 				m.catchUp()
 			case e := <-w.Events:
 				if name := filepath.Base(e.Name); name == changedFile {
