@@ -6,6 +6,7 @@ linters:
   default: standard
   enable:
     - bodyclose
+    - depguard
     - errorlint
     - gochecknoinits
     - gocognit
@@ -19,6 +20,45 @@ linters:
     - unparam
     - usetesting
   settings:
+    # Imports point down the list in docs/architecture.md. Each rule keeps a
+    # layer from everything that is not in it or above it.
+    depguard:
+      rules:
+        shell:
+          files: ["**/backend/**"]
+          deny: [{ pkg: hermes/bridge }, { pkg: hermes/frontend }, { pkg: github.com/wailsapp }]
+        surfaces:
+          files: ["**/backend/**", "!$test", "!**/backend/cli/**"]
+          deny: [{ pkg: hermes/backend/cli }]
+        engine:
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine}/**"]
+          deny: [{ pkg: hermes/backend/engine }]
+        commands:
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup}/**"]
+          deny: [{ pkg: hermes/backend/command }, { pkg: hermes/backend/setup }]
+        session:
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,session}/**"]
+          deny: [{ pkg: hermes/backend/session }]
+        agent:
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,session,agent,prompt,compact}/**"]
+          deny: [{ pkg: hermes/backend/agent }, { pkg: hermes/backend/prompt }, { pkg: hermes/backend/compact }]
+        provider:
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,session,agent,prompt,compact,provider}/**"]
+          deny: [{ pkg: hermes/backend/provider }]
+        tools:
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,session,agent,prompt,compact,provider,tool,tools}/**"]
+          deny: [{ pkg: hermes/backend/tool }]
+        storage:
+          files: ["**/backend/{config,store}/**", "!$test"]
+          list-mode: lax
+          allow: [hermes/backend/chat, hermes/backend/fsutil]
+          deny: [{ pkg: hermes }]
+        leaves:
+          files: ["**/backend/{chat,fsutil}/**", "!$test"]
+          deny: [{ pkg: hermes }]
+        test-helpers:
+          files: ["!$test", "!**/e2e/**"]
+          deny: [{ pkg: hermes/e2e }]
     gocognit:
       min-complexity: 30
   exclusions:
