@@ -53,6 +53,7 @@ func Listen(e *engine.Engine, port int, assets fs.FS) (*Server, error) {
 		service: service{ctx, e}, methods: newDispatcher(Services(ctx, e)), assets: assets, cancel: cancel,
 		port: listener.Addr().(*net.TCPAddr).Port, secret: rand.Text(), pass: rand.Text(),
 	}
+	e.Browsers.Forbid(s.port)
 	s.http = &http.Server{Handler: s, ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = s.http.Serve(listener) }() // returns on Close
 	return s, nil

@@ -38,7 +38,13 @@ func (s *Sessions) Pin(id string, pinned bool) error {
 }
 
 // Delete stops a conversation and removes it for good.
-func (s *Sessions) Delete(id string) error { return s.engine.Sessions.Delete(id) }
+func (s *Sessions) Delete(id string) error {
+	if err := s.engine.Sessions.Delete(id); err != nil {
+		return err
+	}
+	s.engine.Browsers.Forget(id)
+	return nil
+}
 
 // History returns what the user sent lately in any conversation, latest first.
 func (s *Sessions) History() ([]string, error) { return s.engine.Store.RecentPrompts(100) }

@@ -20,6 +20,7 @@ type Config struct {
 	Agent            Agent               `yaml:"agent"`
 	PlatformToolsets map[string][]string `yaml:"platform_toolsets"`
 	Terminal         Terminal            `yaml:"terminal"`
+	Browser          Browser             `yaml:"browser"`
 	Approvals        Approvals           `yaml:"approvals"`
 	CommandAllowlist []string            `yaml:"command_allowlist"`
 	Compression      Compression         `yaml:"compression"`
@@ -112,6 +113,18 @@ type Terminal struct {
 	EnvPassthrough []string      `yaml:"env_passthrough"`
 }
 
+// Browser holds the settings of the preview and the browser tools.
+type Browser struct {
+	Executable string   `yaml:"executable"`
+	Args       []string `yaml:"args"`
+	// CDPURL names a running browser for the browser tools to use.
+	CDPURL string `yaml:"cdp_url"`
+	Headed bool   `yaml:"headed"`
+	// InactivityTimeout of zero lets the browser run until Hermes ends.
+	InactivityTimeout time.Duration `yaml:"inactivity_timeout"`
+	CommandTimeout    time.Duration `yaml:"command_timeout"`
+}
+
 // Approvals holds the user's policy on dangerous commands.
 type Approvals struct {
 	// Mode is manual, smart or off.
@@ -152,6 +165,7 @@ func defaults() tree {
 		"model":       tree{"provider": "auto", "persist_switch_by_default": false},
 		"agent":       tree{"max_turns": 500, "api_max_retries": 3},
 		"terminal":    tree{"backend": "local", "cwd": ".", "timeout": 180},
+		"browser":     tree{"headed": false, "inactivity_timeout": 120, "command_timeout": 30},
 		"approvals":   tree{"mode": "smart", "single_query_mode": "deny"},
 		"compression": tree{"enabled": true, "protect_last_n": 20},
 		"display":     tree{"busy_input_mode": "interrupt", "show_reasoning": true, "reasoning_full": false},

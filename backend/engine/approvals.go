@@ -14,11 +14,10 @@ import (
 
 func (w *worker) policy() approval.Policy {
 	cfg := w.Settings.LastGood()
-	userHome, _ := os.UserHomeDir()
 	p := approval.Policy{
 		Mode: cfg.Approvals.Mode, Yolo: w.session.State().Activity.Yolo,
 		Deny: cfg.Approvals.Deny, Ask: cfg.Approvals.Ask, Allowlist: cfg.CommandAllowlist,
-		HermesRoot: w.Home.Root, UserHome: userHome,
+		HermesRoot: w.Home.Root, UserHome: userHome(),
 	}
 	if !w.options.Surface.Attended {
 		p.Unattended = cfg.Approvals.SingleQueryMode == "approve"
@@ -28,6 +27,11 @@ func (w *worker) policy() approval.Policy {
 		}
 	}
 	return p
+}
+
+func userHome() string {
+	dir, _ := os.UserHomeDir()
+	return dir
 }
 
 func (w *worker) askApproval(ctx context.Context, a chat.Approval) (chat.Choice, error) {

@@ -30,11 +30,15 @@ type Surface struct {
 	Name string
 	// Attended is set if a person can answer questions.
 	Attended bool
-	prompt   string
+	// Pane is set if the user can see the browser, in the preview pane.
+	Pane   bool
+	prompt string
 }
 
 // Window is the desktop app and the dashboard.
-func Window() Surface { return Surface{Name: "desktop", Attended: true, prompt: prompt.Window} }
+func Window() Surface {
+	return Surface{Name: "desktop", Attended: true, Pane: true, prompt: prompt.Window}
+}
 
 // Pipe is a one-shot run.
 func Pipe() Surface { return Surface{Name: "cli", prompt: prompt.Pipe} }
@@ -55,6 +59,7 @@ type Engine struct {
 	Sessions *session.Manager
 	Commands *command.Registry
 	Models   *provider.Client
+	Browsers *Browsers
 	Log      *slog.Logger
 
 	options   Options
@@ -81,6 +86,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 	e.Models = provider.NewClient(provider.Options{
 		CacheDir: home.Path("cache"), Log: e.Log, OnSecret: func(key string) { e.secrets.Add(key) },
 	})
+	e.Browsers = newBrowsers(e)
 	e.Sessions = session.NewManager(session.Options{
 		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Log: e.Log,
 	})
@@ -94,6 +100,7 @@ func (e *Engine) Close() error {
 	e.cancel()
 	e.Sessions.Close()
 	e.tasks.Wait()
+	e.Browsers.close()
 	e.Models.Close()
 	return e.Store.Close()
 }

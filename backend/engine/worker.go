@@ -62,6 +62,7 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 	if w.options.Surface.Attended { // a one-shot run cannot wait for prices
 		w.tasks.Go(func() { w.Models.Refresh(w.ctx, routes[0]) })
 	}
+	defer w.Browsers.holdForTurn(w.session.ID())()
 	runner := w.runner(cfg)
 	m := &model{worker: w, cfg: cfg, routes: routes, tools: runner, chosen: routes[0]}
 	if err := m.loadPrefix(); err != nil {

@@ -1,0 +1,129 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/page"
+
+	"hermes/backend/browser/devtools"
+)
+
+// The kinds of prompt besides a script's own: alert, confirm, prompt and beforeunload.
+const (
+	SignIn     = "signin"
+	ChooseFile = "file"
+)
+
+// Prompt is something that a browser would ask in a dialog of its own.
+type Prompt struct {
+	ID   int    `json:"id"`
+	Kind string `json:"kind" ts_type:"'alert' | 'confirm' | 'prompt' | 'beforeunload' | 'signin' | 'file'"`
+	// From is the URL or origin that asks.
+	From     string `json:"from,omitempty"`
+	Message  string `json:"message,omitempty"`
+	Default  string `json:"default,omitempty"`
+	Multiple bool   `json:"multiple,omitempty"`
+}
+
+// Reply answers a Prompt. The zero value dismisses it.
+type Reply struct {
+	Accept bool `json:"accept"`
+	// Text is the answer to a script's prompt, or the user name for signing in.
+	Text     string   `json:"text,omitempty"`
+	Password string   `json:"password,omitempty"`
+	Files    []string `json:"files,omitempty"`
+}
+
+// PromptError says that the page can do nothing until a prompt is answered.
+type PromptError struct{ Prompt }
+
+func (e *PromptError) Error() string {
+	if e.Kind == SignIn {
+		return e.From + " asks for a user name and password"
+	}
+	return fmt.Sprintf("the page is waiting on its %s dialog: %q", e.Kind, e.Message)
+}
+
+type prompt struct {
+	Prompt
+	// answer must not block.
+	answer func(Reply)
+}
+
+func (q *prompt) isDialog() bool { return q.Kind != SignIn && q.Kind != ChooseFile }
+
+func (p *Page) ask(q Prompt, answer func(Reply)) {
+	q.ID = p.tab.window.browser.newID()
+	if p.prompts = append(p.prompts, &prompt{q, answer}); q.Kind != ChooseFile {
+		p.block(&PromptError{q})
+	}
+}
+
+func (p *Page) clearPrompts(gone func(*prompt) bool) {
+	p.prompts = slices.DeleteFunc(p.prompts, gone)
+	if p.free.Err() != nil && !slices.ContainsFunc(p.prompts, func(q *prompt) bool { return q.Kind != ChooseFile }) {
+		p.unblock()
+	}
+}
+
+func (p *Page) unblock() { p.free, p.block = context.WithCancelCause(p.life) }
+
+// Answer settles a prompt.
+func (p *Page) Answer(id int, r Reply) error {
+	defer p.lock()()
+	i := slices.IndexFunc(p.prompts, func(q *prompt) bool { return q.ID == id })
+	if i < 0 {
+		return errors.New("that dialog is no longer open")
+	}
+	p.prompts[i].answer(r)
+	p.clearPrompts(func(q *prompt) bool { return q.ID == id })
+	p.tab.window.changed()
+	return nil
+}
+
+func (p *Page) dismissPrompts() {
+	for _, q := range p.tab.Info().Prompts {
+		_ = p.Answer(q.ID, Reply{})
+	}
+}
+
+func (p *Page) followDialogs() {
+	handle(p, p.Session, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) {
+		from := p.tab.window.browser.addressOf(e.URL).String()
+		p.ask(Prompt{Kind: string(e.Type), From: from, Message: clip(e.Message), Default: clip(e.DefaultPrompt)}, func(r Reply) {
+			devtools.Send(p.Session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: r.Accept, PromptText: r.Text})
+		})
+	})
+	handle(p, p.Session, page.JavascriptDialogClosed, func(page.EventJavascriptDialogClosed) { p.clearPrompts((*prompt).isDialog) })
+}
+
+func (p *Page) followChoosers(s *devtools.Session) {
+	handle(p, s, page.FileChooserOpened, func(e page.EventFileChooserOpened) {
+		if e.BackendNodeID == 0 { // showOpenFilePicker, which has no input to fill
+			return
+		}
+		p.clearPrompts(func(q *prompt) bool { return q.Kind == ChooseFile })
+		p.ask(Prompt{Kind: ChooseFile, From: p.tab.address.String(), Multiple: e.Mode == "selectMultiple"}, func(r Reply) {
+			if r.Accept {
+				devtools.Send(s, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: r.Files, BackendNodeID: e.BackendNodeID})
+			}
+		})
+	})
+	handle(p, s, fetch.AuthRequired, func(e fetch.EventAuthRequired) {
+		p.ask(Prompt{Kind: SignIn, From: e.AuthChallenge.Origin, Message: clip(e.AuthChallenge.Realm)}, func(r Reply) {
+			response := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
+			if r.Accept {
+				response = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: r.Text, Password: r.Password}
+			}
+			devtools.Send(s, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: response})
+		})
+	})
+	if p.process.headless { // a real window has a chooser of its own, for its user
+		devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	}
+}
