@@ -3,6 +3,7 @@
 package terminal
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -81,6 +82,14 @@ func (d *desk) start(c Command, alerts Alerts) *Process {
 	p, err := d.Start(d.Context(), c, alerts)
 	d.must(err)
 	return p
+}
+
+func (d *desk) wait(p *Process) {
+	d.Helper()
+	ctx, cancel := context.WithTimeout(d.Context(), patience)
+	defer cancel()
+	p.Wait(ctx, nil)
+	d.must(ctx.Err())
 }
 
 func (d *desk) eventually(what string, holds func() bool) {

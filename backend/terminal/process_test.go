@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"testing"
 	"time"
@@ -15,7 +16,7 @@ func TestBackgroundProcessInheritsStateAndChangesNone(t *testing.T) {
 	d := newDesk(t)
 	d.output("export A=1")
 	p := d.start(Command{Text: "echo $A; export A=2; cd /; exit 4"}, Alerts{})
-	p.Wait(t.Context(), nil)
+	d.wait(p)
 	d.equal(p.Status(), Exited)
 	d.equal(p.ExitCode(), 4)
 	d.equal(text(p.Output()), "1")
@@ -32,18 +33,22 @@ func TestInput(t *testing.T) {
 		d.equal(p.Status(), Running)
 		d.must(p.Write(t.Context(), "unfinished"))
 		d.must(p.CloseInput(t.Context()))
-		p.Wait(t.Context(), nil)
+		d.wait(p)
 		d.contains(text(p.Output()), "rest=unfinished.")
 		d.contains(p.Write(t.Context(), "late").Error(), "has ended")
 	}
 }
 
 func TestCtrlCReachesAProcessWithATerminal(t *testing.T) {
+	// A job of a script inherits SIGINT as ignored, and hands that on unless it
+	// takes the signal, as the program does.
+	_, stop := signal.NotifyContext(t.Context(), os.Interrupt)
+	defer stop()
 	d := newDesk(t)
 	p := d.start(Command{Text: "trap 'exit 7' INT; stty size; while :; do sleep 0.01; done", PTY: true}, Alerts{})
 	d.prints(p, "40 120")
 	d.must(p.Write(t.Context(), "\x03"))
-	p.Wait(t.Context(), nil)
+	d.wait(p)
 	d.equal(p.ExitCode(), 7)
 }
 
@@ -69,7 +74,7 @@ func TestKillAsksBeforeItForces(t *testing.T) {
 		d.dies(p.PID())
 	}
 	d.prints(polite, "tidied")
-	deaf.Wait(t.Context(), nil)
+	d.wait(deaf)
 	d.equal(deaf.Status(), Killed)
 	d.equal(deaf.ExitCode(), 137)
 }
@@ -92,8 +97,10 @@ func TestProcessesDieWithAnOwnerThatIsKilled(t *testing.T) {
 	const ownerDir = "HERMES_TEST_OWNER_DIR"
 	if dir := os.Getenv(ownerDir); dir != "" {
 		s := NewShell(Options{Dir: dir, Env: os.Environ, Timeout: patience})
-		for _, command := range []string{"trap '' TERM; sleep 100 & echo $! > left", "echo $$ > current; sleep 100"} {
-			if _, err := s.Run(t.Context(), Command{Text: command}, 0, nil); err != nil {
+		// A command that is being relayed is known to the lifeline.
+		report := func(pid string) { _ = os.WriteFile(dir+"/current", []byte(pid), 0o600) }
+		for _, command := range []string{"trap '' TERM; sleep 100 & echo $! > left", "echo $$; sleep 100"} {
+			if _, err := s.Run(t.Context(), Command{Text: command}, 0, report); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -160,7 +167,7 @@ func TestOnlyFinishedProcessesMakeRoom(t *testing.T) {
 	d.contains(err.Error(), "kill one first")
 	ended := d.Processes()[3]
 	d.must(ended.CloseInput(t.Context()))
-	ended.Wait(t.Context(), nil)
+	d.wait(ended)
 	d.start(Command{Text: "true"}, Alerts{})
 	_, err = d.Find(ended.ID)
 	d.contains(err.Error(), "there is no")

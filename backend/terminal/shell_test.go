@@ -204,7 +204,7 @@ func TestCommandsLeaveNoFileOrDescriptor(t *testing.T) {
 	before := descriptors()
 	for _, pty := range []bool{false, true} {
 		d.finish(Command{Text: "true", PTY: pty})
-		d.start(Command{Text: "true", PTY: pty}, Alerts{}).Wait(t.Context(), nil)
+		d.wait(d.start(Command{Text: "true", PTY: pty}, Alerts{}))
 	}
 	d.eventually("the descriptors are closed", func() bool { return descriptors() <= before })
 	left, err := os.ReadDir(d.root)
