@@ -34,7 +34,7 @@ func TestOnlyTheEditedLineChanges(t *testing.T) {
 		tail = ending.Draw(t, "second") + indent + "third line of the block" + ending.Draw(t, "third") + tail
 
 		misquote := rapid.SampledFrom([][2]string{
-			{"", ""}, {"\n", "  \n"}, {" of ", "   of "}, {"\n", "\r\n"}, {"third", "thurd"}, {"line of the t", "line of tje t"},
+			{"", ""}, {"\n", "  \n"}, {" of ", "   of "}, {"\n", "\r\n"}, {"third", "thurd"}, {"line of the t", "line of txe t"},
 		}).Draw(t, "misquote")
 		margin := rapid.SampledFrom([]string{indent, "", "      "}).Draw(t, "margin")
 		quote := func(s string) string { return margin + strings.ReplaceAll(s, misquote[0], misquote[1]) }
