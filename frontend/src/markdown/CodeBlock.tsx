@@ -13,6 +13,7 @@ export function CodeBlock({ language, text }: { language: string; text: string }
       <pre className="px-3 pb-2.5 text-xs whitespace-pre-wrap">
         <code>
           {coloured.map((line, i) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a line is known by its number
             <ColouredLine key={i} line={line} />
           ))}
           {rest}

@@ -45,6 +45,7 @@ export function Markdown({ text, growing }: { text: string; growing?: boolean })
   return (
     <div className="markdown">
       {blocks.map((source, i) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: blocks are only ever added at the end
         <Blocks key={i} source={source} />
       ))}
     </div>

@@ -26,6 +26,7 @@ export function ClarifyCard({ id, questions }: { id: string; questions: chat.Cla
     <section aria-label="Questions from Hermes" className="space-y-3 rounded-xl border border-accent bg-card p-3">
       {questions.map((question, i) => (
         <Question
+          // biome-ignore lint/suspicious/noArrayIndexKey: a card's questions never change
           key={i}
           question={question}
           entry={entries[i] ?? unanswered}

@@ -17,6 +17,7 @@ export function DiffView({ diff, name, whole }: { diff: chat.FileDiff; name?: st
     <div className="border-t py-1.5 font-mono text-xs [font-variant-ligatures:none]">
       {name && <p className="truncate px-3 text-dim">{name}</p>}
       {shown.map(({ sign, number, text }, i) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: lines hold no state
         <div key={i} className={clsx("flex px-3", tints[sign])}>
           <span className="whitespace-pre select-none">
             {sign === "@" ? "⋯" : `${String(number).padStart(digits)} ${sign} `}

@@ -37,6 +37,7 @@ export const Prompt = memo(({ message }: { message: chat.Message }) => {
           <div className={clsx("flex flex-wrap gap-1.5", text && "mb-1.5")}>
             {images.map((image, i) => (
               <Picture
+                // biome-ignore lint/suspicious/noArrayIndexKey: a message's images never change
                 key={i}
                 image={image}
                 alt={`Attached image ${i + 1}`}
