@@ -62,7 +62,7 @@ func (s *Settings) ModelsAt(endpoint setup.Endpoint) ([]setup.Model, error) {
 	return s.setup().Models(s.ctx, endpoint)
 }
 
-// Connect checks a model with a real request, and saves it as the default.
+// Connect checks a model with a real request, and saves it: as the default, unless another provider has a usable one.
 func (s *Settings) Connect(endpoint setup.Endpoint, model string) error {
 	return s.setup().Connect(s.ctx, endpoint, model)
 }

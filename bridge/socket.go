@@ -11,6 +11,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"hermes/backend/chat"
+	"hermes/backend/preview"
 	"hermes/backend/session"
 )
 
@@ -21,7 +22,7 @@ const (
 	batchEvery = 16 * time.Millisecond
 )
 
-// Request is a frame from the front end: a call, or the start or end of a watch.
+// Request is a frame from the front end.
 type Request struct {
 	// ID is echoed by the Frame that answers a call.
 	ID int64 `json:"id,omitempty"`
@@ -31,6 +32,9 @@ type Request struct {
 	// Watch is a conversation's id. Watching it again starts afresh, with its state.
 	Watch   string `json:"watch,omitempty"`
 	Unwatch string `json:"unwatch,omitempty"`
+	// View is the id of the conversation whose preview to show, in place of any other. Input is for that preview.
+	View  string         `json:"view,omitempty"`
+	Input *preview.Input `json:"input,omitempty"`
 }
 
 // Frame is a frame to the front end.
@@ -41,6 +45,8 @@ type Frame struct {
 	// Chat and Events come from a watch.
 	Chat   string       `json:"chat,omitempty"`
 	Events []chat.Event `json:"events,omitempty"`
+	// Preview comes with Chat from a view, whose pictures are binary messages.
+	Preview *preview.Update `json:"preview,omitempty"`
 	// Error says why the call or the watch failed.
 	Error string `json:"error,omitempty"`
 	// Changed names what to fetch again. Each is also sent once on connecting.
@@ -53,6 +59,8 @@ type client struct {
 	conn    *websocket.Conn
 	tasks   sync.WaitGroup
 	watches map[string]func()
+	viewer  *preview.Viewer
+	unview  func()
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
@@ -63,7 +71,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	defer conn.CloseNow()
 	conn.SetReadLimit(maxFrame)
-	c := &client{Server: s, conn: conn, watches: map[string]func(){}}
+	c := &client{Server: s, conn: conn, watches: map[string]func(){}, unview: func() {}}
 	ctx, cancel := context.WithCancel(s.ctx)
 	defer c.tasks.Wait()
 	defer cancel()
@@ -89,36 +97,59 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 }
 
 func (c *client) handle(ctx context.Context, req Request) {
-	if req.Call != "" {
+	switch {
+	case req.Call != "":
 		c.tasks.Go(func() {
 			result, err := c.methods.call(req.Call, req.Args)
 			c.send(ctx, Frame{ID: req.ID, Result: result, Error: errorText(err)})
 		})
-		return
+	case req.Watch != "":
+		c.unwatch(req.Watch)
+		c.watches[req.Watch] = c.start(ctx, func(watching context.Context) { c.watch(ctx, watching, req.Watch) })
+	case req.Unwatch != "":
+		c.unwatch(req.Unwatch)
+	case req.View != "":
+		c.unview()
+		c.viewer = preview.NewViewer(c.engine.Browsers.Own(req.View), preview.Output{
+			Update:  func(u preview.Update) { c.send(ctx, Frame{Chat: req.View, Preview: &u}) },
+			Picture: func(frame []byte) { _ = c.conn.Write(ctx, websocket.MessageBinary, frame) },
+		})
+		c.unview = c.start(ctx, c.viewer.Run)
+	case req.Input != nil && c.viewer != nil:
+		c.viewer.Input(*req.Input)
 	}
-	if stop := c.watches[req.Watch+req.Unwatch]; stop != nil {
-		stop()
-		delete(c.watches, req.Watch+req.Unwatch)
-	}
-	if req.Watch == "" {
-		return
-	}
-	watching, cancel := context.WithCancel(ctx)
+}
+
+// start runs a task, and returns a function that ends it and waits for that.
+func (c *client) start(ctx context.Context, task func(context.Context)) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan struct{})
-	c.watches[req.Watch] = func() { cancel(); <-done }
 	c.tasks.Go(func() {
 		defer close(done)
-		err := c.with(req.Watch, func(s *session.Session) error {
-			for batch := range s.Watch(watching) {
-				c.send(ctx, Frame{Chat: req.Watch, Events: batch})
-				time.Sleep(batchEvery)
-			}
-			return nil
-		})
-		if err != nil {
-			c.send(ctx, Frame{Chat: req.Watch, Error: err.Error()})
-		}
+		task(ctx)
 	})
+	return func() { cancel(); <-done }
+}
+
+// watch writes under the connection's context, because a cancelled write closes the socket.
+func (c *client) watch(connected, watching context.Context, id string) {
+	err := c.with(id, func(s *session.Session) error {
+		for batch := range s.Watch(watching) {
+			c.send(connected, Frame{Chat: id, Events: batch})
+			time.Sleep(batchEvery)
+		}
+		return nil
+	})
+	if err != nil {
+		c.send(connected, Frame{Chat: id, Error: err.Error()})
+	}
+}
+
+func (c *client) unwatch(id string) {
+	if stop := c.watches[id]; stop != nil {
+		stop()
+		delete(c.watches, id)
+	}
 }
 
 // send drops the connection on failure, which ends the read loop and all else.

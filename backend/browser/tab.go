@@ -31,6 +31,8 @@ type Tab struct {
 	// page is nil while the tab is asleep, or shows a file.
 	page    *Page
 	problem string
+	// going counts the calls of Go that have not returned.
+	going int
 	// version counts the changes to a file that is shown without the browser.
 	version int
 }
@@ -66,10 +68,10 @@ func (t *Tab) Info() TabInfo {
 func (t *Tab) info() TabInfo {
 	i := TabInfo{
 		ID: t.ID, URL: t.address.String(), Kind: t.address.Kind(), Link: t.address.URL,
-		Title: t.title, Label: t.label, Version: t.version, Problem: t.problem,
+		Title: t.title, Label: t.label, Version: t.version, Problem: t.problem, Loading: t.going > 0,
 	}
 	if p := t.page; p != nil {
-		i.Awake, i.Loading, i.Back, i.Forward, i.Errors = true, p.loading, p.back, p.forward, p.log.errors
+		i.Awake, i.Loading, i.Back, i.Forward, i.Errors = true, i.Loading || p.loading, p.back, p.forward, p.log.errors
 		for _, prompt := range p.prompts {
 			i.Prompts = append(i.Prompts, prompt.Prompt)
 		}
@@ -150,6 +152,13 @@ func (t *Tab) Page(ctx context.Context) (*Page, error) {
 
 // Go sends the tab to an address. It returns once the server has answered, which is before the page has loaded.
 func (t *Tab) Go(ctx context.Context, to Address) (err error) {
+	count := func(n int) {
+		defer t.window.lock()()
+		t.going += n
+		t.window.changed()
+	}
+	count(1)
+	defer count(-1)
 	b := t.window.browser
 	if to.Path == "" {
 		err = b.Check(ctx, to.URL)

@@ -78,6 +78,9 @@ func NewRegistry(env Env) *Registry {
 	}}
 }
 
+// Add adds commands that need more than Env, or belong to one surface. It is for use before the first Submit.
+func (r *Registry) Add(commands ...Command) { r.commands = append(r.commands, commands...) }
+
 // Commands returns every command.
 func (r *Registry) Commands() []Command { return slices.Clone(r.commands) }
 
@@ -102,7 +105,8 @@ func (r *Registry) Find(name string) (Command, bool) {
 func (r *Registry) Submit(ctx context.Context, s *session.Session, in chat.Input) (Result, error) {
 	name, args, ok := split(in.Text)
 	if !ok {
-		return Result{}, s.Send(in, session.Mode(r.env.Settings.LastGood().Display.BusyInputMode))
+		mode := session.Mode(r.env.Settings.LastGood().Display.BusyInputMode)
+		return delivered(s, mode, s.Say(in, mode))
 	}
 	c, ok := r.Find(name)
 	if !ok {

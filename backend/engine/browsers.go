@@ -5,6 +5,7 @@ import (
 
 	"hermes/backend/approval"
 	"hermes/backend/browser"
+	"hermes/backend/preview"
 )
 
 // Browsers gives each chat its tabs. Nothing starts until a page is wanted.
@@ -24,6 +25,7 @@ func newBrowsers(e *Engine) *Browsers {
 	}
 	if e.options.Surface.Pane {
 		options.Profile = e.Home.Path("browser", "profile")
+		options.Extensions = append(options.Extensions, preview.Extension())
 	}
 	return &Browsers{own: browser.New(options), windows: map[string]*browser.Window{}}
 }

@@ -91,6 +91,9 @@ func Open(home config.Home, options Options) (*Engine, error) {
 		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Log: e.Log,
 	})
 	e.Commands = command.NewRegistry(command.Env{Settings: e.Settings, Models: e.Models, NewChat: e.NewChat})
+	if options.Surface.Pane {
+		e.Commands.Add(e.previewCommand())
+	}
 	e.secrets.Add(Secrets(e.Settings.LastGood())...)
 	return e, nil
 }
