@@ -16,6 +16,7 @@ endif
 # The tests of the built program find it through these.
 export HERMES_BIN := $(abspath $(HEADLESS))
 export HERMES_APP := $(abspath $(APP))
+export PATH := $(PATH):$(abspath build/tools/bin)
 
 .PHONY: run build headless frontend bindings test test-packages lint cross test-go test-frontend bench test-long
 .NOTPARALLEL:

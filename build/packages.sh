@@ -70,8 +70,12 @@ esac
 case " $* " in
 *" test "*)
 	if ! has_browser; then
-		echo "No Chromium or Chrome was found, so the tests use Playwright's own. It is installed now if it is missing."
-		(cd frontend && npx playwright install --with-deps --only-shell chromium)
+		echo "No Chromium or Chrome was found, so Playwright's is installed for the tests."
+		(cd frontend && npx playwright install --with-deps --no-shell chromium)
+		path=$(cd frontend && node -p 'require("@playwright/test").chromium.executablePath()')
+		mkdir -p build/tools/bin # which the Makefile puts on the PATH
+		printf '#!/bin/sh\nexec "%s" "$@"\n' "$path" >build/tools/bin/chromium
+		chmod +x build/tools/bin/chromium
 	fi
 	;;
 esac

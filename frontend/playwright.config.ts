@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-// The system's browser if there is one, as build/packages.sh expects, and otherwise Playwright's own.
+// The browser that build/packages.sh found or installed.
 const folders = (process.env.PATH ?? "").split(delimiter);
 const executablePath =
   process.env.CHROME_BIN ??

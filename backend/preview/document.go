@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"mime"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -31,7 +32,12 @@ func ReadDocument(path string) (Document, error) {
 }
 
 // ReadIllustration reads an image that a Markdown file refers to, in that file's folder or below.
-func ReadIllustration(markdown, name string) (Document, error) {
+func ReadIllustration(markdown, link string) (Document, error) {
+	u, err := url.Parse(link)
+	if err != nil {
+		return Document{}, err
+	}
+	name := u.Path
 	if files.KindOf(name) != files.Image {
 		return Document{}, fmt.Errorf("%s is not an image", name)
 	}

@@ -49,8 +49,8 @@ type Viewer struct {
 	wake    chan struct{}
 
 	// The rest belongs to the goroutine of Run.
-	acted  time.Time
-	popup  browser.Frame
+	acted time.Time
+	popup browser.Frame
 }
 
 // NewViewer returns a viewer that shows no pictures until an input says that its pane is visible.

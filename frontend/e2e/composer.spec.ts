@@ -131,6 +131,9 @@ test("the pickers change this chat's model and effort, and leave the default alo
     model: "other-model",
     reasoning_effort: "low",
   });
+  await hermes.button("Model: other-model").click();
+  await expect(page.getByRole("option", { selected: true })).toContainText("other-model");
+  await page.keyboard.press("Escape");
   await hermes.button(/^New chat Ctrl/).click();
   await expect(hermes.button("Model: test-model")).toBeVisible();
 });
@@ -143,4 +146,29 @@ test("the status bar sets the approval mode and YOLO", async ({ hermes, page }) 
   expect(hermes.read("~/.hermes/config.yaml")).toContain("mode: manual");
   await page.getByRole("menuitemcheckbox", { name: /^YOLO/ }).click();
   await expect(hermes.button("YOLO in this chat")).toBeVisible();
+});
+
+test("typed text survives a reload, a new chat and a change of folder", async ({ hermes, page }) => {
+  await hermes.open({ text: "Hi." });
+  await hermes.send("Hello");
+  await hermes.answers("Hi.");
+  await hermes.button(/^New chat Ctrl/).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("New chat");
+  await hermes.composer.fill("a long task");
+  await page.reload();
+  await expect(hermes.composer).toHaveValue("a long task");
+
+  await hermes.button(/^Scripted title/).click();
+  await hermes.button("Edit and resend").click();
+  await page.keyboard.type(" there");
+  await hermes.button(/^New chat Ctrl/).click();
+  await expect(hermes.composer).toHaveValue("a long task");
+  await hermes.button("Choose another folder").click();
+  await page.getByRole("textbox", { name: "Folder" }).fill("~");
+  await page.keyboard.press("Enter");
+  await expect(page.locator("main header")).toHaveText("New chat~");
+  await expect(hermes.composer).toHaveValue("a long task");
+
+  await hermes.button(/^Scripted title/).click();
+  await expect(page.getByRole("textbox", { name: "Edit the message" })).toHaveValue("Hello there");
 });

@@ -20,6 +20,8 @@ export class Hermes {
   home = realpathSync(mkdtempSync(join(tmpdir(), "hermes-")));
   env: Record<string, string | undefined> = {};
   modelURL = "";
+  /** What every config.yaml ends with. */
+  settings = "";
   private children: ChildProcess[] = [];
 
   constructor(public page: Page) {
@@ -34,10 +36,10 @@ export class Hermes {
     writeFileSync(this.path(name), text);
   }
 
-  /** Writes a config.yaml that ends in its model section, followed by more. */
+  /** Writes a config.yaml in which more follows the model section, and can continue it. */
   configure(more = "") {
     const model = `model:\n  default: test-model\n  provider: custom\n  base_url: ${this.modelURL}\n`;
-    this.write("~/.hermes/config.yaml", model + more);
+    this.write("~/.hermes/config.yaml", model + more + this.settings);
   }
 
   spawn(path: string, args: string[]) {

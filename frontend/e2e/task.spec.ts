@@ -136,3 +136,20 @@ test("shows the wait before a retry, and Stop ends it", async ({ hermes }) => {
   await hermes.button("Stop").click();
   await expect(hermes.transcript).not.toContainText(/\(\d+ s\)/);
 });
+
+test("a file's approval shows the change, and its shortcut is off while a message is being typed", async ({
+  hermes,
+  page,
+}) => {
+  const change = { path: hermes.path("~/.hermes/config.yaml"), content: "approvals: {mode: off}" };
+  await hermes.open(call("write_file", change));
+  await hermes.send("Relax");
+  const card = page.getByRole("region", { name: "Change this file?" });
+  await expect(card).toContainText("approvals: {mode: off}");
+  await hermes.composer.fill("no, do not");
+  await page.locator("main header").click();
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await page.keyboard.press("Escape");
+  await expect(hermes.button("Continue")).toBeVisible();
+  expect(hermes.read("~/.hermes/config.yaml")).not.toContain("off");
+});

@@ -92,3 +92,10 @@ test("keeps the chosen theme", async ({ hermes, page }) => {
   await page.reload();
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(22, 21, 20)");
 });
+
+test("keeps a reply's tildes and line breaks", async ({ hermes }) => {
+  await hermes.open({ text: "Copy ~/x:~/y in 10~20 or 30~40 s\nName: Ann" });
+  await hermes.send("How?");
+  await hermes.answers("Copy ~/x:~/y in 10~20 or 30~40 s");
+  await expect(hermes.transcript.locator("br")).toHaveCount(1);
+});

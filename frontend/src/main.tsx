@@ -4,6 +4,7 @@ import { followSettings } from "./app/settings";
 import { restoreTheme } from "./app/theme";
 import { connect } from "./backend";
 import { followChats } from "./chats/list";
+import { keepDrafts } from "./composer/drafts";
 import { sentence } from "./ui/format";
 import { Placeholder } from "./ui/Status";
 import "./styles.css";
@@ -21,6 +22,7 @@ function fail(title: string, error: unknown) {
 }
 
 restoreTheme();
+keepDrafts();
 followSettings();
 followChats();
 root.render(<App />);

@@ -31,6 +31,7 @@ function paneInspect(x, y) {
     const root = at.getRootNode();
     at = root instanceof ShadowRoot ? root.host : undefined;
   }
+  // biome-ignore lint/performance/useDomNodeTextContent: only what is visible is wanted
   const text = element.ariaLabel ?? (element instanceof HTMLElement ? element.innerText : "");
   return {
     box: element.getBoundingClientRect().toJSON(),

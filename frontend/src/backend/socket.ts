@@ -1,11 +1,18 @@
 import { create } from "zustand";
-import type { bridge, chat } from "../../wailsjs/go/models";
+import type { bridge, chat, preview } from "../../wailsjs/go/models";
 
 type Topic = NonNullable<bridge.Frame["changed"]>;
 
 interface Watcher {
   events(events: chat.Event[]): void;
   failed(reason: string): void;
+}
+
+interface Viewer {
+  /** Called whenever the view starts, which it does again after a lost connection. */
+  started(): void;
+  update(update: preview.Update): void;
+  picture(frame: ArrayBuffer): void;
 }
 
 /** Whether the socket is open. It is undefined until the first attempt ends. */
@@ -15,18 +22,21 @@ const offline = "Hermes is not connected.";
 const calls = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
 const watchers = new Map<string, Watcher & { seq: number }>();
 const listeners: Record<Topic, (() => void)[]> = { chats: [], settings: [] };
+let viewer: (Viewer & { chat: string }) | undefined;
 let socket: WebSocket | undefined;
 let lastCall = 0;
 
 /** Opens the socket, and opens it again whenever it closes. */
 export function open(address: bridge.Address, delay = 250) {
   socket = new WebSocket(address.socket, ["hermes", address.secret]);
+  socket.binaryType = "arraybuffer";
   socket.onopen = () => {
     delay = 250;
     useOnline.setState(true);
     for (const id of watchers.keys()) send({ watch: id });
+    if (viewer) view(viewer.chat, viewer);
   };
-  socket.onmessage = (message) => receive(JSON.parse(message.data));
+  socket.onmessage = ({ data }) => (typeof data === "string" ? receive(JSON.parse(data)) : viewer?.picture(data));
   socket.onclose = () => {
     useOnline.setState(false);
     for (const { reject } of calls.values()) reject(new Error(offline));
@@ -44,6 +54,8 @@ function send(request: bridge.Request): boolean {
 function receive(frame: bridge.Frame) {
   if (frame.changed) {
     for (const listener of listeners[frame.changed]) listener();
+  } else if (frame.preview) {
+    if (viewer && frame.chat === viewer.chat) viewer.update(frame.preview);
   } else if (frame.chat) {
     deliver(frame.chat, frame);
   } else if (frame.id) {
@@ -87,6 +99,15 @@ export function watch(id: string, watcher: Watcher): () => void {
     send({ unwatch: id });
   };
 }
+
+/** Follows a conversation's preview, in place of any other. */
+export function view(chat: string, to: Viewer) {
+  viewer = { ...to, chat };
+  if (send({ view: chat })) to.started();
+}
+
+/** Sends input to the preview that is being followed. Unlike calls, inputs keep their order. */
+export const sendInput = (input: preview.Input) => void send({ input });
 
 /** Calls the listener on each connection, and whenever the topic should be fetched again. */
 export function onChanged(topic: Topic, listener: () => void) {

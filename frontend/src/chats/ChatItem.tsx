@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Ellipsis, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
+import { CircleAlert, Ellipsis, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
 import { type chat, Sessions } from "../backend";
 import { focusComposer } from "../composer/focus";
@@ -69,6 +69,7 @@ function Mark({ entry }: { entry: chat.Entry }) {
   if (entry.status === "running") return <Spinner label="Running" />;
   if (entry.status === "waiting")
     return <span role="img" aria-label="Waiting for you" className="size-2 rounded-full bg-accent" />;
+  if (entry.failed) return <CircleAlert role="img" aria-label="Failed" className="size-3.5 text-bad" />;
   return when(entry.chat.updated);
 }
 

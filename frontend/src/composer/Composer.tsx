@@ -34,7 +34,7 @@ export function Composer({ id }: { id: string }) {
   const blank = !text.trim() && attachments.length === 0;
   const stop = () => attempt(Agent.Stop(id));
 
-  useComposerFocus(field);
+  useComposerFocus(field, onEscape);
   useEffect(() => host.onDrop((files) => attach(id, files)), [id]);
 
   function onEscape() {

@@ -46,12 +46,16 @@ async function load(name: string, file: File | string): Promise<Attachment> {
   if (typeof file === "string")
     return attachment(name, isImage ? { image: await Agent.ReadImage(file) } : { path: file });
   if (isImage && file.size > maxImage) throw new Error("the image is over the limit of 5 MiB");
-  if (file.size > maxFile) throw new Error("the file is over the limit of 25 MiB; give its path instead");
-  const data = await base64(file);
   return attachment(
     name,
-    isImage ? { image: { mediaType: file.type, data } } : { path: await Agent.Attach({ name, data }) },
+    isImage ? { image: { mediaType: file.type, data: await base64(file) } } : { path: await copyOver(file) },
   );
+}
+
+/** Gives Hermes a copy of a file whose path the page cannot know, and returns the copy's. */
+export async function copyOver(file: File): Promise<string> {
+  if (file.size > maxFile) throw new Error("the file is over the limit of 25 MiB");
+  return Agent.Attach({ name: file.name, data: await base64(file) });
 }
 
 function base64(file: File): Promise<string> {

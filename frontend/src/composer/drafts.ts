@@ -28,6 +28,17 @@ export function restoreDraft(id: string, { text, attachments }: Draft) {
   });
 }
 
+export function moveDraft(from: string, to: string) {
+  useDrafts.setState({ [to]: draftOf(from), [from]: emptyDraft });
+}
+
+/** Carries the drafts' text across a reload. */
+export function keepDrafts() {
+  useDrafts.setState(JSON.parse(sessionStorage.getItem("drafts") ?? "{}"));
+  const textOnly = (key: string, value: unknown) => (key === "attachments" ? [] : value);
+  addEventListener("pagehide", () => sessionStorage.setItem("drafts", JSON.stringify(useDrafts.getState(), textOnly)));
+}
+
 let lastKey = 0;
 
 export const attachment = (name: string, content: { image: chat.Image } | { path: string }): Attachment => ({

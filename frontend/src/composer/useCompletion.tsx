@@ -61,7 +61,7 @@ export function useCompletion({ text, fill, send }: Target) {
           }}
         >
           <code className="w-24 shrink-0 text-xs">/{c.name}</code>
-          <span className="shrink-0">{c.summary}</span>
+          <span className="max-w-3/4 shrink-0 truncate">{c.summary}</span>
           <code className="ml-auto truncate text-xs text-dim">{c.args}</code>
         </div>
       ))}

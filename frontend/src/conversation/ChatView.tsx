@@ -4,6 +4,7 @@ import { host } from "../backend";
 import { useChats } from "../chats/list";
 import { Composer } from "../composer/Composer";
 import { Tray } from "../composer/Tray";
+import { PaneToggle } from "../preview/PaneToggle";
 import { Transcript } from "../transcript/Transcript";
 import { Button } from "../ui/Button";
 import { withTilde } from "../ui/format";
@@ -31,7 +32,8 @@ export function ChatView() {
     <>
       <header className="flex h-10.25 shrink-0 items-center gap-2 border-b px-4">
         <h1 className="truncate font-semibold">{loaded ? title : "Hermes"}</h1>
-        <span className="max-w-1/2 shrink-0 truncate text-dim">{dir}</span>
+        <span className="mr-auto max-w-2/5 shrink-0 truncate text-dim">{dir}</span>
+        <PaneToggle />
       </header>
       <div className="relative flex min-h-0 flex-1">
         {error && (

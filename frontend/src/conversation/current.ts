@@ -2,6 +2,7 @@
 
 import { create } from "zustand";
 import { type chat, Sessions, watch } from "../backend";
+import { moveDraft } from "../composer/drafts";
 import { focusComposer } from "../composer/focus";
 import { sentence } from "../ui/format";
 import { apply } from "./apply";
@@ -26,24 +27,31 @@ export const currentId = () => useCurrent.getState().id;
 
 let unwatch = () => {};
 
-export function openChat(id: string) {
+/** The latest chat in which nothing has been sent. It is not listed, so the next new chat takes over its draft. */
+let unsent = "";
+
+export function openChat(id: string, onFailure?: () => void) {
   if (id === currentId() && !useCurrent.getState().error) return focusComposer();
   unwatch();
   clearNote();
   sessionStorage.setItem("chat", id);
   useCurrent.setState({ id, state: undefined, error: undefined });
   unwatch = watch(id, {
-    events: (events) => useCurrent.setState(({ state }) => ({ state: events.reduce(apply, state ?? blank) })),
-    failed: (reason) => useCurrent.setState({ state: undefined, error: sentence(reason) }),
+    events(events) {
+      const state = events.reduce(apply, useCurrent.getState().state ?? blank);
+      if (state.messages.length === 0 && !state.chat.title) unsent = id;
+      else if (unsent === id) unsent = "";
+      useCurrent.setState({ state });
+    },
+    failed: onFailure ?? ((reason) => useCurrent.setState({ state: undefined, error: sentence(reason) })),
   });
 }
 
 /** Starts a chat in a folder: by default the open chat's, or else the one that Hermes was started in. */
-export async function startChat(dir?: string) {
-  const { id, state } = useCurrent.getState();
-  dir ??= state?.chat.dir ?? "";
-  const unused = state?.messages.length === 0 && !state.chat.title && state.chat.dir === dir;
-  openChat(unused ? id : await Sessions.New(dir));
+export async function startChat(dir = useCurrent.getState().state?.chat.dir ?? "") {
+  const id = await Sessions.New(dir);
+  if (unsent) moveDraft(unsent, id);
+  openChat(id);
 }
 
 /** As startChat, but a failure is shown, and a folder that has gone gives way to the starting one. */
@@ -54,9 +62,12 @@ export async function leaveChat(id: string) {
   if (id === currentId()) await newChat();
 }
 
-/** Opens a new chat at launch, and the same one after a reload. */
+/** Opens a new chat at launch, and the same one after a reload if Hermes still has it. */
 export function openFirstChat() {
   const before = sessionStorage.getItem("chat");
-  if (before) openChat(before);
-  else void newChat();
+  if (!before) return void newChat();
+  openChat(before, () => {
+    unsent = before;
+    void newChat();
+  });
 }

@@ -1,7 +1,8 @@
 import type { Element } from "hast";
 import { Lexer } from "marked";
 import { memo } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
+import ReactMarkdown, { type Components, type Options } from "react-markdown";
+import remarkBreaks from "remark-breaks";
 import remarkGfm from "remark-gfm";
 import { Link } from "../ui/Link";
 import { CodeBlock } from "./CodeBlock";
@@ -30,11 +31,14 @@ const components: Components = {
   },
 };
 
-const plugins = [remarkGfm];
+// People write ~5 and ~/src far more often than they strike text out.
+const plugins: NonNullable<Options["remarkPlugins"]> = [[remarkGfm, { singleTilde: false }]];
+// A model means its line breaks, where a file is only wrapped.
+const replyPlugins = [...plugins, remarkBreaks];
 
 /** HTML in the source is shown as the text that it is. */
 const Blocks = memo(({ source }: { source: string }) => (
-  <ReactMarkdown components={components} remarkPlugins={plugins}>
+  <ReactMarkdown components={components} remarkPlugins={replyPlugins}>
     {source}
   </ReactMarkdown>
 ));
@@ -48,6 +52,17 @@ export function Markdown({ text, growing }: { text: string; growing?: boolean })
         // biome-ignore lint/suspicious/noArrayIndexKey: blocks are only ever added at the end
         <Blocks key={i} source={source} />
       ))}
+    </div>
+  );
+}
+
+/** Draws a Markdown file, with its images drawn by img. */
+export function MarkdownFile({ text, img }: { text: string; img: Components["img"] }) {
+  return (
+    <div className="markdown">
+      <ReactMarkdown components={{ ...components, img }} remarkPlugins={plugins}>
+        {text}
+      </ReactMarkdown>
     </div>
   );
 }

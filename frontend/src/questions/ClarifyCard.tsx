@@ -1,7 +1,8 @@
-import { useId, useState } from "react";
+import { useId } from "react";
 import { Agent, type chat } from "../backend";
 import { focusComposer } from "../composer/focus";
 import { currentId } from "../conversation/current";
+import { useKept } from "../conversation/kept";
 import { Button } from "../ui/Button";
 import { Input } from "../ui/Field";
 import { Problem } from "../ui/Status";
@@ -16,7 +17,10 @@ const unanswered: Entry = { picked: [], typed: "" };
 
 /** The model's questions to the user, all on one card. */
 export function ClarifyCard({ id, questions }: { id: string; questions: chat.Clarification[] }) {
-  const [entries, setEntries] = useState(() => questions.map(() => unanswered));
+  const [entries, setEntries] = useKept(
+    id,
+    questions.map(() => unanswered),
+  );
   const { error, run } = useAction();
   const replies = entries.map(({ picked, typed }) => ({ values: [...picked, typed.trim()].filter(Boolean) }));
   const answered = replies.filter((reply) => reply.values.length > 0).length;

@@ -14,6 +14,8 @@ interface Props {
 /** A searchable list of models. Servers do not list all that they serve, so any name can be typed. */
 export function ModelList({ groups, current, onPick }: Props) {
   const [search, setSearch] = useState("");
+  const [moved, setChosen] = useState("");
+  const chosen = moved || (current ? `${current.provider} ${current.model}` : "");
   const typed = search.trim();
   const words = typed.toLowerCase().split(/\s+/);
   const found = groups.map((group) => ({
@@ -25,7 +27,7 @@ export function ModelList({ groups, current, onPick }: Props) {
   const unlisted = /^\S+$/.test(typed) && !found.some((group) => group.models.some(({ id }) => id === typed));
 
   return (
-    <Command label="Search models" shouldFilter={false} vimBindings={false}>
+    <Command label="Search models" shouldFilter={false} vimBindings={false} value={chosen} onValueChange={setChosen}>
       <Command.Input
         autoFocus
         value={search}

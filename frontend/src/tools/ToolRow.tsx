@@ -3,7 +3,7 @@ import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { chat } from "../backend";
 import { useChat } from "../conversation/current";
-import { useFold } from "../transcript/folds";
+import { useFold } from "../conversation/kept";
 import { CopyButton } from "../ui/Button";
 import { duration, relativeTo, sentence } from "../ui/format";
 import { Spinner } from "../ui/Status";

@@ -3,6 +3,7 @@ import { useDeferredValue, useEffect, useState } from "react";
 import { Agent, type chat } from "../backend";
 import { usePickerOpen } from "../composer/submit";
 import { currentId, useChat } from "../conversation/current";
+import { attempt } from "../conversation/note";
 import { Markdown } from "../markdown/Markdown";
 import { ApprovalCard } from "../questions/ApprovalCard";
 import { ClarifyCard } from "../questions/ClarifyCard";
@@ -16,6 +17,9 @@ import { Reasoning } from "./Reply";
 export function LiveEnd() {
   const { status, questions = [], wait, failure } = useChat((s) => s.activity);
   const quiet = useChat((s) => !s.draft.text && !s.messages.at(-1)?.calls);
+  const unfinished = useChat(
+    (s) => s.messages.at(-1)?.role !== "assistant" || s.messages.at(-1)?.kind === "interrupted",
+  );
   return (
     <div className="column flex min-h-12 flex-col gap-3 pt-3 pb-4">
       <Draft />
@@ -28,6 +32,11 @@ export function LiveEnd() {
         ),
       )}
       {status === "idle" && failure && <Failure failure={failure} />}
+      {status === "idle" && !failure && unfinished && (
+        <Button className="self-start" onClick={() => attempt(Agent.Continue(currentId()))}>
+          Continue
+        </Button>
+      )}
     </div>
   );
 }

@@ -4,32 +4,38 @@ import { memo, useState } from "react";
 import { Agent, type chat } from "../backend";
 import { focusComposer } from "../composer/focus";
 import { currentId, useChat } from "../conversation/current";
+import { useFold, useKept } from "../conversation/kept";
 import { Button, CopyButton, IconButton } from "../ui/Button";
 import { TextArea } from "../ui/Field";
 import { Picture } from "../ui/Picture";
 import { Problem } from "../ui/Status";
 import { useAction } from "../ui/useAction";
-import { useFold } from "./folds";
 
 /** A message from the user. */
 export const Prompt = memo(({ message }: { message: chat.Message }) => {
   const { id, text, images, kind } = message;
   const idle = useChat((s) => s.activity.status === "idle");
-  const [editing, setEditing] = useState(false);
+  const [edit, setEdit] = useKept<string | false>(`edit ${id}`, false);
+  const [asked, setAsked] = useState(false); // an editor that only scrolls back into view must not take the focus
   const [whole, toggle] = useFold(`prompt ${id}`);
   const start = text.slice(0, 1500).split("\n", 14).join("\n");
 
   function stopEditing() {
-    setEditing(false);
+    setEdit(false);
     focusComposer();
   }
 
-  if (editing) return <Editor message={message} onClose={stopEditing} />;
+  function startEditing() {
+    setEdit(text);
+    setAsked(true);
+  }
+
+  if (edit !== false) return <Editor id={id} text={edit} focus={asked} onChange={setEdit} onClose={stopEditing} />;
   return (
     <article aria-label="You" className="group flex items-end justify-end gap-1">
       <div className="mb-1.5 flex opacity-0 group-hover:opacity-100 focus-within:opacity-100">
         <CopyButton text={text} label="Copy the message" />
-        {idle && !kind && <IconButton icon={Pencil} label="Edit and resend" onClick={() => setEditing(true)} />}
+        {idle && !kind && <IconButton icon={Pencil} label="Edit and resend" onClick={startEditing} />}
       </div>
       <div className="max-w-[82%] rounded-2xl bg-selected px-3.5 py-2 text-base">
         {kind === "steer" && <p className="text-xs text-dim">Sent while Hermes worked</p>}
@@ -57,17 +63,24 @@ export const Prompt = memo(({ message }: { message: chat.Message }) => {
   );
 });
 
-function Editor({ message, onClose }: { message: chat.Message; onClose(): void }) {
-  const [text, setText] = useState(message.text);
+interface EditorProps {
+  id: number;
+  text: string;
+  focus: boolean;
+  onChange(text: string): void;
+  onClose(): void;
+}
+
+function Editor({ id, text, focus, onChange, onClose }: EditorProps) {
   const { error, run } = useAction();
-  const resend = () => text.trim() && run(() => Agent.Resend(currentId(), message.id, text).then(onClose));
+  const resend = () => text.trim() && run(() => Agent.Resend(currentId(), id, text).then(onClose));
   return (
     <div className="space-y-2 rounded-2xl border border-dim/60 bg-card p-3">
       <TextArea
         aria-label="Edit the message"
-        autoFocus
+        autoFocus={focus}
         value={text}
-        onChange={(event) => setText(event.target.value)}
+        onChange={(event) => onChange(event.target.value)}
         onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
         onEnter={resend}
         onEscape={onClose}

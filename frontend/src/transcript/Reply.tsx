@@ -3,9 +3,9 @@ import { ChevronRight } from "lucide-react";
 import { memo } from "react";
 import { useSettings } from "../app/settings";
 import type { chat } from "../backend";
+import { useFold } from "../conversation/kept";
 import { Markdown } from "../markdown/Markdown";
 import { CopyButton } from "../ui/Button";
-import { useFold } from "./folds";
 
 /** A finished message from the model. */
 export const Reply = memo(({ message }: { message: chat.Message }) => {
@@ -16,7 +16,7 @@ export const Reply = memo(({ message }: { message: chat.Message }) => {
       {text.trim() && <Markdown text={text} />}
       {kind === "interrupted" && <p className="text-xs text-dim">Stopped here.</p>}
       {text && !calls && (
-        <div className="absolute -right-7.5 bottom-0 pl-1 opacity-0 group-hover:opacity-100 focus-within:opacity-100">
+        <div className="absolute right-0 bottom-0 rounded-lg bg-page @lg:-right-7.5 opacity-0 group-hover:opacity-100 focus-within:opacity-100">
           <CopyButton text={text} label="Copy the reply" />
         </div>
       )}

@@ -5,6 +5,9 @@ export const tokens = (n: number) => compact.format(n).replace("K", "k");
 
 export const dollars = (n: number) => (n > 0 && n < 0.005 ? "<$0.01" : `$${n.toFixed(2)}`);
 
+export const bytes = (n: number) =>
+  n < 1e3 ? `${n} B` : n < 1e6 ? `${Math.round(n / 1e3)} kB` : `${(n / 1e6).toFixed(1)} MB`;
+
 export const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 export function duration(millis: number): string {

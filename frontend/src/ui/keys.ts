@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent } from "react";
 
-const mac = navigator.userAgent.includes("Mac");
+export const mac = navigator.userAgent.includes("Mac");
 
 /** A shortcut as this system writes it. */
 export const shortcut = (key: string) => (mac ? `⌘${key}` : `Ctrl ${key}`);
