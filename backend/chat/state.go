@@ -44,6 +44,8 @@ type Entry struct {
 	// Preview is the start of the first message, for a chat that has no title.
 	Preview string `json:"preview"`
 	Status  Status `json:"status" ts_type:"'idle' | 'running' | 'waiting'"`
+	// Failed is set if the latest turn that this process saw ended in an error.
+	Failed bool `json:"failed,omitempty"`
 }
 
 // Activity is the part of a conversation's state that is not stored.

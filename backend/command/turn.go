@@ -103,6 +103,18 @@ func steer() Command {
 
 func send(mode session.Mode) func(context.Context, Call) (Result, error) {
 	return func(_ context.Context, c Call) (Result, error) {
-		return Result{}, c.Session.Send(chat.Input{Text: c.Args, Images: c.Images}, mode)
+		return delivered(c.Session, mode, c.Session.Send(chat.Input{Text: c.Args, Images: c.Images}, mode))
 	}
+}
+
+// delivered points out a message that will go nowhere until a question is settled.
+func delivered(s *session.Session, mode session.Mode, err error) (Result, error) {
+	a := s.State().Activity
+	if err != nil || mode == session.Interrupt || len(a.Questions) == 0 || len(a.Queue) == 0 {
+		return Result{}, err
+	}
+	if a.Questions[0].Approval != nil {
+		return say("Your message waits until you allow or deny what the agent asked to do."), nil
+	}
+	return say("Your message waits until you answer or skip the agent's question."), nil
 }

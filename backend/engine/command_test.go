@@ -72,8 +72,8 @@ func TestSlashUndoAndRetry(t *testing.T) {
 
 	u.turn("/retry", call("todo", nil), say("again"))
 	u.has(u.lastRequest().Last().Text, "kept")
-	u.lacks(u.sent(), "undone", "a note")
-	u.equal(u.enter("/undo").Compose.Text, "two")
+	u.lacks(u.sent(), "undone")
+	u.equal(u.enter("/undo").Compose.Text, "two\n\na note")
 	u.equal(u.stored(), afterOne)
 }
 

@@ -105,3 +105,28 @@ func TestClarifyWaitsForItsAnswer(t *testing.T) {
 	u.turn("again", call("clarify", args{"question": "Why?"}), say("done"))
 	u.has(u.lastRequest().Last().Text, `"timed_out":true`)
 }
+
+func TestTypedTextAnswersASingleQuestion(t *testing.T) {
+	for _, mode := range []string{"interrupt", "queue", "steer"} {
+		t.Run(mode, func(t *testing.T) {
+			u := newUser(t, "display: {busy_input_mode: "+mode+"}")
+			u.start("go", call("clarify", args{"question": "Which?", "choices": []string{"red", "blue"}}), say("done"))
+			u.question()
+			u.has(u.enter("/steer be quick").Text, "waits until you answer")
+			u.equal(u.elsewhere(Window()).enter("green, please").Text, "")
+			u.idle()
+			u.has(u.lastRequest().Last().Text, `"user_response":"green, please"`, "be quick")
+		})
+	}
+}
+
+func TestTypedTextSettlesNoBatchOrApproval(t *testing.T) {
+	u := newUser(t, manual+"\ndisplay: {busy_input_mode: steer}")
+	u.start("go", call("clarify", args{"questions": []args{{"question": "Which?"}, {"question": "Why?"}}}), flagged())
+	batch := u.question()
+	u.has(u.enter("red").Text, "answer or skip")
+	u.must(u.chat.Answer(batch.ID, chat.Answer{}))
+	approval := u.question()
+	u.has(u.enter("yes").Text, "allow or deny")
+	u.equal(u.question().ID, approval.ID)
+}

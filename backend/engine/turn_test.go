@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -73,6 +74,41 @@ func TestSteerDuringTheLastReplyIsStillAnswered(t *testing.T) {
 	u.model.Release()
 	u.idle()
 	u.equal(u.stored(), "user: one\nassistant: thinking\nuser/steer: also this\nassistant: noted")
+}
+
+func TestRetryAndUndoKeepTheSteers(t *testing.T) {
+	u := newUser(t, "")
+	u.hold("one", readNotes(), say("done"))
+	u.enter("/steer in blue")
+	u.model.Release()
+	u.idle()
+	u.turn("/retry", say("again"))
+	u.equal(u.sent(), "user: one\n\nin blue")
+	u.turn("/retry", say("once more"))
+	u.equal(u.stored(), "user: one\nuser/steer: in blue\nassistant: once more")
+	u.equal(u.enter("/undo").Compose.Text, "one\n\nin blue")
+}
+
+func TestTheListMarksAFailedChatUntilItGoesOn(t *testing.T) {
+	u := newUser(t, "")
+	u.enter("/title named")
+	marked := func(want bool) {
+		t.Helper()
+		ctx, cancel := context.WithTimeout(t.Context(), patience)
+		defer cancel()
+		for range u.engine.Sessions.Changes(ctx) {
+			if list, _ := u.engine.Sessions.List(1); list[0].Status == chat.Idle && list[0].Failed == want {
+				return
+			}
+		}
+		t.Fatal("the list never said that failed is", want)
+	}
+	for _, next := range []string{"/retry", "/undo"} {
+		u.start("go", step{Status: 401, Error: "bad key"})
+		marked(true)
+		u.start(next, say("done"))
+		marked(false)
+	}
 }
 
 func TestACallThatKeepsFailingEndsTheTurn(t *testing.T) {

@@ -75,7 +75,7 @@ func (m *Manager) reload() {
 		}
 		s.mu.Unlock()
 	}
-	m.noteChange("", chat.Idle)
+	m.noteChange("", mark{status: chat.Idle})
 }
 
 // attach starts mirroring a conversation's turn, unless it runs here.

@@ -73,6 +73,7 @@ func prompt(in chat.Input) (chat.Message, error) {
 type order struct {
 	Input    *chat.Input  `json:"input,omitempty"`
 	Mode     Mode         `json:"mode,omitempty"`
+	Replies  bool         `json:"replies,omitempty"`
 	Stop     bool         `json:"stop,omitempty"`
 	Unqueue  string       `json:"unqueue,omitempty"`
 	Promote  string       `json:"promote,omitempty"`
@@ -83,6 +84,11 @@ type order struct {
 // Send starts a turn with the input or, if one is running, does as mode says.
 // When it starts a turn, the input is stored before it returns.
 func (s *Session) Send(in chat.Input, mode Mode) error { return s.give(order{Input: &in, Mode: mode}) }
+
+// Say is Send, except that plain text answers the agent's question if just one is waiting.
+func (s *Session) Say(in chat.Input, mode Mode) error {
+	return s.give(order{Input: &in, Mode: mode, Replies: true})
+}
 
 // Stop interrupts the turn. What is queued stays queued until the next turn ends.
 func (s *Session) Stop() error { return s.give(order{Stop: true}) }
@@ -124,6 +130,9 @@ func (s *Session) carryOut(o order, forwarded bool) error {
 		m, err := prompt(*o.Input)
 		if err != nil {
 			return err
+		}
+		if o.Replies && len(m.Images) == 0 && len(s.questions) == 1 && len(s.questions[0].Clarify) == 1 {
+			return s.answer(s.questions[0].ID, chat.Answer{Replies: []chat.Reply{{Values: []string{strings.TrimSpace(m.Text)}}}})
 		}
 		return s.deliver(m, o.Mode)
 	case o.Answer != nil:

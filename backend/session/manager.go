@@ -40,7 +40,7 @@ type Manager struct {
 	// mu is taken after a Session's own, never before.
 	mu        sync.Mutex
 	sessions  map[string]*Session
-	statuses  map[string]chat.Status
+	marks     map[string]mark
 	listeners map[signal]struct{}
 }
 
@@ -48,7 +48,7 @@ type Manager struct {
 func NewManager(o Options) *Manager {
 	m := &Manager{
 		store: o.Store, newWorker: o.NewWorker, explain: o.Explain,
-		sessions: map[string]*Session{}, statuses: map[string]chat.Status{}, listeners: map[signal]struct{}{},
+		sessions: map[string]*Session{}, marks: map[string]mark{}, listeners: map[signal]struct{}{},
 	}
 	m.ctx, m.cancel = context.WithCancel(context.Background())
 	m.peers = &peers{dir: o.RunDir, manager: m, log: o.Log}
@@ -117,7 +117,7 @@ func (s *Session) Release() {
 	m := s.manager
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if s.users--; s.users == 0 && (s.closed || s.stored && s.worker == nil && !s.yolo && s.detour == nil) {
+	if s.users--; s.users == 0 && (s.closed || s.stored && s.worker == nil && s.failure == nil && !s.yolo && s.detour == nil) {
 		delete(m.sessions, s.id)
 	}
 }
@@ -128,8 +128,8 @@ func (m *Manager) List(limit int) ([]chat.Entry, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for i, entry := range entries {
-		if status, ok := m.statuses[entry.Chat.ID]; ok {
-			entries[i].Status = status
+		if mark, ok := m.marks[entry.Chat.ID]; ok {
+			entries[i].Status, entries[i].Failed = mark.status, mark.failed
 		}
 	}
 	return entries, err
@@ -156,11 +156,19 @@ func (m *Manager) Changes(ctx context.Context) iter.Seq[struct{}] {
 	}
 }
 
-func (m *Manager) noteChange(id string, status chat.Status) {
+// mark is what the list shows of a conversation's activity.
+type mark struct {
+	status chat.Status
+	failed bool
+}
+
+func markOf(a chat.Activity) mark { return mark{a.Status, a.Failure != nil} }
+
+func (m *Manager) noteChange(id string, now mark) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.statuses[id] = status; status == chat.Idle {
-		delete(m.statuses, id)
+	if m.marks[id] = now; now == (mark{status: chat.Idle}) {
+		delete(m.marks, id)
 	}
 	for changed := range m.listeners {
 		changed.raise()
@@ -193,7 +201,7 @@ func (m *Manager) Delete(id string) error {
 	if err == nil {
 		s.shutDown()
 		m.peers.forget(id)
-		m.noteChange(id, chat.Idle)
+		m.noteChange(id, mark{status: chat.Idle})
 	}
 	return err
 }

@@ -2,9 +2,9 @@
 // is queued for them and what they wait on.
 //
 // A conversation has one writer across all processes: whoever holds its lock,
-// which is taken for a turn or an undo and dies with its holder. The holder
-// first reads what others added. Other processes mirror its events and pass it
-// their input, so every method here works whichever process runs the turn.
+// which is taken for a turn or an undo and dies with its holder. Taking it
+// brings the history up to date. Other processes mirror the holder's events and
+// pass it their input, so every method here works whichever process runs the turn.
 //
 // Whatever is stored is stored before it is shown. All methods are safe for
 // concurrent use, and none waits for a watcher.

@@ -176,7 +176,8 @@ var (
 	errNoSuchID = errors.New("that message is no longer in this chat")
 )
 
-// Undo removes the latest prompt and all that followed, and returns the prompt.
+// Undo removes the latest prompt and all that followed. It returns the prompt
+// together with the steers of its turn.
 func (s *Session) Undo() (chat.Input, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -185,50 +186,72 @@ func (s *Session) Undo() (chat.Input, error) {
 		return chat.Input{}, err
 	}
 	l.release()
-	return chat.Input{Text: removed.Text, Images: removed.Images}, nil
+	var in chat.Input
+	var texts []string
+	for _, m := range removed {
+		texts, in.Images = append(texts, m.Text), append(in.Images, m.Images...)
+	}
+	in.Text = strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), "\n\n")
+	return in, nil
 }
 
 // Resend removes a prompt and all that followed, and sends it again. An id of
-// 0 means the latest prompt, and empty text keeps the prompt's own.
+// 0 means the latest prompt, and empty text keeps the prompt's own. The steers
+// of its turn go with it unless the text is new, which they were not about.
 func (s *Session) Resend(id int64, text string) error {
 	if len(text) > MaxText {
 		return errTooLong
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	l, m, err := s.rewind(id)
+	l, said, err := s.rewind(id)
 	if err != nil {
 		return err
 	}
-	if strings.TrimSpace(text) != "" {
-		m.Text = text
+	if strings.TrimSpace(text) != "" && text != said[0].Text {
+		said[0].Text, said = text, said[:1]
 	}
-	return s.start(l, m)
+	return s.start(l, said...)
 }
 
-func (s *Session) rewind(id int64) (*lease, chat.Message, error) {
+// rewind returns what the person said in the first turn that it removed.
+func (s *Session) rewind(id int64) (*lease, []chat.Message, error) {
 	l, err := s.acquire()
 	if err != nil {
-		return nil, chat.Message{}, err
+		return nil, nil, err
 	}
 	if err = errNoPrompt; id != 0 {
 		err = errNoSuchID
 	}
-	for _, m := range slices.Backward(s.state.Messages) {
+	for i, m := range slices.Backward(s.state.Messages) {
 		if !m.StartsTurn() || id != 0 && m.ID != id {
 			continue
 		}
 		if err = s.manager.store.Undo(s.id, m.ID); err != nil {
 			break
 		}
+		said := append([]chat.Message{m}, steers(s.state.Messages[i+1:])...)
 		s.revision++
 		s.failure = nil
 		s.publish(chat.Event{DropFrom: m.ID})
 		s.publishActivity()
-		return l, m, nil
+		return l, said, nil
 	}
 	l.release()
-	return nil, chat.Message{}, err
+	return nil, nil, err
+}
+
+// steers returns those that come before the next prompt.
+func steers(messages []chat.Message) (found []chat.Message) {
+	for _, m := range messages {
+		if m.StartsTurn() {
+			break
+		}
+		if m.Kind == chat.Steer {
+			found = append(found, m)
+		}
+	}
+	return found
 }
 
 // KillProcesses ends the background processes that this process started for

@@ -72,7 +72,7 @@ func (s *Session) collect(w *watcher) []chat.Event {
 
 // publish is the only way in which the state changes.
 func (s *Session) publish(e chat.Event) {
-	status, title, pinned := s.state.Activity.Status, s.state.Chat.Title, s.state.Chat.Pinned
+	before, title, pinned := markOf(s.state.Activity), s.state.Chat.Title, s.state.Chat.Pinned
 	s.seq++
 	e.Seq = s.seq
 	s.state.Apply(e)
@@ -84,8 +84,8 @@ func (s *Session) publish(e chat.Event) {
 		}
 		w.wake.raise()
 	}
-	if status != s.state.Activity.Status || title != s.state.Chat.Title || pinned != s.state.Chat.Pinned {
-		s.manager.noteChange(s.id, s.state.Activity.Status)
+	if now := markOf(s.state.Activity); now != before || title != s.state.Chat.Title || pinned != s.state.Chat.Pinned {
+		s.manager.noteChange(s.id, now)
 	}
 }
 
