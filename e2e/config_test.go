@@ -27,6 +27,27 @@ func TestConfigGetSetPath(t *testing.T) {
 	u.equal(u.read("~/.hermes/config.yaml"), good)
 }
 
+func TestConfigSetWarnsOfAKeyThatNothingReads(t *testing.T) {
+	u := newUser(t)
+	for _, key := range []string{"aprovals.mode", "approvals.mod", "providers.box.base_ulr", "tts.provider"} {
+		u.has(u.run(0, "config", "set", key, "manual").stderr, "does not read "+key)
+		u.equal(u.run(0, "config", "get", key).stdout, "manual\n")
+	}
+	for _, key := range []string{"model.model", "model.context_length", "model.pricing.input", "providers.box.extra_body.a.b"} {
+		u.equal(u.run(0, "config", "set", key, "7").stderr, "")
+	}
+}
+
+func TestAProvidersKeyGoesToEnvInAnyCase(t *testing.T) {
+	u := newUser(t)
+	for _, key := range []string{"openrouter_api_key", "Hf_Token"} {
+		u.has(u.run(0, "config", "set", key, modelKey).stdout, strings.ToUpper(key), ".env")
+		u.has(u.read("~/.hermes/.env"), strings.ToUpper(key)+"=")
+		u.has(u.run(0, "config", "get", key).stdout, mark)
+	}
+	u.lacks(u.read("~/.hermes/config.yaml"), modelKey)
+}
+
 func TestAKeyThatWasSetIsUsedButNeverShown(t *testing.T) {
 	u := newUser(t)
 	u.configure("  api_key: ${BOX_KEY}\nhook: http://127.0.0.1/?k=${BOX_KEY}\nvoice: {record_key: ctrl+b}\nmail: {password: 123456}\n")

@@ -101,10 +101,12 @@ func hideSecrets(secrets *redact.Masker, key string, value any) any {
 
 func (p *Program) configSet(home config.Home, args []string) (err error) {
 	key, file := args[0], home.ConfigFile()
-	if config.IsEnvName(key) {
-		file, err = home.EnvFile(), config.SetEnv(home, key, args[1])
-	} else {
-		err = config.Set(home, config.Setting{Key: key, Value: config.ParseValue(args[1])})
+	setting := config.Setting{Key: key, Value: config.ParseValue(args[1])}
+	if name, ok := config.Variable(key); ok {
+		key, file, err = name, home.EnvFile(), config.SetEnv(home, name, args[1])
+	} else if err = config.Set(home, setting); err == nil && !setting.Read() {
+		// It is set all the same, since Python Hermes may share the file.
+		fmt.Fprintf(p.Stderr, "Warning: this program does not read %s; check the spelling\n", key)
 	}
 	if err == nil {
 		_, err = fmt.Fprintf(p.Stdout, "Set %s in %s\n", key, file)

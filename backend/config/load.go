@@ -190,8 +190,8 @@ func parseBool(text string) (value, ok bool) {
 
 // Get returns the value in force for a dotted key, or for a variable's name.
 func (c *Config) Get(key string) (any, bool) {
-	if IsEnvName(key) {
-		return c.Env(key), c.Env(key) != ""
+	if name, ok := Variable(key); ok {
+		return c.Env(name), c.Env(name) != ""
 	}
 	return lookup(c.tree, strings.Split(key, "."))
 }

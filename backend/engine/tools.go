@@ -122,11 +122,3 @@ func (e *Engine) UnknownToolsets() []string {
 		return slices.ContainsFunc(e.catalog(), func(t tool.Tool) bool { return selects(name, t) })
 	})
 }
-
-// Warnings returns what the settings ask for that this program does not have.
-func (e *Engine) Warnings() []string {
-	if err := checkBackend(e.Settings.LastGood()); err != nil {
-		return []string{err.Error()}
-	}
-	return nil
-}
