@@ -35,6 +35,29 @@ type content struct {
 
 func (c content) binary() bool { return strings.Contains(c.text, "\x00") }
 
+// wouldRecode reports whether text puts UTF-8 into a file of an older encoding.
+// A UTF-8 file with a few stray bytes is not one.
+func (c content) wouldRecode(text string) bool {
+	wide, stray := nonASCII(c.text)
+	if stray <= wide || c.binary() {
+		return false
+	}
+	newWide, newStray := nonASCII(text)
+	return newWide > wide || newWide > 0 && newStray == 0
+}
+
+// nonASCII counts the characters of several bytes, and the bytes that are part of none.
+func nonASCII(text string) (wide, stray int) {
+	for i, r := range text {
+		if r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd") {
+			stray++
+		} else if r >= utf8.RuneSelf {
+			wide++
+		}
+	}
+	return wide, stray
+}
+
 // A change is one file's way from what is on disk to what a call wants.
 type change struct {
 	path, name    string
@@ -99,6 +122,9 @@ func (c *change) set(text string) error {
 	case gains("\ufffd") && !utf8.ValidString(c.after.text):
 		return fmt.Errorf("%s is not UTF-8, and this would replace bytes that were shown to you as \ufffd. "+
 			"Use patch on the text beside them, or convert the file first", c.name)
+	case c.after.wouldRecode(text):
+		return fmt.Errorf("%s is not UTF-8, and the new text has characters outside ASCII, which would be written in another encoding "+
+			"than the file's. Keep to ASCII, or convert the file first (with iconv, say) if the user agrees", c.name)
 	}
 	data, err := fsutil.Encode(text, c.after.data)
 	c.after = content{exists: true, data: data, text: text, mode: c.after.mode}

@@ -34,6 +34,16 @@ func TestWriteKeepsStyle(t *testing.T) {
 	}
 }
 
+func TestAnOlderEncodingIsNeverMixedWithUTF8(t *testing.T) {
+	p := newProject(t, files{"latin": "caf\xe9\ntea\n", "stray": "één \xff\ntea\n"})
+	p.fails("write_file", args{"path": "latin", "content": "café\n"}, "not UTF-8")
+	p.fails("patch", replace("latin", "tea", "thé"), "not UTF-8")
+	p.fails("patch", v4a("*** Update File: latin\n-tea\n+thé"), "not UTF-8")
+	p.ok("patch", replace("latin", "tea", "milk"))
+	p.ok("patch", replace("stray", "tea", "thé"))
+	p.holds(files{"latin": "caf\xe9\nmilk\n", "stray": "één \xff\nthé\n"})
+}
+
 func TestRefusedChanges(t *testing.T) {
 	content := files{"locked": "a\n", "dir/f": "", "conf": "key=" + secret + "\nport=1\n", "latin": "caf\xe9\n", "bin": "a\x00"}
 	p := newProject(t, content)
