@@ -20,13 +20,16 @@ func SaveDefault(cfg *config.Config, r Route) error {
 	return edit(cfg, func(e *editor) { e.setDefault(r) })
 }
 
-// SaveConnection is SaveDefault for a route whose key or address was typed in
-// and is nowhere on disk yet. The key, which may be empty, goes to .env. An
-// address becomes a named provider, so that its key is used for nothing else.
+// SaveConnection saves a route whose key or address was typed in and is nowhere
+// on disk yet. The key, which may be empty, goes to .env. An address becomes a
+// named provider, so that its key is used for nothing else. The route becomes
+// the default unless that is a usable model of another provider.
 func SaveConnection(cfg *config.Config, r Route, key string) error {
 	var entry []config.Setting
 	variable := r.KeyVar()
-	unnamed := strings.Contains(r.Provider, "@") || r.Provider == custom && key != ""
+	old, err := Resolve(cfg, config.Target{})
+	keep := err == nil && old.BaseURL != r.BaseURL
+	unnamed := strings.Contains(r.Provider, "@") || r.Provider == custom && (key != "" || keep)
 	if unnamed {
 		r.Provider = nameFor(r.BaseURL)
 		entry = []config.Setting{{Key: "base_url", Value: r.BaseURL}}
@@ -47,7 +50,11 @@ func SaveConnection(cfg *config.Config, r Route, key string) error {
 		entry = append(entry, config.Setting{Key: "key_env", Value: variable})
 	}
 	return edit(cfg, func(e *editor) {
-		e.setDefault(r)
+		if !keep || old.Provider == r.Provider {
+			e.setDefault(r)
+		} else {
+			e.addBeside(old, r)
+		}
 		for _, s := range entry {
 			e.set("providers."+r.Provider+"."+s.Key, s.Value)
 		}
@@ -123,6 +130,16 @@ func (e *editor) setDefault(r Route) {
 	}
 	e.set("model.provider", r.Provider)
 	e.set("model.default", r.Model)
+}
+
+// addBeside lists r's provider, with its model, and leaves old the default.
+func (e *editor) addBeside(old, r Route) {
+	if isAuto(e.cfg.Model.Provider) && e.cfg.Model.BaseURL == "" { // it goes by which keys are set
+		e.setDefault(old)
+	}
+	if !strings.ContainsAny(r.Provider, ".:") {
+		e.set(entryKey(r.Provider, "model"), r.Model)
+	}
 }
 
 // owner finds the endpoint that the model section's address and key are for.

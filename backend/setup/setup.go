@@ -153,7 +153,7 @@ func (s Setup) Groups(ctx context.Context) []Group {
 }
 
 // Connect checks the model with a real request. Only then does it save the
-// key to .env and the rest to config.yaml.
+// key to .env and the rest to config.yaml. A usable default at another provider stays the default.
 func (s Setup) Connect(ctx context.Context, e Endpoint, model string) error {
 	t := e.target(model)
 	if t.Model == "" {

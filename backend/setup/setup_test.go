@@ -168,7 +168,7 @@ func TestASecondServerDoesNotGetTheFirstOnesKey(t *testing.T) {
 	m.server.RequireKey("first-key")
 	m.connect(Endpoint{"custom", m.server.URL, "first-key"}, "test-model")
 	m.connect(Endpoint{Provider: "custom", BaseURL: second.URL}, "other-model")
-	m.wantDefault(second, "other-model")
+	m.wantDefault(m.server, "test-model")
 	for _, r := range second.Requests() {
 		if got := r.Header.Get("Authorization"); got != "" {
 			t.Errorf("the second server got %q", got)
@@ -177,6 +177,29 @@ func TestASecondServerDoesNotGetTheFirstOnesKey(t *testing.T) {
 	for _, g := range m.setup().Groups(t.Context()) {
 		if g.Error != "" {
 			t.Errorf("%s no longer works: %s", g.Name, g.Error)
+		}
+	}
+}
+
+func TestAnAddedProviderLeavesTheDefault(t *testing.T) {
+	for name, c := range map[string]struct{ yaml, env string }{
+		"an address":               {"model: {default: test-model, provider: custom, base_url: '{url}'}", ""},
+		"a vendor told by its key": {"model: test-model", "XAI_API_KEY=first\nXAI_BASE_URL={url}"},
+	} {
+		for _, added := range []Endpoint{{Provider: "openrouter", Key: "second"}, {Provider: "lmstudio"}, {Provider: "custom"}} {
+			t.Run(name+" and "+added.Provider, func(t *testing.T) {
+				second := startServer(t)
+				m := newMachine(t, c.yaml, c.env+"\nOPENROUTER_BASE_URL="+second.URL)
+				if added.Key == "" {
+					added.BaseURL = second.URL
+				}
+				m.connect(added, "other-model")
+				m.wantDefault(m.server, "test-model")
+				routes := provider.Configured(m.setup().Config)
+				if len(routes) != 2 || routes[1].BaseURL != second.URL || routes[1].Model != "other-model" {
+					t.Errorf("the providers are %v, with:\n%s", routes, read(m.home.ConfigFile()))
+				}
+			})
 		}
 	}
 }
