@@ -29,6 +29,7 @@ func (c *crew) start(l launch) (*job, error) {
 	}
 	c.jobs = append(c.jobs, j)
 	c.lifeline.hold(c.jobs)
+	j.begin()
 	go func() {
 		<-j.done
 		c.prune()

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"os"
+	"os/exec"
 	"sync"
 	"syscall"
 	"unsafe"
@@ -95,6 +96,8 @@ func exitCode(state *os.ProcessState) int { return state.ExitCode() }
 
 // lifeline has no work here: Job Objects die with their owner.
 type lifeline struct{}
+
+func tether(*exec.Cmd) (release func(), err error) { return func() {}, nil }
 
 func (lifeline) hold([]*job) {}
 func (lifeline) close()      {}

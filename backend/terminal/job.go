@@ -47,6 +47,8 @@ type job struct {
 	log    *Log
 	input  io.WriteCloser // nil for a foreground job with no terminal
 	output io.ReadCloser
+	// begin lets the shell run its command.
+	begin func()
 
 	code    int           // valid once exited is closed
 	killed  atomic.Bool   // we ended it
@@ -65,14 +67,19 @@ func startJob(l launch) (*job, error) {
 	if l.pty {
 		start = j.startOnPTY
 	}
-	if err := start(); err != nil {
+	var err error
+	if j.begin, err = tether(j.cmd); err != nil {
 		return nil, err
 	}
-	var err error
+	if err := start(); err != nil {
+		j.begin()
+		return nil, err
+	}
 	if j.family, err = adopt(j.cmd.Process.Pid); err != nil {
 		_ = j.cmd.Process.Kill()
 		_ = xpty.WaitProcess(context.Background(), j.cmd)
 		j.output.Close()
+		j.begin()
 		return nil, err
 	}
 	go j.pump()

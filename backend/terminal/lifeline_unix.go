@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
 	"os/exec"
 )
 
@@ -16,6 +17,24 @@ while read -r line; do sessions=$line; done
 [ -n "$sessions" ] || exit 0
 signal() { for id in $sessions; do kill -s "$1" -- "-$id"; pkill "-$1" -s "$id"; done; }
 signal TERM; sleep 1; signal KILL`
+
+// awaitLifeline starts every job's script. It waits for word that the lifeline
+// knows of the job, and runs nothing if we die before giving that.
+const awaitLifeline = `read -r __hermes_held <&3 || exit; exec 3<&-; unset __hermes_held; `
+
+// tether gives a command the pipe that awaitLifeline reads, and returns what lets it go on.
+func tether(cmd *exec.Cmd) (release func(), err error) {
+	r, w, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	cmd.ExtraFiles = []*os.File{r}
+	return func() {
+		_, _ = w.WriteString("\n") // cannot fail while r is open
+		w.Close()
+		r.Close()
+	}, nil
+}
 
 // lifeline is a small process that ends our jobs if we die without doing so.
 // It waits on a pipe from us, which the kernel closes however we die.

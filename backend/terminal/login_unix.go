@@ -106,6 +106,7 @@ func askLoginPath(shell string, limit time.Duration) string {
 			env[name] = value
 		}
 	}
+	argv = append([]string{"/bin/sh", "-c", awaitLifeline + `exec "$@"`, "sh"}, argv...)
 	var c crew
 	defer c.close()
 	j, err := c.start(launch{argv: argv, env: env.list(), dir: nearestDir(cmp.Or(env["HOME"], "/"))})

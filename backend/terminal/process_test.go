@@ -4,10 +4,12 @@ package terminal
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -92,15 +94,13 @@ func TestCloseEndsEverything(t *testing.T) {
 	d.equal(len(d.alerts), 0)
 }
 
-// The test runs itself again as the owner, and kills that.
+// The test runs itself again as the owner, whose foreground command kills it at once.
 func TestProcessesDieWithAnOwnerThatIsKilled(t *testing.T) {
 	const ownerDir = "HERMES_TEST_OWNER_DIR"
 	if dir := os.Getenv(ownerDir); dir != "" {
 		s := NewShell(Options{Dir: dir, Env: os.Environ, Timeout: patience})
-		// A command that is being relayed is known to the lifeline.
-		report := func(pid string) { _ = os.WriteFile(dir+"/current", []byte(pid), 0o600) }
-		for _, command := range []string{"trap '' TERM; sleep 100 & echo $! > left", "echo $$; sleep 100"} {
-			if _, err := s.Run(t.Context(), Command{Text: command}, 0, report); err != nil {
+		for _, command := range []string{"trap '' TERM; sleep 100 & echo $! > left", "echo $$ > current; kill -KILL $PPID; sleep 100"} {
+			if _, err := s.Run(t.Context(), Command{Text: command}, 0, func(string) {}); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -111,10 +111,28 @@ func TestProcessesDieWithAnOwnerThatIsKilled(t *testing.T) {
 	owner.Env = append(os.Environ(), ownerDir+"="+d.root, "TMPDIR="+d.root)
 	d.must(owner.Start())
 	left, current := d.pid("left"), d.pid("current")
-	d.must(owner.Process.Kill())
 	_ = owner.Wait() // it reports the kill
 	d.dies(current)
 	d.dies(left)
+}
+
+func TestACommandThatTheLifelineNeverHeardOfDoesNotRun(t *testing.T) {
+	const ownerDir = "HERMES_TEST_OWNER_DIR"
+	if dir := os.Getenv(ownerDir); dir != "" {
+		j, err := startJob(launch{argv: findDialect().argv, dir: dir, env: []string{commandVar + "=echo > ran"}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = os.WriteFile(dir+"/shell", fmt.Appendln(nil, j.cmd.Process.Pid), 0o600)
+		_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
+	}
+	d := newDesk(t)
+	owner := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+	owner.Env = append(os.Environ(), ownerDir+"="+d.root)
+	_ = owner.Run() // it reports the kill
+	d.dies(d.pid("shell"))
+	_, err := os.Stat(d.root + "/ran")
+	d.equal(os.IsNotExist(err), true)
 }
 
 func TestSessionThatReusesAnIDIsLeftAlone(t *testing.T) {
