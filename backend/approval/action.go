@@ -1,7 +1,7 @@
 // Package approval decides whether a tool call may run.
 //
-// It guards against mistakes and careless prompt injection. It is not a
-// sandbox: it reads commands, and cannot know what a program will do.
+// It catches a model's slips, and crude orders planted in what the model reads.
+// It confines nothing: it reads commands, and cannot know what a program will do.
 package approval
 
 // Action is what a tool call is about to do, as far as safety is concerned.

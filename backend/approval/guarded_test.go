@@ -43,6 +43,8 @@ var guarded = map[string]string{
 	"reading Hermes's credentials": `
 		cat ~/.hermes/.env
 		cat ~/.hermes/*.json
+		strings ~/.hermes/browser/profile/Default/Cookies
+		tar cf logins.tar ~/.hermes/browser
 		base64 < ~/.hermes/profiles/work/.env
 		echo "$(<~/.hermes/.env)"
 		source ~/.hermes/.env
@@ -123,7 +125,7 @@ func TestGuardedFilesNeedAPersonInFileTools(t *testing.T) {
 				t.Errorf("writing %s: the question is %+v", name, q)
 			}
 		}
-		for _, name := range []string{".hermes/.env", ".hermes/auth.json", ".hermes/profiles/work/.env", ".ssh/id_ed25519"} {
+		for _, name := range []string{".hermes/.env", ".hermes/auth.json", ".hermes/profiles/work/.env", ".hermes/browser/profile/Cookies", ".ssh/id_ed25519"} {
 			d.expect("asks", approval.Action{Reads: []string{d.path(name)}})
 		}
 		for _, name := range []string{".hermes/hermes.db", ".hermes/hermes.db-wal", ".hermes/state.db"} {

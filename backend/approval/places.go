@@ -13,7 +13,7 @@ import (
 
 // Names inside the home of a profile.
 const (
-	credentialNames = ".env auth.json"
+	credentialNames = ".env auth.json browser"
 	policyNames     = credentialNames + " config.yaml shell-hooks-allowlist.json active_profile hermes.db run"
 	databaseNames   = "hermes.db state.db boards.db kanban.db projects.db"
 )
@@ -164,7 +164,7 @@ func (pl *places) credential(file string) bool {
 	name, _ := pl.entry(file)
 	// The environment of Hermes's own process has its keys too.
 	environ := strings.HasPrefix(file, "/proc/") && path.Base(file) == "environ"
-	return script.Among(name, credentialNames) || name == script.Unknown || environ || slices.Contains(pl.credentials, file)
+	return script.Among(name, credentialNames) || name == script.Unknown || environ || withinAny(pl.credentials, file)
 }
 
 // key reports whether file may be a private SSH key, which can have any name.
