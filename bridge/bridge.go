@@ -1,5 +1,5 @@
-// Package bridge is what the front end may call, and the socket that streams
-// to it. It holds no product logic.
+// Package bridge serves the front end: its calls, and a socket for its
+// events. It holds no product logic.
 //
 // Every exported method of a service is callable: through Wails's bindings in
 // the window, and through the socket in a browser.

@@ -51,7 +51,8 @@ func (l *callList) open(index *int) *call {
 	return c
 }
 
-// owner finds the call that f would continue: by index, then id, then the latest.
+// owner finds the call that f would continue. An index counts for more than
+// an id, and with neither it is the newest call.
 func (l callList) owner(f fragment) *call {
 	sameIndex := func(c *call) bool { return f.index != nil && c.index != nil && *c.index == *f.index }
 	sameID := func(c *call) bool { return f.id != "" && c.id == f.id }
