@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"hermes/backend/browser/files"
@@ -57,6 +57,7 @@ func suffixOf(link string) string {
 var (
 	// A scheme's colon is not followed by a port, and a drive letter is no scheme.
 	hasScheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+-]+:(\D|$)`)
+	onlyPort  = regexp.MustCompile(`^:\d+(/|$)`)
 	hostLike  = regexp.MustCompile(`^(?i)(localhost|\[[0-9a-f:.]+\]|[\pL\d_-]+(\.[\pL\d_-]+)+|[\w-]+:\d+)(:\d+)?([/?#]|$)`)
 )
 
@@ -72,13 +73,17 @@ func Locate(dir, text string) (Address, error) {
 	case hasScheme.MatchString(text):
 		return locateURL(text)
 	}
-	for _, suffix := range []string{"", suffixOf(text)} {
-		if path := fsutil.Abs(dir, strings.TrimSuffix(text, suffix)); exists(path) {
-			return locateFile(path, suffix)
+	// A file's own name may hold a # or a ?, so the longest that exists wins.
+	for end := len(text); end > 0; end = strings.LastIndexAny(text[:end], "?#") {
+		if path := fsutil.Abs(dir, text[:end]); exists(path) {
+			return locateFile(path, text[end:])
 		}
 	}
-	// As a host, report.pdf or notes.md would send the name of a missing file to the network.
-	if !hostLike.MatchString(text) || !strings.ContainsAny(text, "/:") && files.KindOf(text) != files.Code {
+	if onlyPort.MatchString(text) {
+		text = "localhost" + text
+	}
+	// As a host, report.pdf or main.go would send the name of a missing file to the network.
+	if !hostLike.MatchString(text) || namesFile(strings.TrimSuffix(text, suffixOf(text))) {
 		return Address{}, fmt.Errorf("there is no file %s, and it is not a web address", fsutil.Abs(dir, text))
 	}
 	u, err := url.Parse("https://" + text)
@@ -86,10 +91,18 @@ func Locate(dir, text string) (Address, error) {
 		return Address{}, err
 	}
 	host := strings.ToLower(u.Hostname())
-	if _, err := netip.ParseAddr(host); err == nil || !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost") {
+	_, isIP := parseIP(host)
+	// Such servers seldom have a certificate.
+	if u.Port() != "443" && (isIP || u.Port() != "" || privateName(host) || strings.HasSuffix(host, ".localhost") || strings.HasSuffix(host, ".test")) {
 		return Address{URL: "http://" + text}, nil
 	}
 	return Address{URL: "https://" + text}, nil
+}
+
+// namesFile knows the common endings of files, apart from those that sites have too, such as .rs and .sh.
+func namesFile(text string) bool {
+	endings := strings.Fields(".c .cpp .css .csv .go .h .java .js .json .jsx .log .php .py .rb .sql .toml .ts .tsx .txt .xml .yaml .yml")
+	return !strings.ContainsAny(text, "/:") && (files.KindOf(text) != files.Code || slices.Contains(endings, strings.ToLower(filepath.Ext(text))))
 }
 
 func locateURL(text string) (Address, error) {
@@ -104,6 +117,9 @@ func locateURL(text string) (Address, error) {
 		u, err := url.Parse(text)
 		if err != nil {
 			return Address{}, err
+		}
+		if u.Host != "" && u.Host != "localhost" {
+			return Address{}, fmt.Errorf("%s names another machine; a local file's address starts with file:///", text)
 		}
 		path := filepath.FromSlash(u.Path)
 		if len(path) > 1 && filepath.VolumeName(path[1:]) != "" { // /C:/…

@@ -28,7 +28,7 @@ type Options struct {
 	Profile string
 	// Remote is the debugging address of a running browser, to use instead of starting one.
 	Remote string
-	// Downloads is the folder for what pages download.
+	// Downloads is a folder for nothing but what pages download. Old entries are removed.
 	Downloads string
 	// Private returns a test for the local files that no page may be given.
 	Private    func() func(path string) bool
@@ -63,6 +63,9 @@ type Browser struct {
 	files   *files.Server
 	// turn is held to start or stop the process.
 	turn chan struct{}
+	// life ends with Close.
+	life context.Context
+	end  context.CancelCauseFunc
 
 	mu      sync.Mutex
 	process *process
@@ -71,7 +74,8 @@ type Browser struct {
 	scale   float64
 	ports   []int
 	lastID  int
-	closed  bool
+	// The rest belongs to whoever has the turn.
+	throwaway throwaway
 	// cookies are those that the browser itself forgets when it stops for being idle.
 	cookies sessionCookies
 }
@@ -79,6 +83,7 @@ type Browser struct {
 // New starts nothing.
 func New(o Options) *Browser {
 	b := &Browser{options: o, turn: make(chan struct{}, 1), scale: 1}
+	b.life, b.end = context.WithCancelCause(context.Background())
 	b.files = files.NewServer(o.Private, b.fileChanged)
 	return b
 }
@@ -90,7 +95,7 @@ func (b *Browser) SetScale(scale float64) {
 	b.scale = min(max(scale, 1), 3)
 }
 
-// Forbid keeps pages from a port of this machine.
+// Forbid keeps pages from a port of this machine. Their WebSockets obey from the process's next start.
 func (b *Browser) Forbid(port int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -124,11 +129,11 @@ func (b *Browser) running(ctx context.Context) (*process, error) {
 		return nil, context.Cause(ctx)
 	}
 	b.mu.Lock()
-	p, closed := b.process, b.closed
+	p := b.process
 	b.mu.Unlock()
 	switch {
-	case closed:
-		return nil, errors.New("the browser is closed")
+	case b.life.Err() != nil:
+		return nil, context.Cause(b.life)
 	case p != nil && p.Root.Context().Err() == nil:
 		return p, nil
 	}
@@ -141,18 +146,28 @@ func (b *Browser) running(ctx context.Context) (*process, error) {
 	return p, err
 }
 
-// stop puts every tab to sleep and ends the process. The caller has the turn.
+// stop ends the process. The caller has the turn.
 func (b *Browser) stop() {
 	b.mu.Lock()
+	p := b.retire()
+	b.mu.Unlock()
+	if p != nil {
+		p.close()
+	}
+}
+
+// retire puts every tab to sleep, and returns the process for closing. The caller has the lock.
+func (b *Browser) retire() *process {
 	p := b.process
 	b.process = nil
 	for _, page := range b.pages() {
 		page.drop("")
 	}
-	b.mu.Unlock()
-	if p != nil {
-		p.close()
+	for _, w := range b.windows {
+		w.abandonDownloads()
 	}
+	b.watchIdle()
+	return p
 }
 
 // pages returns the pages of every window. The caller has the lock.
@@ -167,9 +182,7 @@ func (b *Browser) pages() (pages []*Page) {
 	return pages
 }
 
-func (b *Browser) inUse() bool {
-	return slices.ContainsFunc(b.windows, func(w *Window) bool { return w.holds > 0 && slices.ContainsFunc(w.tabs, (*Tab).awake) })
-}
+func (b *Browser) inUse() bool { return slices.ContainsFunc(b.windows, (*Window).inUse) }
 
 // watchIdle keeps the timer running for just as long as nothing is in use. The
 // user's own browser is never stopped. The caller has the lock.
@@ -180,33 +193,36 @@ func (b *Browser) watchIdle() {
 		b.idle = nil
 	}
 	if idle && b.idle == nil && b.process.idleAfter > 0 {
-		b.idle = time.AfterFunc(b.process.idleAfter, b.stopIfIdle)
+		var timer *time.Timer
+		timer = time.AfterFunc(b.process.idleAfter, func() { b.stopIf(func() bool { return b.idle == timer }) })
+		b.idle = timer
 	}
 }
 
-func (b *Browser) stopIfIdle() {
+// stopIf stops the process and keeps its logins, if a condition holds under the lock.
+func (b *Browser) stopIf(stillIdle func() bool) {
 	b.turn <- struct{}{}
 	defer func() { <-b.turn }()
+	var p *process
 	b.mu.Lock()
-	p, inUse := b.process, b.inUse()
-	b.idle = nil
+	if stillIdle() {
+		p = b.retire()
+	}
 	b.mu.Unlock()
-	if p != nil && !inUse {
+	if p != nil {
 		b.cookies.save(p.Root)
-		b.stop()
+		p.close()
 	}
 }
 
 // Close ends the process for good, and waits for that.
 func (b *Browser) Close() {
+	b.end(errors.New("the browser is closed"))
 	b.turn <- struct{}{}
 	defer func() { <-b.turn }()
 	b.stop()
+	b.throwaway.remove()
 	b.files.Close()
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.closed = true
-	b.watchIdle()
 }
 
 func (b *Browser) newID() int {

@@ -15,9 +15,9 @@ import (
 type sessionCookies []*network.CookieParam
 
 func (s *sessionCookies) save(root *devtools.Session) {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
 	defer cancel()
-	all, _ := devtools.Call(ctx, root, storage.GetCookies, storage.GetCookiesParams{})
+	all, _ := devtools.Call(ctx, root, storage.GetCookies, storage.GetCookiesParams{}) // a browser that crashed has none
 	*s = nil
 	for _, c := range all.Cookies {
 		if c.Session {
@@ -29,9 +29,12 @@ func (s *sessionCookies) save(root *devtools.Session) {
 	}
 }
 
-func (s *sessionCookies) restore(root *devtools.Session) {
-	if len(*s) > 0 {
-		devtools.Send(root, storage.SetCookies, storage.SetCookiesParams{Cookies: *s})
+// restore waits, so that the first request has them.
+func (s *sessionCookies) restore(ctx context.Context, root *devtools.Session) {
+	if len(*s) > 0 && devtools.Do(ctx, root, storage.SetCookies, storage.SetCookiesParams{Cookies: *s}) != nil {
+		for _, c := range *s { // one that the browser refuses spoils the whole list
+			_ = devtools.Do(ctx, root, storage.SetCookies, storage.SetCookiesParams{Cookies: []*network.CookieParam{c}})
+		}
 	}
 	*s = nil
 }

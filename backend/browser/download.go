@@ -4,13 +4,18 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	protocol "github.com/chromedp/cdproto/browser"
 
 	"hermes/backend/browser/devtools"
 )
 
-const maxDownloads = 20
+const (
+	maxDownloads = 20
+	// keepDownloads is how long one that nobody moved stays on disk.
+	keepDownloads = 7 * 24 * time.Hour
+)
 
 // Download is a file that a page sent. It stays in Hermes's own folder until someone moves it.
 type Download struct {
@@ -24,7 +29,30 @@ type Download struct {
 	Path string `json:"path,omitempty"`
 }
 
+func (d *Download) running() bool { return d.State == "inProgress" }
+
+// abandonDownloads records that the browser has gone.
+func (w *Window) abandonDownloads() {
+	for _, d := range w.downloads {
+		if d.running() {
+			d.State = "canceled"
+			w.changed()
+		}
+	}
+}
+
+func sweepDownloads(root string) {
+	entries, _ := os.ReadDir(root)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepDownloads {
+			_ = os.RemoveAll(filepath.Join(root, entry.Name()))
+		}
+	}
+}
+
 func (b *Browser) receiveDownloads(p *process) {
+	sweepDownloads(b.options.Downloads)
+	_ = os.MkdirAll(b.options.Downloads, 0o700) // if that fails, so does each download
 	devtools.On(p.Root, protocol.DownloadWillBegin, func(e protocol.EventDownloadWillBegin) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
@@ -37,7 +65,7 @@ func (b *Browser) receiveDownloads(p *process) {
 		w := pages[i].tab.window
 		d := &Download{ID: e.GUID, Name: filepath.Base(e.SuggestedFilename), State: "inProgress"}
 		w.downloads = append(w.downloads[max(0, len(w.downloads)-maxDownloads+1):], d)
-		w.changed()
+		w.arrange()
 	})
 	devtools.On(p.Root, protocol.DownloadProgress, func(e protocol.EventDownloadProgress) {
 		b.mu.Lock()
@@ -45,7 +73,7 @@ func (b *Browser) receiveDownloads(p *process) {
 		for _, w := range b.windows {
 			if i := w.download(e.GUID); i >= 0 {
 				w.downloads[i].progress(e, b.options.Downloads)
-				w.changed()
+				w.arrange()
 			}
 		}
 	})
@@ -82,6 +110,6 @@ func (w *Window) TakeDownload(id string) (Download, bool) {
 		devtools.Send(p.Root, protocol.CancelDownload, protocol.CancelDownloadParams{GUID: id})
 	}
 	w.downloads = slices.Delete(w.downloads, i, i+1)
-	w.changed()
+	w.arrange()
 	return d, true
 }

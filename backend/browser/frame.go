@@ -11,6 +11,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
@@ -101,10 +102,16 @@ func (p *Page) followFrames(s *devtools.Session) {
 		if e.TargetInfo.Type == "iframe" {
 			p.ensureFrame(cdp.FrameID(e.TargetInfo.TargetID), e.TargetInfo.ParentFrameID, child)
 			p.attach(child)
+			// Calls to a frame whose process died would never be answered.
+			handle(p, child, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { p.forgetWorlds(child, "") })
 			return
 		}
-		devtools.Send(child, runtime.RunIfWaitingForDebugger, cdp.Empty{}) // a worker
-		devtools.Send(s, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
+		if e.TargetInfo.Type == "service_worker" { // other workers' requests pass through their page's guard
+			p.guard(child)
+		} else {
+			defer devtools.Send(s, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: e.SessionID})
+		}
+		devtools.Send(child, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	})
 	p.followWorlds(s)
 	devtools.Send(s, page.Enable, page.EnableParams{})
@@ -142,17 +149,10 @@ func (p *Page) followWorlds(s *devtools.Session) {
 			f.Session, f.World, f.Document = s, e.Context.ID, e.Context.UniqueID
 		}
 	})
-	forget := func(gone func(*Frame) bool) {
-		for _, f := range p.frames {
-			if f.Session == s && gone(f) {
-				f.World, f.Document = 0, ""
-			}
-		}
-	}
 	handle(p, s, runtime.ExecutionContextDestroyed, func(e runtime.EventExecutionContextDestroyed) {
-		forget(func(f *Frame) bool { return f.Document == e.ExecutionContextUniqueID })
+		p.forgetWorlds(s, e.ExecutionContextUniqueID)
 	})
-	handle(p, s, runtime.ExecutionContextsCleared, func(runtime.EventExecutionContextsCleared) { forget(func(*Frame) bool { return true }) })
+	handle(p, s, runtime.ExecutionContextsCleared, func(runtime.EventExecutionContextsCleared) { p.forgetWorlds(s, "") })
 	devtools.On(s, runtime.BindingCalled, func(e runtime.EventBindingCalled) {
 		frames := p.Frames()
 		i := slices.IndexFunc(frames, func(f Frame) bool { return f.Session == s && f.World == e.ExecutionContextID })
@@ -164,14 +164,25 @@ func (p *Page) followWorlds(s *devtools.Session) {
 	})
 }
 
+// forgetWorlds records the end of one document of a session or, given "", of all.
+func (p *Page) forgetWorlds(s *devtools.Session, document string) {
+	for _, f := range p.frames {
+		if f.Session == s && (document == "" || f.Document == document) {
+			f.World, f.Document = 0, ""
+		}
+	}
+}
+
 func (p *Page) receive(s Signal) {
 	if s.Kind != "title" {
 		p.tab.window.emit(s)
 		return
 	}
 	defer p.lock()()
-	_ = json.Unmarshal(s.Data, &p.tab.title)
-	p.tab.window.changed()
+	if p.tab.page == p {
+		_ = json.Unmarshal(s.Data, &p.tab.title)
+		p.tab.window.changed()
+	}
 }
 
 // Call calls a top-level function of an extension's script, waits for any promise,

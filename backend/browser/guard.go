@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,21 +23,28 @@ import (
 var (
 	ErrMetadata = errors.New("that is a cloud metadata address, which hands out credentials, so it is refused")
 	ErrOwnPort  = errors.New("that is Hermes's own port, which pages may not open")
+	ErrDistant  = errors.New("the connected browser is on another machine, so it gets no private address and no local file")
 )
 
 // Where clouds give a machine its credentials.
 var (
 	metadataHosts = []string{"metadata", "metadata.google.internal", "metadata.goog", "instance-data", "instance-data.ec2.internal"}
-	metadataIPs   = []string{"100.100.100.200", "192.0.0.192", "fd00:ec2::254", "fd20:ce::254"}
+	metadataIPs   = []string{"100.100.100.200", "168.63.129.16", "192.0.0.192", "fd00:ec2::23", "fd00:ec2::254", "fd20:ce::254"}
 	linkLocal     = netip.MustParsePrefix("169.254.0.0/16")
+	carrierNAT    = netip.MustParsePrefix("100.64.0.0/10")
 )
 
 // resolverRules is the browser's own, coarser guard. It covers what is not
 // checked one by one: images, scripts, WebSockets and workers.
 func resolverRules(ports []int) string {
-	hosts := slices.Concat(metadataHosts, metadataIPs, []string{"169.254.*"})
+	hosts := slices.Concat(metadataHosts, metadataIPs, []string{"169.254.*", "::ffff:a9fe:*"})
+	for _, name := range metadataHosts {
+		hosts = append(hosts, name+".")
+	}
 	for _, port := range ports {
-		hosts = append(hosts, fmt.Sprint("127.0.0.1:", port), fmt.Sprint("localhost:", port))
+		for host := range strings.FieldsSeq("127.* 0.0.0.0 [::*] localhost localhost. *.localhost *.localhost.") {
+			hosts = append(hosts, fmt.Sprint(host, ":", port))
+		}
 	}
 	return "--host-resolver-rules=MAP " + strings.Join(hosts, " ~NOTFOUND, MAP ") + " ~NOTFOUND"
 }
@@ -46,46 +54,103 @@ func (b *Browser) Check(ctx context.Context, address string) error {
 	b.mu.Lock()
 	ports := b.ports
 	b.mu.Unlock()
-	return check(ctx, address, ports, net.DefaultResolver.LookupNetIP)
+	return rules{ports, b.Distant(), net.DefaultResolver.LookupNetIP}.check(ctx, address)
 }
 
-type lookup func(ctx context.Context, network, host string) ([]netip.Addr, error)
+// Distant reports whether the browser is on another machine.
+func (b *Browser) Distant() bool {
+	if b.options.Remote == "" {
+		return false
+	}
+	e, _ := devtools.ParseEndpoint(b.options.Remote)
+	return !e.Local()
+}
 
-func check(ctx context.Context, address string, ports []int, resolve lookup) error {
-	u, err := url.Parse(address)
+type rules struct {
+	ports   []int
+	distant bool
+	resolve func(ctx context.Context, network, host string) ([]netip.Addr, error)
+}
+
+func (r rules) check(ctx context.Context, address string) error {
+	// Go is stricter than browsers about the rest, and only the host matters here.
+	scheme, rest, _ := strings.Cut(address, ":")
+	if scheme = strings.ToLower(scheme); scheme != "http" && scheme != "https" {
+		return nil
+	}
+	if rest = strings.TrimLeft(rest, `/\`); strings.ContainsAny(rest, `/\?#`) {
+		rest = rest[:strings.IndexAny(rest, `/\?#`)]
+	}
+	u, err := url.Parse("//" + rest[strings.LastIndex(rest, "@")+1:])
 	if err != nil {
-		// Go is stricter than browsers about paths, and only the host matters here.
-		scheme, rest, _ := strings.Cut(address, "://")
-		host, _, _ := strings.Cut(rest, "/")
-		if u, err = url.Parse(scheme + "://" + host); err != nil {
+		return fmt.Errorf("%s is not a valid address", clip(address))
+	}
+	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
+	port, _ := strconv.Atoi(cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[scheme]))
+
+	var ips []netip.Addr
+	switch ip, isIP := parseIP(host); {
+	case isIP:
+		ips = append(ips, ip)
+	case slices.Contains(metadataHosts, host):
+		return ErrMetadata
+	case host == "localhost" || strings.HasSuffix(host, ".localhost"):
+		ips = append(ips, netip.IPv6Loopback())
+	case r.distant && privateName(host):
+		return ErrDistant
+	case r.distant || scheme == "http": // neither a metadata service nor Hermes has a certificate
+		ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+		defer cancel()
+		ips, _ = r.resolve(ctx, "ip", host) // the browser reports a name that does not exist
+	}
+	for _, ip := range ips {
+		if err := r.checkIP(ip.Unmap().WithZone(""), port); err != nil {
 			return err
 		}
 	}
-	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
-	port, _ := strconv.Atoi(u.Port())
-	own := slices.Contains(ports, port)
+	return nil
+}
 
-	var ips []netip.Addr
-	if ip, err := netip.ParseAddr(host); err == nil {
-		ips = append(ips, ip)
-	} else if slices.Contains(metadataHosts, host) {
+func (r rules) checkIP(ip netip.Addr, port int) error {
+	switch {
+	case linkLocal.Contains(ip) || slices.Contains(metadataIPs, ip.String()):
 		return ErrMetadata
-	} else if host == "localhost" || strings.HasSuffix(host, ".localhost") {
-		ips = append(ips, netip.IPv6Loopback())
-	} else if u.Scheme == "http" { // neither a metadata service nor Hermes has a certificate
-		ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-		defer cancel()
-		ips, _ = resolve(ctx, "ip", host) // the browser reports a name that does not exist
-	}
-	for _, ip := range ips {
-		switch ip = ip.Unmap().WithZone(""); {
-		case linkLocal.Contains(ip) || slices.Contains(metadataIPs, ip.String()):
-			return ErrMetadata
-		case own && (ip.IsLoopback() || ip.IsUnspecified()):
-			return ErrOwnPort
-		}
+	case r.distant && (!ip.IsGlobalUnicast() || ip.IsPrivate() || carrierNAT.Contains(ip)):
+		return ErrDistant
+	case slices.Contains(r.ports, port) && (ip.IsLoopback() || ip.IsUnspecified()):
+		return ErrOwnPort
 	}
 	return nil
+}
+
+// privateName reports whether a name has a meaning only inside some network.
+func privateName(host string) bool {
+	i := strings.LastIndex(host, ".")
+	return i < 0 || slices.Contains([]string{"local", "internal", "lan", "home", "corp", "arpa"}, host[i+1:])
+}
+
+// parseIP also reads the forms that browsers take for IPv4, such as 127.1, 0x7f000001 and 0177.0.0.1.
+func parseIP(host string) (netip.Addr, bool) {
+	if ip, err := netip.ParseAddr(host); err == nil {
+		return ip, true
+	}
+	parts := strings.Split(host, ".")
+	if len(parts) > 4 {
+		return netip.Addr{}, false
+	}
+	var value uint64
+	for i, part := range parts {
+		bits := 8
+		if i == len(parts)-1 { // the last fills the remaining bytes
+			bits = 32 - 8*i
+		}
+		n, err := strconv.ParseUint(part, 0, bits)
+		if err != nil {
+			return netip.Addr{}, false
+		}
+		value = value<<bits | n
+	}
+	return netip.AddrFrom4([4]byte{byte(value >> 24), byte(value >> 16), byte(value >> 8), byte(value)}), true
 }
 
 // guard checks each request whose answer a page or the agent could read, and
@@ -99,12 +164,18 @@ func (p *Page) guard(s *devtools.Session) {
 				return
 			}
 			defer p.lock()()
-			p.log.refusal = err
+			if e.ResourceType == network.ResourceTypeDocument {
+				p.log.refusal = err
+			}
 			devtools.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
 		}()
 	})
 	params := fetch.EnableParams{HandleAuthRequests: new(true)}
-	for _, kind := range []network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeXHR, network.ResourceTypeFetch} {
+	kinds := []network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeXHR, network.ResourceTypeFetch}
+	if p.tab.window.browser.options.Remote != "" { // it has no resolverRules, so every kind is checked
+		kinds = []network.ResourceType{""}
+	}
+	for _, kind := range kinds {
 		params.Patterns = append(params.Patterns, &fetch.RequestPattern{URLPattern: "http*", ResourceType: kind})
 	}
 	devtools.Send(s, fetch.Enable, params)

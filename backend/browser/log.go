@@ -96,9 +96,19 @@ func (p *Page) Requests() []Request {
 
 // forgetRequests drops those of the document that a frame has left, whose end is not always reported.
 func (p *Page) forgetRequests(to *cdp.Frame) {
-	maps.DeleteFunc(p.requests, func(_ network.RequestID, r Request) bool {
-		return (to.ParentID == "" || r.frame == to.ID) && r.loader != to.LoaderID
-	})
+	for id, r := range p.requests {
+		if (to.ParentID == "" || r.frame == to.ID) && r.loader != to.LoaderID {
+			p.abandon(id)
+		}
+	}
+}
+
+// abandon forgets a request that got no answer, and withdraws any sign-in that it waited for.
+func (p *Page) abandon(id network.RequestID) {
+	if r, ok := p.requests[id]; ok {
+		delete(p.requests, id)
+		p.clearPrompts(func(q *prompt) bool { return q.Kind == SignIn && q.url == r.URL })
+	}
 }
 
 func (p *Page) followLog(s *devtools.Session) {
@@ -135,7 +145,7 @@ func (p *Page) followLog(s *devtools.Session) {
 		if r, ok := p.requests[e.RequestID]; ok && !e.Canceled {
 			p.logFailure(r, cmp.Or(e.ErrorText, string(e.BlockedReason)))
 		}
-		delete(p.requests, e.RequestID)
+		p.abandon(e.RequestID)
 	})
 	handle(p, s, network.LoadingFinished, func(e network.EventLoadingFinished) { delete(p.requests, e.RequestID) })
 	devtools.Send(s, protocol.Enable, cdp.Empty{})

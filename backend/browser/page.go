@@ -38,9 +38,12 @@ type Page struct {
 	frames        []*Frame
 	loading       bool
 	back, forward bool
-	log           log
-	requests      map[network.RequestID]Request
-	prompts       []*prompt
+	// historyReads counts the changes that back and forward do not reflect yet.
+	historyReads int
+	askedForTab  time.Time
+	log          log
+	requests     map[network.RequestID]Request
+	prompts      []*prompt
 	// free ends when a prompt stops the page, and is then replaced.
 	free  context.Context
 	block context.CancelCauseFunc
@@ -92,6 +95,7 @@ func (p *Page) lock() (unlock func()) { return p.tab.window.lock() }
 func (p *Page) attach(s *devtools.Session) {
 	p.followFrames(s)
 	p.followLog(s)
+	p.followLinks(s)
 	p.followChoosers(s)
 	p.guard(s)
 	if p.process.headless {
@@ -196,7 +200,7 @@ func (p *Page) followLoading() {
 	setLoading := func(frame cdp.FrameID, loading bool) {
 		if frame == p.frames[0].ID {
 			p.loading = loading
-			go p.readHistory()
+			p.refreshHistory()
 		}
 	}
 	handle(p, p.Session, page.FrameStartedLoading, func(e page.EventFrameStartedLoading) { setLoading(e.FrameID, true) })
@@ -206,13 +210,25 @@ func (p *Page) followLoading() {
 // arrived records the main frame's address. The caller has the lock.
 func (p *Page) arrived(url string) {
 	p.tab.address = p.tab.window.browser.addressOf(url)
-	go p.readHistory()
+	p.refreshHistory()
 }
 
-func (p *Page) readHistory() {
-	if history, err := devtools.Call(p.life, p.Session, page.GetNavigationHistory, cdp.Empty{}); err == nil {
-		defer p.lock()()
-		p.back, p.forward = historyEntry(history, -1) != nil, historyEntry(history, 1) != nil
-		p.tab.window.changed()
+// refreshHistory keeps one reader at work, so that an older answer never replaces a newer one.
+func (p *Page) refreshHistory() {
+	if p.historyReads++; p.historyReads > 1 {
+		return
 	}
+	go func() {
+		for due := 1; due > 0; {
+			history, err := devtools.Call(p.life, p.Session, page.GetNavigationHistory, cdp.Empty{})
+			unlock := p.lock()
+			if err == nil {
+				p.back, p.forward = historyEntry(history, -1) != nil, historyEntry(history, 1) != nil
+				p.tab.window.changed()
+			}
+			p.historyReads -= due
+			due = p.historyReads
+			unlock()
+		}
+	}()
 }

@@ -4,16 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
-	"github.com/gofrs/flock"
 
 	"hermes/backend/browser/chrome"
 	"hermes/backend/browser/devtools"
@@ -29,8 +26,8 @@ type process struct {
 	idleAfter time.Duration
 	started   time.Time
 	cleanups  []func()
-	// creating counts the pages that we have asked for and not yet got. It is under the Browser's lock.
-	creating int
+	// listed is set once the browser has named the pages that it already had. It is under the Browser's lock.
+	listed bool
 }
 
 func (p *process) close() {
@@ -42,6 +39,7 @@ func (p *process) close() {
 func (b *Browser) launch(ctx context.Context) (*process, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, time.Minute, errors.New("it gave no answer in a minute"))
 	defer cancel()
+	defer context.AfterFunc(b.life, cancel)()
 	p := &process{started: time.Now()}
 	connect := b.startOwn
 	if b.options.Remote != "" {
@@ -62,7 +60,13 @@ func (b *Browser) dial(ctx context.Context, p *process) (err error) {
 	if p.Conn, err = devtools.Dial(ctx, b.options.Remote); err != nil {
 		return fmt.Errorf("cannot connect to the browser: %w", err)
 	}
-	p.cleanups = append(p.cleanups, p.Close)
+	p.cleanups = append(p.cleanups, func() {
+		// An answer shows that the browser has had the orders to close our tabs.
+		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+		defer cancel()
+		_ = devtools.Do(ctx, p.Root, protocol.GetVersion, cdp.Empty{})
+		p.Close()
+	})
 	return nil
 }
 
@@ -72,7 +76,7 @@ func (b *Browser) startOwn(ctx context.Context, p *process) error {
 	if err != nil {
 		return err
 	}
-	profile, err := p.claim(b.options.Profile)
+	profile, err := b.claimProfile(p)
 	if err != nil {
 		return err
 	}
@@ -93,23 +97,6 @@ func (b *Browser) startOwn(ctx context.Context, p *process) error {
 	return nil
 }
 
-// claim returns the lasting profile if no other process has it, and otherwise a throwaway one.
-func (p *process) claim(lasting string) (string, error) {
-	if lasting != "" {
-		if err := os.MkdirAll(lasting, 0o700); err != nil {
-			return "", err
-		}
-		lock := flock.New(lasting + ".lock")
-		if free, _ := lock.TryLock(); free {
-			p.cleanups = append(p.cleanups, func() { _ = lock.Unlock() })
-			return lasting, nil
-		}
-	}
-	dir, err := os.MkdirTemp("", "hermes-browser-")
-	p.throwaway, p.cleanups = true, append(p.cleanups, func() { _ = os.RemoveAll(dir) })
-	return dir, err
-}
-
 func (b *Browser) prepare(ctx context.Context, p *process) error {
 	version, err := devtools.Call(ctx, p.Root, protocol.GetVersion, cdp.Empty{})
 	if err != nil {
@@ -121,40 +108,16 @@ func (b *Browser) prepare(ctx context.Context, p *process) error {
 	context.AfterFunc(p.Root.Context(), func() { b.processEnded(p) })
 	if b.options.Remote == "" {
 		b.receiveDownloads(p)
-		b.cookies.restore(p.Root)
+		b.cookies.restore(ctx, p.Root)
 	}
 	// New pages wait for us, so that a pop-up is set up before its first script or request.
-	return devtools.Do(ctx, p.Root, target.SetAutoAttach, target.SetAutoAttachParams{
+	err = devtools.Do(ctx, p.Root, target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: "page"}},
 	})
-}
-
-// pageAppeared makes a tab of a pop-up, and lets any other page go on.
-func (b *Browser) pageAppeared(p *process, e target.EventAttachedToTarget) {
-	if !e.WaitingForDebugger {
-		return
-	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	var opener *Page
-	for _, page := range b.pages() {
-		// A link that was opened in a new tab has no opener, so it goes to the page that was last shown.
-		orphan := e.TargetInfo.OpenerID == "" && p.creating == 0 && b.options.Remote == ""
-		if page.id == e.TargetInfo.OpenerID || orphan && (opener == nil || page.shownAt.After(opener.shownAt)) {
-			opener = page
-		}
-	}
-	session := p.Root.Child(e.SessionID)
-	switch {
-	case opener == nil:
-		devtools.Send(session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-	case len(opener.tab.window.tabs) >= maxTabs:
-		devtools.Send(p.Root, target.CloseTarget, target.CloseTargetParams{TargetID: e.TargetInfo.TargetID})
-	default:
-		t := opener.tab.window.add()
-		t.opener, t.address = opener.tab, Address{URL: e.TargetInfo.URL}
-		t.adopt(p, e.TargetInfo.TargetID, e.SessionID, session)
-	}
+	p.listed = true
+	return err
 }
 
 // pageClosed removes the tab of a page that closed itself.
@@ -179,5 +142,11 @@ func (b *Browser) processEnded(p *process) {
 		if page.process == p {
 			page.drop(problem)
 		}
+	}
+	if b.process == p {
+		for _, w := range b.windows {
+			w.abandonDownloads()
+		}
+		b.watchIdle()
 	}
 }

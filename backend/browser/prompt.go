@@ -53,21 +53,29 @@ type prompt struct {
 	Prompt
 	// answer must not block.
 	answer func(Reply)
+	// url is that of the request that waits for a sign-in.
+	url string
 }
 
 func (q *prompt) isDialog() bool { return q.Kind != SignIn && q.Kind != ChooseFile }
 
-func (p *Page) ask(q Prompt, answer func(Reply)) {
+func (p *Page) ask(q Prompt, answer func(Reply)) *prompt {
 	q.ID = p.tab.window.browser.newID()
-	if p.prompts = append(p.prompts, &prompt{q, answer}); q.Kind != ChooseFile {
+	asked := &prompt{Prompt: q, answer: answer}
+	if p.prompts = append(p.prompts, asked); q.Kind != ChooseFile {
 		p.block(&PromptError{q})
 	}
+	return asked
 }
 
 func (p *Page) clearPrompts(gone func(*prompt) bool) {
 	p.prompts = slices.DeleteFunc(p.prompts, gone)
-	if p.free.Err() != nil && !slices.ContainsFunc(p.prompts, func(q *prompt) bool { return q.Kind != ChooseFile }) {
-		p.unblock()
+	if p.free.Err() == nil {
+		return
+	}
+	p.unblock()
+	if i := slices.IndexFunc(p.prompts, func(q *prompt) bool { return q.Kind != ChooseFile }); i >= 0 {
+		p.block(&PromptError{p.prompts[i].Prompt})
 	}
 }
 
@@ -79,6 +87,9 @@ func (p *Page) Answer(id int, r Reply) error {
 	i := slices.IndexFunc(p.prompts, func(q *prompt) bool { return q.ID == id })
 	if i < 0 {
 		return errors.New("that dialog is no longer open")
+	}
+	if r.Accept && len(r.Files) > 0 && p.tab.window.browser.Distant() {
+		return ErrDistant
 	}
 	p.prompts[i].answer(r)
 	p.clearPrompts(func(q *prompt) bool { return q.ID == id })
@@ -121,7 +132,7 @@ func (p *Page) followChoosers(s *devtools.Session) {
 				response = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: r.Text, Password: r.Password}
 			}
 			devtools.Send(s, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: response})
-		})
+		}).url = e.Request.URL
 	})
 	if p.process.headless { // a real window has a chooser of its own, for its user
 		devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -160,14 +161,7 @@ func (t *Tab) Go(ctx context.Context, to Address) (err error) {
 	count(1)
 	defer count(-1)
 	b := t.window.browser
-	if to.Path == "" {
-		err = b.Check(ctx, to.URL)
-	} else {
-		var base string
-		base, err = b.files.Share(to.Path)
-		to.URL = base + to.suffix
-	}
-	if err != nil {
+	if to.URL, err = b.admit(ctx, to); err != nil {
 		return err
 	}
 	t.dropIfStuck(ctx)
@@ -190,6 +184,23 @@ func (t *Tab) Go(ctx context.Context, to Address) (err error) {
 		return err
 	}
 	return p.navigate(ctx, to.URL)
+}
+
+// admit returns the URL by which the browser may have an address.
+func (b *Browser) admit(ctx context.Context, a Address) (string, error) {
+	scheme, _, _ := strings.Cut(strings.ToLower(a.URL), ":")
+	switch {
+	case a.Path != "" && b.Distant():
+		return "", ErrDistant
+	case a.Path != "":
+		base, err := b.files.Share(a.Path)
+		return base + a.suffix, err
+	case a.URL == "" || a.URL == blank:
+		return blank, nil
+	case scheme != "http" && scheme != "https":
+		return "", fmt.Errorf("%s: addresses cannot be opened; give a web address or a file", scheme)
+	}
+	return a.URL, b.Check(ctx, a.URL)
 }
 
 // Reload loads the tab's address again, in a new page if the old one is stuck or gone. It does not wait for the load.
@@ -216,11 +227,20 @@ func (t *Tab) dropIfStuck(ctx context.Context) {
 	if p == nil {
 		return
 	}
-	p.dismissPrompts()
-	if p.Stuck(ctx, 3*time.Second) {
-		defer t.window.lock()()
-		p.drop("")
+	if t.Info().Loading { // a page that waits for a server does not answer either
+		devtools.Send(p.Session, page.StopLoading, cdp.Empty{})
 	}
+	for range 5 { // or it opens one dialog after another
+		p.dismissPrompts()
+		if p.Stuck(ctx, 3*time.Second) {
+			break
+		}
+		if len(t.Info().Prompts) == 0 {
+			return
+		}
+	}
+	defer t.window.lock()()
+	p.drop("")
 }
 
 // wake returns the tab's page, and whether it had to make a blank one.
@@ -243,18 +263,19 @@ func (t *Tab) wake(ctx context.Context) (p *Page, woke bool, err error) {
 }
 
 func (t *Tab) newPage(ctx context.Context) (*Page, error) {
+	count := func(n int) {
+		defer t.window.lock()()
+		t.window.waking += n
+		t.window.browser.watchIdle()
+	}
+	count(1)
+	defer count(-1)
 	process, err := t.window.browser.running(ctx)
 	if err != nil {
 		return nil, err
 	}
-	count := func(n int) {
-		defer t.window.lock()()
-		process.creating += n
-	}
-	count(1)
-	defer count(-1)
 	// Once asked for, the page is seen through, or it would be left open with no tab.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
 	created, err := devtools.Call(ctx, process.Root, target.CreateTarget, target.CreateTargetParams{URL: blank, NewWindow: &process.headless})
 	if err != nil {
@@ -266,12 +287,18 @@ func (t *Tab) newPage(ctx context.Context) (*Page, error) {
 	}
 	unlock := t.window.lock()
 	p := t.adopt(process, created.TargetID, attached.SessionID, process.Root.Child(attached.SessionID))
-	if !slices.Contains(t.window.tabs, t) {
+	// Meanwhile the tab may have been closed or sent to a file, or the browser may have ended.
+	if !slices.Contains(t.window.tabs, t) || !t.address.Kind().InBrowser() || t.window.browser.process != process || process.Root.Context().Err() != nil {
 		p.drop("")
 	}
 	unlock()
 	// The answer comes after those to all that adopt sent.
-	return p, devtools.Do(ctx, p.Session, page.GetFrameTree, cdp.Empty{})
+	if err := devtools.Do(ctx, p.Session, page.GetFrameTree, cdp.Empty{}); err != nil {
+		defer t.window.lock()()
+		p.drop("")
+		return nil, fmt.Errorf("cannot open a tab: %w", err)
+	}
+	return p, nil
 }
 
 // fileChanged shows a file anew wherever it is, or is used by a page of the same folder.
@@ -280,7 +307,7 @@ func (b *Browser) fileChanged(path string, usedBy func(url string) bool) {
 	defer b.mu.Unlock()
 	for _, w := range b.windows {
 		for _, t := range w.tabs {
-			if t.page != nil && usedBy(t.address.URL) {
+			if t.page != nil && slices.ContainsFunc(t.page.frames, func(f *Frame) bool { return usedBy(f.URL) }) {
 				devtools.Send(t.page.Session, page.Reload, page.ReloadParams{})
 			} else if t.address.Path == path {
 				t.version++

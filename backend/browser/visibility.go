@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"slices"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/browser"
@@ -21,7 +22,7 @@ func (p *Page) findHome() {
 	defer p.lock()()
 	if p.home = found.WindowID; p.shown {
 		p.setWindowState(protocol.WindowStateNormal)
-	} else if p.tab.opener == nil {
+	} else if !slices.ContainsFunc(p.tab.window.browser.pages(), func(o *Page) bool { return o.shown && (o.home == p.home || o.home == 0) }) {
 		p.setWindowState(protocol.WindowStateMinimized)
 	}
 }

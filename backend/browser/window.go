@@ -2,8 +2,10 @@ package browser
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
+	"sync"
 )
 
 const maxTabs = 20
@@ -16,6 +18,8 @@ type Window struct {
 	holds    int
 	viewport Viewport
 	control  control
+	// waking counts the tabs that are getting a page.
+	waking int
 
 	downloads []*Download
 	change    chan struct{}
@@ -65,6 +69,8 @@ func (w *Window) Close() {
 		w.tabs[0].remove()
 	}
 	w.browser.windows = slices.DeleteFunc(w.browser.windows, func(o *Window) bool { return o == w })
+	w.control = control{} // nobody is left to hand back
+	w.arrange()
 }
 
 // Hold says that someone is using or looking at the window. Until every hold is
@@ -77,7 +83,12 @@ func (w *Window) Hold() (release func()) {
 		w.arrange()
 	}
 	add(1)
-	return func() { add(-1) }
+	return sync.OnceFunc(func() { add(-1) })
+}
+
+// inUse reports whether stopping the browser would interrupt something.
+func (w *Window) inUse() bool {
+	return w.waking > 0 || w.holds > 0 && slices.ContainsFunc(w.tabs, (*Tab).awake) || slices.ContainsFunc(w.downloads, (*Download).running)
 }
 
 // Resize lays pages out for a new size.
@@ -106,6 +117,9 @@ func (w *Window) arrange() {
 // NewTab adds a blank tab and makes it the active one.
 func (w *Window) NewTab() (*Tab, error) {
 	defer w.lock()()
+	if !slices.Contains(w.browser.windows, w) {
+		return nil, errors.New("this chat's tabs have been closed")
+	}
 	if len(w.tabs) >= maxTabs {
 		return nil, fmt.Errorf("%d tabs are open, which is the limit; close one first", maxTabs)
 	}

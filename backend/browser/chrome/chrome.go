@@ -2,10 +2,12 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -37,6 +39,8 @@ var flags = []string{
 	"--disable-features=Translate,MediaRouter,OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying,BackForwardCache",
 	"--password-store=basic", "--use-mock-keychain", "--disable-hang-monitor", "--hide-crash-restore-bubble",
 	"--force-color-profile=srgb", "--allow-pre-commit-input",
+	// These two services have no switch, so they get a port that nothing can listen on. Pages are not affected.
+	"--gaia-url=http://127.0.0.1:0", "--component-updater=url-source=http://127.0.0.1:0",
 }
 
 // Process is a running browser. It listens on no port, and it exits when its
@@ -49,6 +53,10 @@ type Process struct {
 
 // Start returns once the browser answers. The context bounds only the start.
 func Start(ctx context.Context, o Options) (*Process, error) {
+	home, _ := os.UserHomeDir()
+	if err := cmp.Or(checkSnap(o, home), checkDisplay(o, runtime.GOOS)); err != nil {
+		return nil, err
+	}
 	cmd := exec.Command(o.Executable, append([]string{"--user-data-dir=" + o.Profile}, flags...)...)
 	if !o.Headed {
 		// Pages would otherwise be told that there is no mouse, and drop their hover styles.
@@ -69,6 +77,7 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	go func() {
 		defer close(p.exited)
 		_ = cmd.Wait()
+		killFamily(cmd.Process) // now, before the group's id can pass to a stranger
 		conn.Close()
 	}()
 	if err := devtools.Do(ctx, conn.Root, browser.GetVersion, cdp.Empty{}); err != nil {
@@ -106,16 +115,16 @@ func startPiped(cmd *exec.Cmd) (*devtools.Conn, error) {
 
 // Close lets the browser save its profile, and kills it if that takes too long.
 func (p *Process) Close() {
-	go devtools.Send(p.Root, browser.Close, cdp.Empty{}) // a stuck browser may not even read
+	devtools.Send(p.Root, browser.Close, cdp.Empty{})
 	select {
 	case <-p.exited:
-	case <-time.After(5 * time.Second):
+	case <-time.After(10 * time.Second):
+		p.kill()
 	}
-	p.kill()
 }
 
 func (p *Process) kill() {
-	killFamily(p.cmd.Process)
+	_ = p.cmd.Process.Kill()
 	<-p.exited
 }
 

@@ -14,7 +14,8 @@ import (
 // ErrNotFound says how to get a browser.
 var ErrNotFound = errors.New("no browser was found: install Chrome, Chromium, Edge or Brave, or set browser.executable in config.yaml")
 
-// Find returns the configured browser or, if that is empty, the first that is installed.
+// Find returns the configured browser or, if that is empty, the first that
+// is installed. A snap comes last, since it is kept from many folders.
 func Find(configured string) (string, error) {
 	if configured != "" {
 		if filepath.Base(configured) != configured {
@@ -26,10 +27,16 @@ func Find(configured string) (string, error) {
 		}
 		return path, nil
 	}
+	var snap string
 	for _, name := range candidates(runtime.GOOS, os.Getenv) {
-		if path, err := exec.LookPath(name); err == nil {
+		if path, err := exec.LookPath(name); err == nil && !isSnap(path) {
 			return path, nil
+		} else if err == nil && snap == "" {
+			snap = path
 		}
+	}
+	if snap != "" {
+		return snap, nil
 	}
 	return "", ErrNotFound
 }

@@ -60,9 +60,12 @@ type Conn struct {
 	Root *Session
 
 	transport Transport
-	writing   sync.Mutex
+	// queued says that the outbox has something.
+	queued chan struct{}
 
-	mu       sync.Mutex
+	mu sync.Mutex
+	// outbox keeps a browser that has stopped reading from blocking those who send to it.
+	outbox   [][]byte
 	lastID   int64
 	calls    map[int64]chan message
 	sessions map[target.SessionID]*Session
@@ -79,9 +82,10 @@ type Session struct {
 
 // NewConn takes over a transport.
 func NewConn(t Transport) *Conn {
-	c := &Conn{transport: t, calls: map[int64]chan message{}, sessions: map[target.SessionID]*Session{}}
+	c := &Conn{transport: t, queued: make(chan struct{}, 1), calls: map[int64]chan message{}, sessions: map[target.SessionID]*Session{}}
 	c.Root = (&Session{conn: c, life: context.Background()}).Child("")
 	go c.read()
+	go c.write()
 	return c
 }
 
@@ -123,6 +127,26 @@ func (c *Conn) read() {
 			continue
 		}
 		c.dispatch(m)
+	}
+}
+
+func (c *Conn) write() {
+	for {
+		select {
+		case <-c.queued:
+		case <-c.Root.life.Done():
+			return
+		}
+		c.mu.Lock()
+		batch := c.outbox
+		c.outbox = nil
+		c.mu.Unlock()
+		for _, data := range batch {
+			if c.transport.Write(data) != nil {
+				c.Close()
+				return
+			}
+		}
 	}
 }
 
@@ -171,9 +195,9 @@ func On[E any](s *Session, event cdp.Event[E], handle func(E)) (stop func()) {
 	}
 }
 
-// Send issues a command whose outcome does not matter. Commands reach a session in the order of their issue.
+// Send issues a command whose outcome does not matter, and never blocks. Commands reach a session in the order of their issue.
 func Send[P, R any](s *Session, command cdp.Command[P, R], params P) {
-	_, _ = s.write(command.Method, params, nil)
+	_, _ = s.issue(command.Method, params, nil)
 }
 
 // Call issues a command and waits for its result. If ctx ends first, it returns the cause of that.
@@ -182,7 +206,7 @@ func Call[P, R any](ctx context.Context, s *Session, command cdp.Command[P, R], 
 		return result, context.Cause(ctx)
 	}
 	reply := make(chan message, 1)
-	id, err := s.write(command.Method, params, reply)
+	id, err := s.issue(command.Method, params, reply)
 	defer func() {
 		s.conn.mu.Lock()
 		defer s.conn.mu.Unlock()
@@ -191,18 +215,22 @@ func Call[P, R any](ctx context.Context, s *Session, command cdp.Command[P, R], 
 	if err != nil {
 		return result, err
 	}
+	var m message
 	select {
-	case m := <-reply:
-		if m.Error != nil {
-			return result, fmt.Errorf("%s: %w", command.Method, m.Error)
-		}
-		err = jsonv2.Unmarshal(m.Result, &result, lenient)
-		return result, err
+	case m = <-reply:
 	case <-ctx.Done():
 		return result, context.Cause(ctx)
 	case <-s.life.Done():
-		return result, ErrClosed
+		if len(reply) == 0 {
+			return result, ErrClosed
+		}
+		m = <-reply // the command itself may be what ended the session
 	}
+	if m.Error != nil {
+		return result, fmt.Errorf("%s: %w", command.Method, m.Error)
+	}
+	err = jsonv2.Unmarshal(m.Result, &result, lenient)
+	return result, err
 }
 
 // Do is Call for a command whose result is not wanted.
@@ -211,7 +239,7 @@ func Do[P, R any](ctx context.Context, s *Session, command cdp.Command[P, R], pa
 	return err
 }
 
-func (s *Session) write(method string, params any, reply chan message) (id int64, err error) {
+func (s *Session) issue(method string, params any, reply chan message) (id int64, err error) {
 	c := s.conn
 	m := message{Session: s.id, Method: method}
 	if m.Params, err = jsonv2.Marshal(params, lenient); err != nil {
@@ -227,10 +255,15 @@ func (s *Session) write(method string, params any, reply chan message) (id int64
 	if err != nil {
 		return m.ID, err
 	}
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	if c.transport.Write(data) != nil {
+	if s.life.Err() != nil {
 		return m.ID, ErrClosed
+	}
+	c.mu.Lock()
+	c.outbox = append(c.outbox, data)
+	c.mu.Unlock()
+	select {
+	case c.queued <- struct{}{}:
+	default:
 	}
 	return m.ID, nil
 }

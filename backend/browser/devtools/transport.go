@@ -3,12 +3,8 @@ package devtools
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"net/http"
-	"net/url"
 
 	"github.com/coder/websocket"
 )
@@ -41,47 +37,6 @@ func (p *pipe) Write(data []byte) error {
 func (p *pipe) Close() error { return errors.Join(p.to.Close(), p.from.Close()) }
 
 type socket struct{ *websocket.Conn }
-
-// Dial connects to a running browser, given its WebSocket or the HTTP address of its debugging port.
-func Dial(ctx context.Context, address string) (*Conn, error) {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" {
-		return nil, errors.New("a debugging address looks like http://127.0.0.1:9222")
-	}
-	if u.Scheme == "ws" && len(u.Path) <= 1 && u.RawQuery == "" {
-		u.Scheme = "http"
-	}
-	if u.Scheme == "http" || u.Scheme == "https" {
-		if address, err = findSocket(ctx, u.JoinPath("json/version").String()); err != nil {
-			return nil, err
-		}
-	}
-	conn, _, err := websocket.Dial(ctx, address, nil) //nolint:bodyclose // the library closes it
-	if err != nil {
-		return nil, err
-	}
-	conn.SetReadLimit(256 << 20)
-	return NewConn(socket{conn}), nil
-}
-
-func findSocket(ctx context.Context, address string) (string, error) {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return "", err
-	}
-	resp, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return "", err
-	}
-	defer resp.Body.Close()
-	var version struct {
-		Socket string `json:"webSocketDebuggerUrl"`
-	}
-	if json.NewDecoder(io.LimitReader(resp.Body, 1<<20)).Decode(&version) != nil || version.Socket == "" {
-		return "", fmt.Errorf("%s is not a browser's debugging port", req.Host)
-	}
-	return version.Socket, nil
-}
 
 func (s socket) Read() ([]byte, error) {
 	_, data, err := s.Conn.Read(context.Background())

@@ -31,6 +31,7 @@ type Server struct {
 	http    *http.Server
 	port    int
 	watcher *watcher
+	closed  bool
 	// sites maps a host, with its port, to a folder.
 	sites map[string]string
 }
@@ -47,6 +48,9 @@ func (s *Server) Share(file string) (string, error) {
 	if s.isPrivate(file) {
 		return "", fmt.Errorf("%s holds secrets or is a live database, so it is not shown", file)
 	}
+	if KindOf(file).InBrowser() && hidden(filepath.Base(file)) {
+		return "", fmt.Errorf("%s is a hidden file, which the browser is not given", file)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.start(); err != nil {
@@ -61,10 +65,15 @@ func (s *Server) Share(file string) (string, error) {
 	return (&url.URL{Scheme: "http", Host: host, Path: "/" + filepath.ToSlash(name)}).String(), err
 }
 
+// siteFor picks the nearest open folder, so that a page keeps its site. The
+// folders that hold everything are no root for the projects inside them.
 func (s *Server) siteFor(file string) (host string) {
+	home, _ := os.UserHomeDir()
 	for h, dir := range s.sites {
 		name, _ := filepath.Rel(dir, filepath.Dir(file))
-		if fsutil.Within(dir, file) && (name == "." || !hidden(filepath.ToSlash(name))) && (host == "" || len(dir) < len(s.sites[host])) {
+		general := fsutil.Within(dir, fsutil.Resolve(home)) || fsutil.Within(dir, fsutil.Resolve(os.TempDir()))
+		fits := name == "." || fsutil.Within(dir, file) && !general && !hidden(filepath.ToSlash(name))
+		if fits && len(dir) > len(s.sites[host]) {
 			host = h
 		}
 	}
@@ -76,6 +85,9 @@ func (s *Server) siteFor(file string) (host string) {
 }
 
 func (s *Server) start() (err error) {
+	if s.closed {
+		return http.ErrServerClosed
+	}
 	if s.http != nil {
 		return nil
 	}
@@ -96,7 +108,7 @@ func (s *Server) start() (err error) {
 func (s *Server) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.http != nil {
+	if s.closed = true; s.http != nil {
 		_ = s.http.Close()
 		s.watcher.close()
 	}
@@ -146,7 +158,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	s.watcher.add(file) // also if it is missing, since it may be written next
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
-		http.Redirect(w, r, path.Base(r.URL.EscapedPath())+"/", http.StatusFound)
+		http.Redirect(w, r, "./"+path.Base(r.URL.EscapedPath())+"/", http.StatusFound)
 		return
 	} else if err != nil || !info.Mode().IsRegular() {
 		http.Error(w, "There is no such file in the previewed folder.", http.StatusNotFound)
@@ -160,6 +172,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	defer f.Close()
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+	w.Header().Set("X-Frame-Options", "SAMEORIGIN")
 	w.Header().Set("Referrer-Policy", "same-origin")
 	http.ServeContent(w, r, name, time.Time{}, f)
 }

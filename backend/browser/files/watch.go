@@ -2,6 +2,7 @@ package files
 
 import (
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -10,6 +11,9 @@ import (
 
 // settle lets the several writes of one save count as one change.
 const settle = 60 * time.Millisecond
+
+// maxFiles bounds what a page can have us watch by asking for it.
+const maxFiles = 10_000
 
 // watcher watches folders, because editors save a file by replacing it.
 type watcher struct {
@@ -32,13 +36,24 @@ func newWatcher(changed func(file string)) (*watcher, error) {
 }
 
 func (w *watcher) add(file string) {
-	if w.events.Add(filepath.Dir(file)) != nil {
-		return
-	}
 	w.mu.Lock()
-	defer w.mu.Unlock()
-	if _, ok := w.files[file]; !ok {
+	_, known := w.files[file]
+	added := !known && len(w.files) < maxFiles
+	if added {
 		w.files[file] = nil
+	}
+	w.mu.Unlock()
+	if added {
+		w.approach(filepath.Dir(file))
+	}
+}
+
+// approach watches a folder or, while that is missing, the nearest one above it.
+// On Windows it waits for events to be taken, so it must not hold up run.
+func (w *watcher) approach(dir string) {
+	if parent := filepath.Dir(dir); w.events.Add(dir) != nil && parent != dir {
+		w.approach(parent)
+		_ = w.events.Add(dir) // it may have been made meanwhile
 	}
 }
 
@@ -50,20 +65,39 @@ func (w *watcher) run() {
 				return
 			}
 			if e.Op != fsnotify.Chmod {
-				w.touch(e.Name)
+				w.touch(e)
 			}
 		case <-w.events.Errors: // at worst, a reload is missed
 		}
 	}
 }
 
-func (w *watcher) touch(file string) {
+// touch also takes a folder, since a build may remove its output and make it anew.
+func (w *watcher) touch(e fsnotify.Event) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if timer, wanted := w.files[file]; timer != nil {
+	if _, wanted := w.files[e.Name]; wanted {
+		w.report(e.Name)
+	}
+	if e.Op == fsnotify.Write {
+		return
+	}
+	inside := e.Name + string(filepath.Separator)
+	for file := range w.files {
+		if strings.HasPrefix(file, inside) {
+			w.report(file)
+		}
+	}
+}
+
+func (w *watcher) report(file string) {
+	if timer := w.files[file]; timer != nil {
 		timer.Reset(settle)
-	} else if wanted {
-		w.files[file] = time.AfterFunc(settle, func() { w.changed(file) })
+	} else {
+		w.files[file] = time.AfterFunc(settle, func() {
+			w.approach(filepath.Dir(file))
+			w.changed(file)
+		})
 	}
 }
 
