@@ -120,9 +120,13 @@ func (v *Viewer) setView(view View) {
 }
 
 func (m *Mouse) send(p *browser.Page) {
+	if m.Type == "mouseWheel" {
+		devtools.Send(p.Session, devtools.Wheel, devtools.WheelParams{Type: m.Type, X: m.At.X, Y: m.At.Y, DeltaX: m.DeltaX, DeltaY: m.DeltaY, Modifiers: m.Modifiers})
+		return
+	}
 	devtools.Send(p.Session, input.DispatchMouseEvent, input.DispatchMouseEventParams{
 		Type: input.DispatchMouseEventType(m.Type), X: m.At.X, Y: m.At.Y, Modifiers: m.Modifiers,
-		Button: input.MouseButton(m.Button), Buttons: m.Buttons, ClickCount: m.Clicks, DeltaX: m.DeltaX, DeltaY: m.DeltaY,
+		Button: input.MouseButton(m.Button), Buttons: m.Buttons, ClickCount: m.Clicks,
 	})
 }
 

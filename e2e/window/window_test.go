@@ -5,8 +5,12 @@ package window
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"image"
 	"image/png"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -75,4 +79,42 @@ func TestPastesAnImage(t *testing.T) {
 	if got := d.turnRequests()[0].Last().Images; got != 1 {
 		t.Errorf("the message has %d images, want 1", got)
 	}
+}
+
+func TestClickOnTheCanvasReachesAPageThatRefusesFraming(t *testing.T) {
+	d := newDesk(t)
+	reports := make(chan string, 100)
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.String() {
+		case "/":
+			w.Header().Set("X-Frame-Options", "DENY")
+			w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
+			fmt.Fprint(w, `<!doctype html><body style="margin: 0"><input style="width: 99vw; height: 95vh"
+				onclick="fetch('/report', {method: 'POST', body: 'click ' + event.isTrusted})"
+				onchange="fetch('/report', {method: 'POST', body: value})">`)
+		case "/report":
+			body, _ := io.ReadAll(r.Body)
+			reports <- string(body)
+		default: // this server is also the browser's proxy, so that it reaches nothing else
+			w.WriteHeader(http.StatusBadGateway)
+		}
+	}))
+	t.Cleanup(site.Close)
+	d.launch(fmt.Sprintf("browser: {executable: %q, args: [--proxy-server=%s]}\n", os.Getenv("CHROME_BIN"), site.URL))
+	reported := func(want string) bool {
+		for len(reports) > 0 {
+			if <-reports == want {
+				return true
+			}
+		}
+		return false
+	}
+
+	d.send("/preview " + site.URL)
+	d.until("the page gets a real click", func() bool {
+		d.run("xdotool", "getactivewindow", "mousemove", "--window", "%1", "950", "400", "click", "1")
+		return reported("click true")
+	})
+	d.send("Hello, page")
+	d.until("the page gets the keys", func() bool { return reported("Hello, page") })
 }

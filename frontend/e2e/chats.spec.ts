@@ -76,9 +76,9 @@ test("watches and then resumes a chat that runs in a pipe", async ({ hermes }) =
 });
 
 test("says when the program has gone, and keeps what was typed", async ({ hermes, page }) => {
-  const dashboard = await hermes.open();
+  await hermes.open();
   expect(page.url()).not.toContain("token");
-  dashboard.kill();
+  hermes.dashboard.kill();
   await expect(page.getByRole("alert")).toContainText("The connection to Hermes is lost");
   await hermes.send("Anyone there?");
   await expect(hermes.note).toContainText("not connected");

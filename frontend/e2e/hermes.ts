@@ -22,6 +22,7 @@ export class Hermes {
   modelURL = "";
   /** What every config.yaml ends with. */
   settings = "";
+  dashboard: ReturnType<Hermes["spawn"]>;
   private children: ChildProcess[] = [];
 
   constructor(public page: Page) {
@@ -85,17 +86,15 @@ export class Hermes {
 
   /** Starts the dashboard and goes to it. */
   async visit() {
-    const dashboard = this.cli("dashboard", "--port", "0", "--no-open");
-    await this.page.goto(await this.firstLine(dashboard));
-    return dashboard;
+    this.dashboard = this.cli("dashboard", "--port", "0", "--no-open");
+    await this.page.goto(await this.firstLine(this.dashboard));
   }
 
   /** Opens a new chat with a model that will give these replies. */
   async open(...steps: object[]) {
     await this.script(...steps);
-    const dashboard = await this.visit();
+    await this.visit();
     await expect(this.composer).toBeFocused();
-    return dashboard;
   }
 
   get composer() {

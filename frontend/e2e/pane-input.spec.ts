@@ -84,9 +84,10 @@ test("draws a select's list, also for a frame of another site, and a date's cale
   await hermes.button("March 5, 2024").click();
   await pane.says("2024-03-05");
 
+  const [, below] = await pane.at(0, 104);
   await pane.click(50, 75);
   await expect(page.getByRole("option")).toHaveText(["Red", "Green", "Blue"]);
-  expect((await page.getByRole("dialog").boundingBox()).y).toBeCloseTo((await pane.at(0, 104))[1], -1);
+  expect((await page.getByRole("dialog").boundingBox()).y).toBeCloseTo(below, -1);
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   await pane.says("Blue");
