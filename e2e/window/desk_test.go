@@ -56,8 +56,12 @@ func newDesk(t *testing.T) *desk {
 		t.Fatal("Xvfb named no display:", err)
 	}
 	d.env = append(d.env, "DISPLAY=:"+strings.TrimSpace(number))
-	d.start(d.command("openbox"))
-	d.until("the window manager runs", func() bool { return d.command("xdotool", "get_num_desktops").Run() == nil })
+	// Openbox can overlook a window that appears while it is starting.
+	d.start(d.command("openbox", "--startup", "touch ../managed"))
+	d.until("the window manager runs", func() bool {
+		_, err := os.Stat(filepath.Join(home, "managed"))
+		return err == nil
+	})
 	return d
 }
 
@@ -122,9 +126,14 @@ func (d *desk) until(what string, done func() bool) {
 
 func (d *desk) untilTitle(start string) {
 	d.Helper()
+	var last string
 	d.until("the focused window's title starts with "+start, func() bool {
-		title, _ := d.command("xdotool", "getactivewindow", "getwindowname").Output()
-		return strings.HasPrefix(string(title), start)
+		title, _ := d.command("xdotool", "getactivewindow", "getwindowname").CombinedOutput()
+		if string(title) != last {
+			last = string(title)
+			d.Log("the title is", last)
+		}
+		return strings.HasPrefix(last, start)
 	})
 }
 
