@@ -45,7 +45,7 @@ func newDesk(t *testing.T) *desk {
 	}
 	d.write("README", "A scratch project.\n")
 
-	xvfb := d.command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp")
+	xvfb := d.command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset")
 	out, err := xvfb.StdoutPipe()
 	if err != nil {
 		t.Fatal(err)
@@ -57,7 +57,7 @@ func newDesk(t *testing.T) *desk {
 	}
 	d.env = append(d.env, "DISPLAY=:"+strings.TrimSpace(number))
 	// Openbox can overlook a window that appears while it is starting.
-	d.start(d.command("openbox", "--startup", "touch ../managed"))
+	d.start(d.command("openbox", "--startup", "touch managed")) // which it runs in the home
 	d.until("the window manager runs", func() bool {
 		_, err := os.Stat(filepath.Join(home, "managed"))
 		return err == nil
@@ -117,7 +117,7 @@ func (d *desk) launch(more string) {
 
 func (d *desk) until(what string, done func() bool) {
 	d.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(90 * time.Second); !done(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			d.Fatal("gave up waiting until", what)
 		}
