@@ -19,9 +19,9 @@ import (
 	"hermes/backend/browser/devtools"
 )
 
-// world is the isolated world of our scripts. It shares the page's DOM, and
+// World is the isolated world of our scripts. It shares the page's DOM, and
 // none of its variables or prototypes.
-const world = "hermes"
+const World = "hermes"
 
 //go:embed script/base.js
 var baseScript string
@@ -116,19 +116,22 @@ func (p *Page) followFrames(s *devtools.Session) {
 	p.followWorlds(s)
 	devtools.Send(s, page.Enable, page.EnableParams{})
 	devtools.Send(s, runtime.Enable, cdp.Empty{})
-	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: "toHermes", ExecutionContextName: world})
+	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: "toHermes", ExecutionContextName: World})
 	devtools.Send(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)})
 	inject(s, baseScript)
 }
 
 func inject(s *devtools.Session, script string) {
-	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script, WorldName: world, RunImmediately: new(true)})
+	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script, WorldName: World, RunImmediately: new(true)})
 }
 
 func (p *Page) navigated(s *devtools.Session, to *cdp.Frame) {
 	f := p.ensureFrame(to.ID, to.ParentID, s)
 	if f == nil {
 		return
+	}
+	if f.Parent == "" && f.URL == "" && p.tab.opener != nil {
+		go p.vet(to.URL)
 	}
 	p.removeBelow(f.ID)
 	p.forgetRequests(to)
@@ -142,7 +145,7 @@ func (p *Page) navigated(s *devtools.Session, to *cdp.Frame) {
 func (p *Page) followWorlds(s *devtools.Session) {
 	handle(p, s, runtime.ExecutionContextCreated, func(e runtime.EventExecutionContextCreated) {
 		var about struct{ FrameID cdp.FrameID }
-		if e.Context.Name != world || json.Unmarshal(e.Context.AuxData, &about) != nil {
+		if e.Context.Name != World || json.Unmarshal(e.Context.AuxData, &about) != nil {
 			return
 		}
 		if f := p.frame(about.FrameID); f != nil {
@@ -157,7 +160,7 @@ func (p *Page) followWorlds(s *devtools.Session) {
 		frames := p.Frames()
 		i := slices.IndexFunc(frames, func(f Frame) bool { return f.Session == s && f.World == e.ExecutionContextID })
 		var signal Signal
-		if i >= 0 && json.Unmarshal([]byte(e.Payload), &signal) == nil {
+		if i >= 0 && e.Name == "toHermes" && json.Unmarshal([]byte(e.Payload), &signal) == nil {
 			signal.Frame = frames[i]
 			p.receive(signal)
 		}
@@ -194,6 +197,13 @@ func (f Frame) Call(ctx context.Context, result any, function string, args ...an
 		return err
 	}
 	return json.Unmarshal(value.Value, result)
+}
+
+// Send calls a function that takes no arguments, and does not wait for it.
+func (f Frame) Send(function string) {
+	if f.World != 0 {
+		devtools.Send(f.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{FunctionDeclaration: function, UniqueContextID: f.Document})
+	}
 }
 
 // Object is like Call, but returns a handle on the value, which is empty for null.

@@ -35,7 +35,7 @@ var (
 )
 
 // resolverRules is the browser's own, coarser guard. It covers what is not
-// checked one by one: images, scripts, WebSockets and workers.
+// checked one by one: WebSockets and shared workers.
 func resolverRules(ports []int) string {
 	hosts := slices.Concat(metadataHosts, metadataIPs, []string{"169.254.*", "::ffff:a9fe:*"})
 	for _, name := range metadataHosts {
@@ -153,30 +153,36 @@ func parseIP(host string) (netip.Addr, bool) {
 	return netip.AddrFrom4([4]byte{byte(value >> 24), byte(value >> 16), byte(value >> 8), byte(value)}), true
 }
 
-// guard checks each request whose answer a page or the agent could read, and
-// each redirect of one, in the spelling that the browser has settled on.
-func (p *Page) guard(s *devtools.Session) {
+// guard checks a session's requests and each redirect, in the spelling that the browser has settled on.
+func (b *Browser) guard(s *devtools.Session, params fetch.EnableParams) {
 	devtools.On(s, fetch.RequestPaused, func(e fetch.EventRequestPaused) {
 		go func() {
-			err := p.tab.window.browser.Check(p.life, e.Request.URL)
+			err := b.Check(s.Context(), e.Request.URL)
 			if err == nil {
 				devtools.Send(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: e.RequestID})
 				return
 			}
-			defer p.lock()()
-			if e.ResourceType == network.ResourceTypeDocument {
-				p.log.refusal = err
+			b.mu.Lock()
+			defer b.mu.Unlock()
+			for _, p := range b.pages() {
+				if p.frames[0].ID == e.FrameID && e.ResourceType == network.ResourceTypeDocument {
+					p.log.refusal = err
+				}
 			}
 			devtools.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonBlockedByClient})
 		}()
 	})
-	params := fetch.EnableParams{HandleAuthRequests: new(true)}
-	kinds := []network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeXHR, network.ResourceTypeFetch}
-	if p.tab.window.browser.options.Remote != "" { // it has no resolverRules, so every kind is checked
-		kinds = []network.ResourceType{""}
-	}
-	for _, kind := range kinds {
-		params.Patterns = append(params.Patterns, &fetch.RequestPattern{URLPattern: "http*", ResourceType: kind})
-	}
 	devtools.Send(s, fetch.Enable, params)
+}
+
+// guard takes every kind of request, also because one that is left out would wait for a sign-in that nobody sees.
+func (p *Page) guard(s *devtools.Session) {
+	p.followSignIns(s)
+	p.tab.window.browser.guard(s, fetch.EnableParams{HandleAuthRequests: new(true), Patterns: []*fetch.RequestPattern{{URLPattern: "http*"}}})
+}
+
+// guardDocuments is for a link that is opened in a new tab, whose request starts
+// before we hear of its page. It sees every tab, so it is not for the user's own browser.
+func (b *Browser) guardDocuments(p *process) {
+	b.guard(p.Root, fetch.EnableParams{Patterns: []*fetch.RequestPattern{{URLPattern: "http*", ResourceType: network.ResourceTypeDocument}}})
 }

@@ -1,6 +1,8 @@
 package browser
 
 import (
+	"cmp"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -34,7 +36,30 @@ func (b *Browser) pageAppeared(p *process, e target.EventAttachedToTarget) {
 	default:
 		t := opener.tab.window.add()
 		t.opener, t.address = opener.tab, b.addressOf(e.TargetInfo.URL)
-		t.adopt(p, e.TargetInfo.TargetID, e.SessionID, session)
+		go t.adopt(p, e.TargetInfo.TargetID, e.SessionID, session).catchUp()
+	}
+}
+
+// catchUp learns where a link that was opened in a new tab has led, since that was under way before the page was ours.
+func (p *Page) catchUp() {
+	tree, err := devtools.Call(p.life, p.Session, page.GetFrameTree, cdp.Empty{})
+	if err != nil {
+		return
+	}
+	defer p.lock()()
+	if frame := tree.FrameTree.Frame; p.tab.page == p && p.frames[0].URL == "" && strings.Contains(frame.URL, "://") {
+		p.frames[0].URL = cmp.Or(frame.UnreachableURL, frame.URL+frame.URLFragment)
+		p.arrived(p.frames[0].URL)
+		p.tab.window.changed()
+		go p.vet(frame.URL)
+	}
+}
+
+// vet closes a pop-up whose first request got past the guard, as it can in the user's own browser.
+func (p *Page) vet(url string) {
+	if err := p.tab.window.browser.Check(p.life, url); err != nil {
+		defer p.lock()()
+		p.drop("The page was closed: " + err.Error() + ".")
 	}
 }
 

@@ -107,6 +107,7 @@ func (b *Browser) prepare(ctx context.Context, p *process) error {
 	devtools.On(p.Root, target.DetachedFromTarget, b.pageClosed)
 	context.AfterFunc(p.Root.Context(), func() { b.processEnded(p) })
 	if b.options.Remote == "" {
+		b.guardDocuments(p)
 		b.receiveDownloads(p)
 		b.cookies.restore(ctx, p.Root)
 	}

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 
 	"hermes/backend/browser/devtools"
@@ -125,16 +127,26 @@ func (p *Page) followChoosers(s *devtools.Session) {
 			}
 		})
 	})
+	if p.process.headless { // a real window has a chooser of its own, for its user
+		devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
+	}
+}
+
+func (p *Page) followSignIns(s *devtools.Session) {
 	handle(p, s, fetch.AuthRequired, func(e fetch.EventAuthRequired) {
-		p.ask(Prompt{Kind: SignIn, From: e.AuthChallenge.Origin, Message: clip(e.AuthChallenge.Realm)}, func(r Reply) {
+		answer := func(r Reply) {
 			response := &fetch.AuthChallengeResponse{Response: "CancelAuth"}
 			if r.Accept {
 				response = &fetch.AuthChallengeResponse{Response: "ProvideCredentials", Username: r.Text, Password: r.Password}
 			}
 			devtools.Send(s, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: response})
-		}).url = e.Request.URL
+		}
+		// As in any browser, a picture from another site does not get to ask for a password.
+		foreign := e.AuthChallenge.Source != "Proxy" && !strings.HasPrefix(p.frames[0].URL, e.AuthChallenge.Origin+"/")
+		if foreign && e.ResourceType != network.ResourceTypeDocument {
+			answer(Reply{})
+			return
+		}
+		p.ask(Prompt{Kind: SignIn, From: e.AuthChallenge.Origin, Message: clip(e.AuthChallenge.Realm)}, answer).url = e.Request.URL
 	})
-	if p.process.headless { // a real window has a chooser of its own, for its user
-		devtools.Send(s, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
-	}
 }

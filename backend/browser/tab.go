@@ -85,6 +85,12 @@ func (t *Tab) awake() bool { return t.page != nil }
 // Window returns the tab's window.
 func (t *Tab) Window() *Window { return t.window }
 
+// IsPopup reports whether a page opened the tab, and is still there to return to.
+func (t *Tab) IsPopup() bool {
+	defer t.window.lock()()
+	return slices.Contains(t.window.tabs, t.opener)
+}
+
 // Select makes the tab the active one.
 func (t *Tab) Select() {
 	defer t.window.lock()()
@@ -277,7 +283,11 @@ func (t *Tab) newPage(ctx context.Context) (*Page, error) {
 	// Once asked for, the page is seen through, or it would be left open with no tab.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
-	created, err := devtools.Call(ctx, process.Root, target.CreateTarget, target.CreateTargetParams{URL: blank, NewWindow: &process.headless})
+	params := target.CreateTargetParams{URL: blank}
+	if process.headless { // otherwise unset: false would fail in a browser that has no window yet
+		params.NewWindow = new(true)
+	}
+	created, err := devtools.Call(ctx, process.Root, target.CreateTarget, params)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open a tab: %w", err)
 	}

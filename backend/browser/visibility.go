@@ -23,6 +23,9 @@ func (p *Page) findHome() {
 	if p.home = found.WindowID; p.shown {
 		p.setWindowState(protocol.WindowStateNormal)
 	} else if !slices.ContainsFunc(p.tab.window.browser.pages(), func(o *Page) bool { return o.shown && (o.home == p.home || o.home == 0) }) {
+		if p.tab.opener != nil { // a pop-up starts visible even in a window that is minimised already
+			p.setWindowState(protocol.WindowStateNormal)
+		}
 		p.setWindowState(protocol.WindowStateMinimized)
 	}
 }

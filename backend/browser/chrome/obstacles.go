@@ -32,8 +32,8 @@ func checkDisplay(o Options, system string) error {
 
 // checkSnap explains what the browser would report only as a lock that it cannot take.
 func checkSnap(o Options, home string) error {
-	inHome, err := filepath.Rel(home, o.Profile)
-	if err != nil || !fsutil.Within(home, o.Profile) || !strings.HasPrefix(inHome, ".") || !isSnap(o.Executable) {
+	inHome, _ := filepath.Rel(home, o.Profile)
+	if !fsutil.Within(home, o.Profile) || !strings.HasPrefix(inHome, ".") || !isSnap(o.Executable) {
 		return nil
 	}
 	return fmt.Errorf("%s is a snap, which may not write to %s. Install Chrome, Edge or Brave from its maker's own package, "+

@@ -67,7 +67,7 @@ func (w *watcher) run() {
 			if e.Op != fsnotify.Chmod {
 				w.touch(e)
 			}
-		case <-w.events.Errors: // at worst, a reload is missed
+		case <-w.events.Errors: //nolint:errcheck // at worst, a reload is missed
 		}
 	}
 }
