@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"sync"
 
 	"hermes/backend/approval"
@@ -10,24 +11,54 @@ import (
 
 // Browsers gives each chat its tabs. Nothing starts until a page is wanted.
 type Browsers struct {
-	own *browser.Browser
+	engine *Engine
+	own    *chatWindows
+	// closing waits for the browsers that were disconnected.
+	closing sync.WaitGroup
 
-	mu      sync.Mutex
+	mu sync.Mutex
+	// connected is the browser that the tools use instead of own, or nil.
+	connected *chatWindows
+	// configured is browser.cdp_url as last seen. Until that changes, /browser has the last word.
+	configured string
+	ports      []int
+}
+
+// chatWindows is a browser with a window for each chat.
+type chatWindows struct {
+	*browser.Browser
+	// name is how a connected one is shown to the user.
+	name    string
 	windows map[string]*browser.Window
 }
 
+func newChatWindows(name string, o browser.Options) *chatWindows {
+	return &chatWindows{browser.New(o), name, map[string]*browser.Window{}}
+}
+
+func (c *chatWindows) of(chat string) *browser.Window {
+	if c.windows[chat] == nil {
+		c.windows[chat] = c.NewWindow()
+	}
+	return c.windows[chat]
+}
+
 func newBrowsers(e *Engine) *Browsers {
-	options := browser.Options{
+	options := e.browserOptions()
+	if e.options.Surface.Pane {
+		options.Profile = e.Home.Path("browser", "profile")
+		options.Extensions = append(options.Extensions, preview.Extension())
+	}
+	return &Browsers{engine: e, own: newChatWindows("", options)}
+}
+
+func (e *Engine) browserOptions() browser.Options {
+	return browser.Options{
 		Settings: e.browserSettings, Downloads: e.Home.Path("cache", "downloads"), Extensions: e.browserExtensions(),
 		Private: func() func(string) bool {
 			return approval.Policy{HermesRoot: e.Home.Root, UserHome: userHome()}.Secrets()
 		},
 	}
-	if e.options.Surface.Pane {
-		options.Profile = e.Home.Path("browser", "profile")
-		options.Extensions = append(options.Extensions, preview.Extension())
-	}
-	return &Browsers{own: browser.New(options), windows: map[string]*browser.Window{}}
 }
 
 func (e *Engine) browserSettings() browser.Settings {
@@ -42,36 +73,60 @@ func (e *Engine) browserSettings() browser.Settings {
 func (b *Browsers) Own(chat string) *browser.Window {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.windows[chat] == nil {
-		b.windows[chat] = b.own.NewWindow()
-	}
-	return b.windows[chat]
+	return b.own.of(chat)
 }
 
 // ForTools returns the window that a chat's browser_* tools work in.
-func (b *Browsers) ForTools(chat string) *browser.Window { return b.Own(chat) }
+func (b *Browsers) ForTools(chat string) *browser.Window {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return cmp.Or(b.connection(), b.own).of(chat)
+}
 
-// holdForTurn keeps a chat's page alive while the model thinks.
+// holdForTurn keeps a chat's pages alive while the model thinks.
 func (b *Browsers) holdForTurn(chat string) (release func()) {
-	w := b.Own(chat)
-	unhold := w.Hold()
+	own, tools := b.Own(chat), b.ForTools(chat)
+	releaseOwn, releaseTools := own.Hold(), tools.Hold()
 	return func() {
-		w.HandBack()
-		unhold()
+		own.HandBack()
+		tools.HandBack()
+		releaseOwn()
+		releaseTools()
 	}
 }
 
+// all returns every browser. The caller has the lock.
+func (b *Browsers) all() []*chatWindows {
+	if b.connected == nil {
+		return []*chatWindows{b.own}
+	}
+	return []*chatWindows{b.own, b.connected}
+}
+
 // Forbid keeps pages from a port that Hermes listens on.
-func (b *Browsers) Forbid(port int) { b.own.Forbid(port) }
+func (b *Browsers) Forbid(port int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.ports = append(b.ports, port)
+	for _, c := range b.all() {
+		c.Forbid(port)
+	}
+}
 
 // Forget closes a chat's tabs.
 func (b *Browsers) Forget(chat string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if w := b.windows[chat]; w != nil {
-		w.Close()
-		delete(b.windows, chat)
+	for _, c := range b.all() {
+		if w := c.windows[chat]; w != nil {
+			w.Close()
+			delete(c.windows, chat)
+		}
 	}
 }
 
-func (b *Browsers) close() { b.own.Close() }
+func (b *Browsers) close() {
+	b.use(nil)
+	b.own.Close()
+	b.closing.Wait()
+}

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"hermes/backend/agent"
+	"hermes/backend/browser/drive"
 	"hermes/backend/chat"
 	"hermes/backend/command"
 	"hermes/backend/config"
@@ -65,6 +66,7 @@ type Engine struct {
 	options   Options
 	secrets   *redact.Masker
 	loginPath func() string
+	driver    drive.Driver
 
 	// ctx ends with the engine, which waits for its tasks.
 	ctx    context.Context
@@ -91,6 +93,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Log: e.Log,
 	})
 	e.Commands = command.NewRegistry(command.Env{Settings: e.Settings, Models: e.Models, NewChat: e.NewChat})
+	e.Commands.Add(e.Browsers.command())
 	if options.Surface.Pane {
 		e.Commands.Add(e.previewCommand())
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"hermes/backend/browser/devtools"
 	"hermes/backend/config"
 	"hermes/backend/fsutil"
 	"hermes/backend/provider"
@@ -37,8 +38,14 @@ func (e *Engine) childEnv() []string {
 
 // Secrets returns the values in the settings and the environment that must be masked.
 func Secrets(cfg *config.Config) []string {
-	secrets := append(provider.Secrets(cfg), cfg.Credentials()...)
+	secrets := slices.Concat(provider.Secrets(cfg), cfg.Credentials(), endpointSecrets(cfg.Browser.CDPURL))
 	return slices.DeleteFunc(secrets, func(value string) bool { return !looksSecret(value) })
+}
+
+// endpointSecrets returns what may be a token in the debugging address of a browser.
+func endpointSecrets(address string) []string {
+	endpoint, _ := devtools.ParseEndpoint(address)
+	return slices.DeleteFunc(endpoint.Secrets(), func(part string) bool { return !looksSecret(part) })
 }
 
 // looksSecret rules out a path to a key file, and a placeholder such as

@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	env := map[string]string{"HOME": home, "USERPROFILE": home, "SHELL": "/bin/sh"}
-	for _, name := range []string{"PATH", "SYSTEMROOT", "TMPDIR", "TEMP"} {
+	for _, name := range []string{"PATH", "SYSTEMROOT", "TMPDIR", "TEMP", "CHROME_BIN"} {
 		env[name] = os.Getenv(name)
 	}
 	os.Clearenv()
