@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"hermes/backend/agent"
-	"hermes/backend/browser/drive"
 	"hermes/backend/chat"
 	"hermes/backend/command"
 	"hermes/backend/config"
@@ -66,7 +65,6 @@ type Engine struct {
 	options   Options
 	secrets   *redact.Masker
 	loginPath func() string
-	driver    drive.Driver
 
 	// ctx ends with the engine, which waits for its tasks.
 	ctx    context.Context
