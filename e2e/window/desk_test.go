@@ -56,7 +56,6 @@ func newDesk(t *testing.T) *desk {
 		t.Fatal("Xvfb named no display:", err)
 	}
 	d.env = append(d.env, "DISPLAY=:"+strings.TrimSpace(number))
-	// Openbox can overlook a window that appears while it is starting.
 	d.start(d.command("openbox", "--startup", "touch managed")) // which it runs in the home
 	d.until("the window manager runs", func() bool {
 		_, err := os.Stat(filepath.Join(home, "managed"))

@@ -100,7 +100,7 @@ func TestClickOnTheCanvasReachesAPageThatRefusesFraming(t *testing.T) {
 		}
 	}))
 	t.Cleanup(site.Close)
-	d.launch(fmt.Sprintf("browser: {executable: %q, args: [--proxy-server=%s]}\n", os.Getenv("CHROME_BIN"), site.URL))
+	d.launch(fmt.Sprintf("browser: {executable: %q, args: ['--proxy-server=%s']}\n", os.Getenv("CHROME_BIN"), site.URL))
 	reported := func(want string) bool {
 		for len(reports) > 0 {
 			if <-reports == want {
