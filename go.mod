@@ -81,4 +81,7 @@ require (
 	pgregory.net/rapid v1.3.0 // indirect
 )
 
-ignore ./frontend/node_modules
+ignore (
+	./e2e/pages/node_modules
+	./frontend/node_modules
+)

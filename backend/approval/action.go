@@ -19,6 +19,10 @@ type Action struct {
 	// Reads and Writes are absolute paths. Deleting or moving a file is a write.
 	Reads  []string
 	Writes []string
+	// Exposes are the files from outside the project that the call gives to a web page.
+	Exposes []string
+	// Unchecked names a power whose use no rule can judge. A person is asked each time.
+	Unchecked string
 }
 
 // Receiver is a running process. What input means depends on who reads it.

@@ -51,7 +51,7 @@ func refuse(format string, args ...any) error {
 
 // Check returns nil if the action may go ahead, and otherwise tells the model why not.
 func (g *Gate) Check(ctx context.Context, a Action) error {
-	if a.Command == "" && len(a.Reads)+len(a.Writes) == 0 {
+	if a.Command == "" && a.Unchecked == "" && len(a.Reads)+len(a.Writes)+len(a.Exposes) == 0 {
 		return nil
 	}
 	p := g.Policy()

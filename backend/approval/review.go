@@ -28,6 +28,12 @@ func examine(p Policy, a Action) *review {
 	for _, path := range a.Writes {
 		r.fileTool(path, write|remove)
 	}
+	for _, path := range a.Exposes {
+		r.findings = append(r.findings, finding{level: unclear, label: "upload of a file from outside the project", path: path})
+	}
+	if a.Unchecked != "" {
+		r.add(guarded, a.Unchecked, "")
+	}
 	ctx := script.Context{Dir: a.Dir, Changed: a.Exports, Vars: map[string]string{}}
 	for name, dir := range map[string]string{"HOME": p.UserHome, "HERMES_HOME": p.HermesRoot} {
 		if dir != "" {

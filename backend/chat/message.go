@@ -96,6 +96,8 @@ type Details struct {
 	Millis int64 `json:"millis"`
 	// Summary is a short outcome, such as "12 matches".
 	Summary string `json:"summary,omitempty"`
+	// Subject is what the call acted on, where its arguments do not say, such as a button's label.
+	Subject string `json:"subject,omitempty"`
 	// Output is plain text to show when the row is expanded.
 	Output string `json:"output,omitempty"`
 	// Error is the reason for a failure, in words.

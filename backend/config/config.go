@@ -123,6 +123,10 @@ type Browser struct {
 	// InactivityTimeout of zero lets the browser run until Hermes ends.
 	InactivityTimeout time.Duration `yaml:"inactivity_timeout"`
 	CommandTimeout    time.Duration `yaml:"command_timeout"`
+	// SnapshotThreshold is the length beyond which a snapshot goes to a file.
+	SnapshotThreshold int `yaml:"snapshot_threshold"`
+	// DialogPolicy is must_respond, auto_accept or auto_dismiss.
+	DialogPolicy string `yaml:"dialog_policy"`
 }
 
 // Approvals holds the user's policy on dangerous commands.
@@ -165,7 +169,7 @@ func defaults() tree {
 		"model":       tree{"provider": "auto", "persist_switch_by_default": false},
 		"agent":       tree{"max_turns": 500, "api_max_retries": 3},
 		"terminal":    tree{"backend": "local", "cwd": ".", "timeout": 180},
-		"browser":     tree{"headed": false, "inactivity_timeout": 120, "command_timeout": 30},
+		"browser":     tree{"headed": false, "inactivity_timeout": 120, "command_timeout": 30, "snapshot_threshold": 15000, "dialog_policy": "must_respond"},
 		"approvals":   tree{"mode": "smart", "single_query_mode": "deny"},
 		"compression": tree{"enabled": true, "protect_last_n": 20},
 		"display":     tree{"busy_input_mode": "interrupt", "show_reasoning": true, "reasoning_full": false},

@@ -114,6 +114,7 @@ func (c *Config) decode(file, text string) error {
 	}{
 		{"approvals.mode", &c.Approvals.Mode, ApprovalModes, "off"},
 		{"approvals.single_query_mode", &c.Approvals.SingleQueryMode, []string{"deny", "approve"}, "deny"},
+		{"browser.dialog_policy", &c.Browser.DialogPolicy, []string{"must_respond", "auto_accept", "auto_dismiss"}, ""},
 		{"display.busy_input_mode", &c.Display.BusyInputMode, BusyModes, ""},
 		{"agent.reasoning_effort", &c.Agent.Effort, Efforts, "none"},
 	} {

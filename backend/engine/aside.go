@@ -17,7 +17,7 @@ import (
 
 // aside asks one question outside the conversation, of the model that
 // auxiliary.<task> names or else of the conversation's own.
-func (w *worker) aside(ctx context.Context, task string, timeout time.Duration, instructions, text string) (string, error) {
+func (w *worker) aside(ctx context.Context, task string, timeout time.Duration, instructions, text string, images ...chat.Image) (string, error) {
 	cfg := w.Settings.LastGood()
 	wanted := cfg.Auxiliary[task]
 	target := wanted
@@ -32,7 +32,7 @@ func (w *worker) aside(ctx context.Context, task string, timeout time.Duration, 
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(wanted.Timeout, timeout))
 	defer cancel()
 	reply, err := w.Models.Complete(ctx, routes, provider.Request{
-		System: instructions, Messages: []chat.Message{{Role: chat.User, Text: text}}, Effort: wanted.Effort,
+		System: instructions, Messages: []chat.Message{{Role: chat.User, Text: text, Images: images}}, Effort: wanted.Effort,
 	}, provider.Listener{})
 	if err == nil {
 		err = w.charge(reply)

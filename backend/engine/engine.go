@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"hermes/backend/agent"
+	"hermes/backend/browser/drive"
 	"hermes/backend/chat"
 	"hermes/backend/command"
 	"hermes/backend/config"
@@ -65,6 +66,7 @@ type Engine struct {
 	options   Options
 	secrets   *redact.Masker
 	loginPath func() string
+	driver    drive.Driver
 
 	// ctx ends with the engine, which waits for its tasks.
 	ctx    context.Context

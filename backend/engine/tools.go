@@ -11,6 +11,7 @@ import (
 	"hermes/backend/config"
 	"hermes/backend/terminal"
 	"hermes/backend/tool"
+	"hermes/backend/tools/browsing"
 	"hermes/backend/tools/clarify"
 	"hermes/backend/tools/file"
 	"hermes/backend/tools/shell"
@@ -26,6 +27,7 @@ func (w *worker) allTools() []tool.Tool {
 			todo.Tool(func() chat.TodoList { return chat.LatestTodos(w.session.State().Messages) }),
 			clarify.Tool(w.clarify, w.needsPerson),
 		},
+		w.browsingTools(),
 	)
 }
 
@@ -67,11 +69,14 @@ func (e *Engine) unavailable(cfg *config.Config, t tool.Tool) error {
 		platform = "cli"
 	}
 	configured, limited := cfg.PlatformToolsets[platform]
-	switch flag := e.options.Toolsets; {
+	switch flag, ofPane := e.options.Toolsets, t.Toolset == browsing.PaneToolset; {
+	case ofPane && !e.options.Surface.Pane:
+		return errors.New("it needs the desktop app or the dashboard")
 	case anySelects(cfg.Agent.DisabledToolsets, t):
 		return errors.New("its toolset is in agent.disabled_toolsets")
 	case flag != nil && !anySelects(flag, t):
 		return errors.New("its toolset is not among those given with --toolsets")
+	case ofPane && platform == "cli": // whoever wrote that list had no window in mind
 	case flag == nil && limited && !anySelects(configured, t):
 		return errors.New("its toolset is not in platform_toolsets." + platform)
 	case t.Toolset == "terminal" || t.Toolset == "file":

@@ -66,7 +66,7 @@ func (r *Runner) Run(ctx context.Context, call chat.ToolCall, output func(string
 		result.Failed, result.Details.Error = true, err.Error()
 	}
 	m := chat.Message{
-		Role: chat.Tool, CallID: call.ID, Tool: call.Name, Failed: result.Failed,
+		Role: chat.Tool, CallID: call.ID, Tool: call.Name, Failed: result.Failed, Images: result.Images,
 		Text:    Clip(r.Secrets.Mask(encode(result.Value)+remark), maxResult),
 		Details: r.maskDetails(result.Details),
 	}
@@ -123,6 +123,7 @@ func (r *Runner) execute(ctx context.Context, call chat.ToolCall, output func(st
 func (r *Runner) maskDetails(d chat.Details) *chat.Details {
 	const maxShown = 64 << 10
 	d.Summary = r.Secrets.Mask(d.Summary)
+	d.Subject = r.Secrets.Mask(d.Subject)
 	d.Error = r.Secrets.Mask(d.Error)
 	d.Output = Clip(r.Secrets.Mask(d.Output), maxShown)
 	for i := range d.Diffs {

@@ -43,6 +43,8 @@ type Call struct {
 type Result struct {
 	// Value goes to the model as JSON.
 	Value any
+	// Images go to the model beside it.
+	Images []chat.Image
 	// Details goes to people. The runner fills in the duration.
 	Details chat.Details
 	// Failed marks a result that has a Value and yet is a failure.

@@ -1,0 +1,105 @@
+// Package drive is the agent's side of the browser: it names a page's controls,
+// acts on them with real input, and reports what each action did.
+//
+// Every action has the same course. It looks at the page, acts, watches until
+// the page has settled, looks again, and reports the difference. The scripts
+// say what is on the page and whether it is busy. What the model has been told,
+// and which ref means which control, is kept here.
+package drive
+
+import (
+	"context"
+	"embed"
+	"io/fs"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+
+	"hermes/backend/browser"
+	"hermes/backend/browser/devtools"
+)
+
+//go:embed script
+var scripts embed.FS
+
+// timersScript alone runs in the page's own world.
+const timersScript = "script/timers.js"
+
+// Driver remembers what the model knows of each page. The zero value is ready for use.
+type Driver struct {
+	mu    sync.Mutex
+	pages map[*browser.Page]*memory
+}
+
+// memory is kept for as long as its page lives. Apart from the passwords, only the action in progress uses it.
+type memory struct {
+	passwords passwords
+	// book belongs to the page's current document.
+	book *book
+	// logged is the last console entry that has been reported.
+	logged int
+	// pointer is where the agent left it.
+	pointer point
+}
+
+// Extension is what every page needs in order to be driven.
+func (d *Driver) Extension() browser.Extension {
+	var isolated, own strings.Builder
+	names, _ := fs.Glob(scripts, "script/*.js") // neither call can fail on embedded files
+	for _, name := range names {
+		text, _ := scripts.ReadFile(name)
+		if name == timersScript {
+			own.Write(text)
+		} else {
+			isolated.Write(text)
+		}
+	}
+	return browser.Extension{
+		Script: isolated.String(),
+		Attach: func(p *browser.Page, s *devtools.Session) {
+			devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: own.String()})
+			d.memoryOf(p).passwords.listen(s)
+		},
+	}
+}
+
+func (d *Driver) memoryOf(p *browser.Page) *memory {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.pages == nil {
+		d.pages = map[*browser.Page]*memory{}
+	}
+	if d.pages[p] == nil {
+		d.pages[p] = &memory{}
+		context.AfterFunc(p.Context(), func() {
+			d.mu.Lock()
+			defer d.mu.Unlock()
+			delete(d.pages, p)
+		})
+	}
+	return d.pages[p]
+}
+
+// The dialog policies that answer for the model. Under any other, a dialog waits for Pilot.Answer.
+const (
+	AutoAccept  = "auto_accept"
+	AutoDismiss = "auto_dismiss"
+)
+
+// Pilot acts on the active tab of a window, one action at a time.
+type Pilot struct {
+	Driver *Driver
+	Window *browser.Window
+	// Timeout bounds a whole action.
+	Timeout      time.Duration
+	DialogPolicy string
+	// Outline makes a report describe a new page as text, in place of a list of elements.
+	Outline bool
+	// Waiting is called if the user has the page. It may be nil.
+	Waiting func()
+}
+
+// patience is how long any one thing is waited for: an answer from the page, or the end of its reaction.
+func (p Pilot) patience() time.Duration { return p.Timeout / 6 }

@@ -1,0 +1,88 @@
+// What an element is called.
+
+/** Roles whose content is a value, or too long to be a name. */
+const namelessContent = new Set(["textbox", "searchbox", "password", "combobox", "select", "listbox", "scrollarea"]);
+
+/**
+ * The accessible name, with the fallbacks that a sighted person has.
+ * @param {Element} element
+ * @param {string} role
+ */
+function labelOf(element, role) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const attribute = (/** @type {string} */ name) => oneLine(element.getAttribute(name));
+  const textOfAll = (/** @type {(Element | null)[]} */ sources) =>
+    oneLine(sources.map((source) => (source ? spokenText(source, true) : "")).join(" "));
+  const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  const label =
+    textOfAll(ids.map((id) => root.getElementById(id))) ||
+    attribute("aria-label") ||
+    (role !== "button" && textOfAll(labelsOf(element))) ||
+    (element instanceof HTMLInputElement && role === "button" && buttonCaption(element)) ||
+    (!namelessContent.has(role) && oneLine(spokenText(element, true))) ||
+    attribute("title") ||
+    attribute("placeholder") ||
+    attribute("aria-placeholder") ||
+    attribute("data-placeholder") ||
+    (role !== "scrollarea" && iconName(element)) ||
+    "";
+  return label.slice(0, 300);
+}
+
+/**
+ * @param {Element} element
+ * @returns {HTMLLabelElement[]}
+ */
+function labelsOf(element) {
+  // Buttons are left out because they are many, and each lookup searches the document.
+  return isField(element) ? [...(element.labels ?? [])] : [];
+}
+
+/** @param {HTMLInputElement} input */
+function buttonCaption(input) {
+  return oneLine(input.value || input.alt) || { submit: "Submit", reset: "Reset" }[input.type];
+}
+
+/**
+ * The text of an element as a screen reader would say it.
+ * @param {Element} element
+ * @param {boolean} [asked] it is the element whose text is wanted, and counts even if hidden
+ * @returns {string}
+ */
+function spokenText(element, asked) {
+  if (element instanceof HTMLImageElement) return ` ${element.alt} `;
+  if (element instanceof SVGSVGElement) {
+    return ` ${element.getAttribute("aria-label") ?? element.querySelector("title")?.textContent ?? ""} `;
+  }
+  if (isField(element)) return " ";
+  let gap = "";
+  if (!asked) {
+    const { display, visibility } = getComputedStyle(element);
+    if (display === "none" || visibility !== "visible" || element.getAttribute("aria-hidden") === "true") return "";
+    if (element.hasAttribute("aria-label")) return ` ${element.getAttribute("aria-label")} `;
+    if (display !== "inline" || element.localName === "br") gap = " ";
+  }
+  let text = "";
+  for (const child of flatChildren(element)) {
+    if (child instanceof Text) text += child.data;
+    else if (child instanceof Element) text += spokenText(child);
+    if (text.length > 2000) break;
+  }
+  return gap + text + gap;
+}
+
+const iconClass = /(?:^|\s)(?:fa|bi|mdi|ti|ri|icon|lucide|glyphicon|octicon)-([a-z][a-z0-9-]+)/g;
+const iconModifier = /^(?:solid|regular|light|brands|fw|lg|sm|xs|spin|btn|button|only)$/;
+
+/**
+ * Names a control that shows only an icon by that icon's class, as in "trash icon".
+ * @param {Element} element
+ */
+function iconName(element) {
+  for (const part of [element, ...element.querySelectorAll("i, svg, span")].slice(0, 5)) {
+    for (const [, name = ""] of (part.getAttribute("class") ?? "").matchAll(iconClass)) {
+      if (!iconModifier.test(name)) return `${name.replace(/-fill$/, "").replaceAll("-", " ")} icon`;
+    }
+  }
+  return "";
+}
