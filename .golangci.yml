@@ -34,19 +34,19 @@ linters:
           files: ["**/backend/**", "!$test", "!**/backend/{cli,engine}/**"]
           deny: [{ pkg: hermes/backend/engine }]
         commands:
-          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup}/**"]
-          deny: [{ pkg: hermes/backend/command }, { pkg: hermes/backend/setup }]
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,demo}/**"]
+          deny: [{ pkg: hermes/backend/command }, { pkg: hermes/backend/setup }, { pkg: hermes/backend/demo }]
         session:
-          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,session}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,demo,session}/**"]
           deny: [{ pkg: hermes/backend/session }]
         agent:
-          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,session,agent,prompt,compact}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,demo,session,agent,prompt,compact}/**"]
           deny: [{ pkg: hermes/backend/agent }, { pkg: hermes/backend/prompt }, { pkg: hermes/backend/compact }]
         provider:
-          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,session,agent,prompt,compact,provider}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,demo,session,agent,prompt,compact,provider}/**"]
           deny: [{ pkg: hermes/backend/provider }]
         tools:
-          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,session,agent,prompt,compact,provider,tool,tools}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,demo,session,agent,prompt,compact,provider,tool,tools}/**"]
           deny: [{ pkg: hermes/backend/tool }]
         storage:
           files: ["**/backend/{config,store}/**", "!$test"]

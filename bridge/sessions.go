@@ -25,6 +25,9 @@ func (s *Sessions) New(dir string) (string, error) {
 	return live.ID(), nil
 }
 
+// Demo starts a conversation in which a fixed script drives a sample page, and returns its id.
+func (s *Sessions) Demo() (string, error) { return s.engine.StartDemo() }
+
 // Rename sets a conversation's title.
 func (s *Sessions) Rename(id, title string) error {
 	return s.with(id, func(live *session.Session) error { return live.Rename(title) })

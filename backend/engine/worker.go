@@ -8,6 +8,7 @@ import (
 	"hermes/backend/approval"
 	"hermes/backend/chat"
 	"hermes/backend/config"
+	"hermes/backend/demo"
 	"hermes/backend/prompt"
 	"hermes/backend/provider"
 	"hermes/backend/session"
@@ -36,6 +37,9 @@ func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Work
 	}
 	w.shell = terminal.NewShell(shell)
 	w.gate = &approval.Gate{Policy: w.policy, Judge: w.judge, Ask: w.askApproval, Remember: w.remember}
+	if c.Source == demo.Source {
+		return demoWorker{w}
+	}
 	return w
 }
 

@@ -84,3 +84,9 @@ test("says when the program has gone, and keeps what was typed", async ({ hermes
   await expect(hermes.note).toContainText("not connected");
   await expect(hermes.composer).toHaveValue("Anyone there?");
 });
+
+test("marks a chat whose turn failed", async ({ hermes }) => {
+  await hermes.open({ status: 402, error: "Out of credit" });
+  await hermes.send("Hello");
+  await expect(hermes.button("Hello Failed")).toBeVisible();
+});

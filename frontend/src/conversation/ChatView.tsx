@@ -1,19 +1,17 @@
-import { useEffect } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useHome } from "../app/settings";
 import { host } from "../backend";
 import { useChats } from "../chats/list";
-import { Composer } from "../composer/Composer";
-import { Tray } from "../composer/Tray";
 import { PaneToggle } from "../preview/PaneToggle";
 import { Transcript } from "../transcript/Transcript";
 import { Button } from "../ui/Button";
 import { withTilde } from "../ui/format";
 import { Placeholder } from "../ui/Status";
 import { Announcer } from "./Announcer";
-import { newChat, openFirstChat, useChat, useCurrent } from "./current";
+import { newChat, useChat, useCurrent } from "./current";
 import { chooseFolder, FolderDialog } from "./FolderDialog";
 
-export function ChatView() {
+export function ChatView({ footer }: { footer: ReactNode }) {
   const id = useCurrent((s) => s.id);
   const error = useCurrent((s) => s.error);
   const loaded = useCurrent((s) => s.state !== undefined);
@@ -24,7 +22,6 @@ export function ChatView() {
     useChat((s) => s.chat.dir ?? ""),
     useHome(),
   );
-  useEffect(openFirstChat, []);
   // The dot shows in the task bar that some chat is waiting, without taking the focus.
   useEffect(() => host.setTitle(`${needed ? "● " : ""}${loaded ? `${title} - ` : ""}Hermes`), [needed, loaded, title]);
 
@@ -54,10 +51,7 @@ export function ChatView() {
         )}
         {!empty && <Transcript key={id} />}
       </div>
-      <div className="column pb-4">
-        <Tray />
-        {id && !error && <Composer key={id} id={id} />}
-      </div>
+      <div className="column pb-4">{footer}</div>
       <Announcer key={id} />
       <FolderDialog />
     </>

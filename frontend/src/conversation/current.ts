@@ -47,6 +47,12 @@ export function openChat(id: string, onFailure?: () => void) {
   });
 }
 
+export function closeChat() {
+  unwatch();
+  sessionStorage.removeItem("chat");
+  useCurrent.setState({ id: "", state: undefined, error: undefined });
+}
+
 /** Starts a chat in a folder: by default the open chat's, or else the one that Hermes was started in. */
 export async function startChat(dir = useCurrent.getState().state?.chat.dir ?? "") {
   const id = await Sessions.New(dir);

@@ -18,6 +18,9 @@ const titles: Record<string, string> = {
   search_files: "Search this file?",
   write_file: "Change this file?",
   patch: "Change this file?",
+  open_preview: "Open this file?",
+  browser_navigate: "Open this file?",
+  browser_cdp: "Send this command to the browser?",
 };
 
 /** The call that is waiting: the first of its tool that has no result. */

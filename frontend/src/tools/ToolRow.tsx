@@ -85,7 +85,7 @@ function Line({
   onToggle(): void;
   children: ReactNode;
 }) {
-  const { icon: Icon, verb, subject } = sentence;
+  const { icon: Icon, verb, subject = "", named } = sentence;
   return (
     <button
       type="button"
@@ -95,7 +95,7 @@ function Line({
     >
       <Icon className="text-dim" />
       <span className="flex-1 truncate">
-        {verb} {subject && <code className="text-xs">{subject.slice(0, 300)}</code>}
+        {verb} {named ? subject : <code className="text-xs">{subject.slice(0, 300)}</code>}
       </span>
       <span className="flex max-w-1/2 items-center gap-2 overflow-hidden text-xs whitespace-nowrap text-dim">
         {children}
@@ -125,7 +125,7 @@ function Outcome({ result }: { result: chat.Message }) {
           {rest}
         </span>
       ) : (
-        <span className={clsx(failed ? "text-bad" : exitCode === 0 && "text-good")}>
+        <span className={clsx("truncate", failed ? "text-bad" : exitCode === 0 && "text-good")}>
           {summary || (error && "failed")}
         </span>
       )}{" "}

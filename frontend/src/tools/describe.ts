@@ -12,6 +12,7 @@ import {
 } from "lucide-react";
 import type { chat } from "../backend";
 import { count, relativeTo } from "../ui/format";
+import { browserPhrases } from "./browsing";
 
 /** A tool call, and its result once it has one. */
 export interface Step {
@@ -25,16 +26,18 @@ export interface Sentence {
   verb: string;
   /** Code that the verb acts on. */
   subject?: string;
+  /** Set if the subject is instead the name of something on a page. */
+  named?: boolean;
 }
 
-interface Phrase {
+export interface Phrase {
   icon: LucideIcon;
   /** While it runs, once it is done, and as in "Could not …". */
   verbs: [string, string, string];
   subject?: unknown;
 }
 
-type Args = Record<string, unknown>;
+export type Args = Record<string, unknown>;
 
 const processVerbs = new Map(
   Object.entries<Phrase["verbs"]>({
@@ -73,6 +76,7 @@ const phrases: Record<string, (args: Args, path: (value: unknown) => string) => 
       ? ["Updating the to-dos", "Updated the to-dos", "update the to-dos"]
       : ["Reading the to-dos", "Read the to-dos", "read the to-dos"],
   }),
+  ...browserPhrases,
   clarify: () => ({ icon: MessageCircleQuestion, verbs: ["Asking you", "Asked you", "ask you"] }),
 };
 
@@ -97,7 +101,8 @@ export function describe(step: Step, dir: string, held = false): Sentence {
     verbs: ["Using", "Used", "use"],
     subject: name,
   };
-  return { icon, verb: inTense(verbs, step.result, held), subject: text(subject) };
+  const label = step.result?.details?.subject;
+  return { icon, verb: inTense(verbs, step.result, held), subject: label || text(subject), named: !!label };
 }
 
 function inTense([doing, done, plain]: Phrase["verbs"], result: Step["result"], held: boolean): string {
