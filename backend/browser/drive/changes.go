@@ -20,9 +20,9 @@ func (r *run) reportChanges(after *view) {
 	if r.before != nil && r.before.document == after.document {
 		r.reportText(told, after)
 	} else {
-		r.report.Navigated = r.report.Acted != "" && told == nil
+		r.report.Navigated = told == nil && (r.report.Acted != "" || r.before != nil)
 	}
-	if told == nil || !r.book.inventoried || !r.reportDelta(told, after) {
+	if known := told != nil && r.book.inventoried; known && !r.reportDelta(told, after) || !known && (!r.terse || r.report.Navigated) {
 		r.describe(after, Query{})
 	}
 	if is := after.focused(); r.followsFocus && is != nil && r.before != nil && is != r.before.focused() {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/cdp/jsonv2"
@@ -35,6 +36,7 @@ var errVeiled = errors.New("while a password field is filled, only expressions t
 // Evaluate runs an expression as the page's own script, and returns its value as JSON with what it did to the page.
 func (p Pilot) Evaluate(ctx context.Context, expression string) (value json.RawMessage, report *Report, err error) {
 	report, err = p.act(ctx, func(ctx context.Context, r *run) error {
+		r.terse = true
 		// Masking cannot find a password that an expression has reversed or split up, so it gets none to read.
 		defer r.unveil(r.before)
 		veiled, err := r.veil(ctx, r.before, "value")
@@ -51,6 +53,8 @@ func (p Pilot) Evaluate(ctx context.Context, expression string) (value json.RawM
 		case isPrompt(err):
 			r.did("began the expression")
 			return err
+		case err != nil && ctx.Err() == nil && time.Since(r.watch.began) >= r.patience():
+			return fmt.Errorf("the expression was stopped after %v", r.patience())
 		case err != nil:
 			return err
 		case reply.ExceptionDetails == nil:

@@ -10,12 +10,15 @@ package drive
 import (
 	"context"
 	"embed"
+	"encoding/json"
 	"io/fs"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"hermes/backend/browser"
 	"hermes/backend/browser/devtools"
@@ -33,9 +36,14 @@ type Driver struct {
 	pages map[*browser.Page]*memory
 }
 
-// memory is kept for as long as its page lives. Apart from the passwords, only the action in progress uses it.
+// memory is kept for as long as its page lives.
 type memory struct {
 	passwords passwords
+	// landed is called when a press reaches the element that it was aimed at.
+	landed atomic.Pointer[context.CancelFunc]
+
+	// The rest is used only by the action in progress.
+
 	// book belongs to the page's current document.
 	book *book
 	// logged is the last console entry that has been reported.
@@ -60,9 +68,30 @@ func (d *Driver) Extension() browser.Extension {
 		Script: isolated.String(),
 		Attach: func(p *browser.Page, s *devtools.Session) {
 			devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: own.String()})
-			d.memoryOf(p).passwords.listen(s)
+			d.memoryOf(p).listen(s)
 		},
 	}
+}
+
+// listen takes what tellDriver in dom.js sends.
+func (m *memory) listen(s *devtools.Session) {
+	const binding = "toDriver"
+	devtools.On(s, runtime.BindingCalled, func(e runtime.EventBindingCalled) {
+		var news struct {
+			Pressed  bool
+			Password *struct{ Was, Is string }
+		}
+		if e.Name != binding || json.Unmarshal([]byte(e.Payload), &news) != nil {
+			return
+		}
+		if news.Password != nil {
+			m.passwords.note(news.Password.Was, news.Password.Is)
+		}
+		if landed := m.landed.Load(); news.Pressed && landed != nil {
+			(*landed)()
+		}
+	})
+	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: binding, ExecutionContextName: browser.World})
 }
 
 func (d *Driver) memoryOf(p *browser.Page) *memory {

@@ -44,7 +44,7 @@ func (p Pilot) Press(ctx context.Context, t Target, key string) (*Report, error)
 
 // point shows the user an element that is acted on without the pointer.
 func (r *run) point(ctx context.Context, e element, verb string) {
-	if s, err := r.aim(ctx, e, "aimDrop"); err == nil && s.Problem == "" {
+	if s, err := r.aim(ctx, e, "aimLoosely"); err == nil && s.Problem == "" {
 		r.Window.Show(browser.Cue{Action: verb, X: s.X, Y: s.Y, Boxes: []browser.Box{s.Box}})
 	}
 }

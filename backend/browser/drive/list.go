@@ -38,6 +38,9 @@ func (p Pilot) List(ctx context.Context, q Query) (*Report, error) {
 			r.reportEvents()
 			return nil
 		}
+		if r.book != nil {
+			clear(r.book.silent)
+		}
 		now, err := r.look(ctx, false)
 		if err != nil {
 			return err

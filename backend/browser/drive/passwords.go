@@ -7,17 +7,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/chromedp/cdproto/runtime"
-
-	"hermes/backend/browser"
-	"hermes/backend/browser/devtools"
 )
 
 const (
-	// passwordBinding is not the engine's own, whose signals go to every listener.
-	passwordBinding = "passwordToHermes"
-	hidden          = "(hidden)"
+	hidden = "(hidden)"
 	// A shorter password is still never read from its field, but masking it elsewhere would garble the page.
 	minPassword  = 4
 	maxPasswords = 50
@@ -29,16 +22,6 @@ type passwords struct {
 	values []string
 	// spellings are those of all values, the longest first.
 	spellings []string
-}
-
-func (p *passwords) listen(s *devtools.Session) {
-	devtools.On(s, runtime.BindingCalled, func(e runtime.EventBindingCalled) {
-		var field struct{ Was, Is string }
-		if e.Name == passwordBinding && json.Unmarshal([]byte(e.Payload), &field) == nil {
-			p.note(field.Was, field.Is)
-		}
-	})
-	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: passwordBinding, ExecutionContextName: browser.World})
 }
 
 // note records that a field's value has changed.

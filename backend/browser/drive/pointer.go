@@ -38,8 +38,7 @@ func (p Pilot) Click(ctx context.Context, t Target, how Click) (*Report, error) 
 		if options, ok := e.State["options"]; ok { // its list would open outside the page, where nothing can reach it
 			return fmt.Errorf("%s is a list, so type the option to choose: %v", e.name, options)
 		}
-		_, boxed := e.State["checked"]
-		r.report.expectsEffect = boxed || e.Role != "textbox" && e.Role != "password"
+		r.report.expectsEffect = e.Role != "textbox" && e.Role != "password"
 		return r.click(ctx, t, how, "click")
 	})
 }
@@ -65,27 +64,18 @@ func (r *run) click(ctx context.Context, t Target, how Click, cue string) error 
 		if err != nil {
 			return err
 		}
-		var seen struct{ Pressed, Missed, Clicked bool }
-		if err = r.pressAndRelease(ctx, s.point, how); err == nil {
-			err = r.call(ctx, e.frame, &seen, "disarm")
-		} else {
-			e.frame.Send("disarm")
-		}
+		seen, err := r.press(ctx, e, s.point, how)
 		switch {
-		// Only a press that the guard let through can have made the page ask, leave, close or hang.
-		case isPrompt(err), errors.Is(err, ErrHung):
-			r.did("%s %s", how.verb, e.name)
-			return err
-		case errors.Is(err, browser.ErrNoDocument), errors.Is(err, devtools.ErrClosed):
-			r.did("%s %s", how.verb, e.name)
-			return nil
-		case err != nil:
-			return fmt.Errorf("it is not known whether %s got the click: %w", e.name, err)
 		case seen.Pressed:
-			if r.did("%s %s", how.verb, e.name); !seen.Clicked && how != Right && cue == "click" {
+			if r.did("%s %s", how.verb, e.name); seen.Unclicked && how != Right && cue == "click" {
 				r.note("The page replaced or covered it while the button was down, so it got the press but no click event.")
 			}
-			return nil
+			if errors.Is(err, browser.ErrNoDocument) || errors.Is(err, devtools.ErrClosed) { // it has led elsewhere
+				return nil
+			}
+			return err
+		case err != nil:
+			return fmt.Errorf("%s was not seen to get the click: %w", e.name, err)
 		case !seen.Missed || attempt == attempts:
 			return fmt.Errorf("the click did not reach %s", e.name)
 		}
@@ -93,6 +83,26 @@ func (r *run) click(ctx context.Context, t Target, how Click, cue string) error 
 			return err
 		}
 	}
+}
+
+// outcome is the answer of disarm in aim.js.
+type outcome struct{ Pressed, Missed, Unclicked bool }
+
+// press clicks at a point, and finds out whether the element got that, even if the page can no longer be asked.
+func (r *run) press(ctx context.Context, e element, at point, how Click) (seen outcome, err error) {
+	heard, hear := context.WithCancel(context.Background())
+	defer hear()
+	r.landed.Store(&hear)
+	if err = r.pressAndRelease(ctx, at, how); err == nil {
+		err = r.call(ctx, e.frame, &seen, "disarm")
+	} else {
+		e.frame.Send("disarm")
+	}
+	if err != nil {
+		_ = await(ctx, heard.Done(), r.patience()/5) // the browser's news of a dialog can overtake the page's own
+		seen.Pressed = heard.Err() != nil
+	}
+	return seen, err
 }
 
 func (r *run) pressAndRelease(ctx context.Context, at point, how Click) error {
@@ -164,7 +174,7 @@ func (d *drag) intercept() (letGo func()) {
 }
 
 func (d *drag) lift(ctx context.Context, e element, at point) error {
-	var seen struct{ Pressed bool }
+	var seen outcome
 	err := d.mouse(ctx, input.DispatchMouseEventParams{Type: "mousePressed", Button: "left", Buttons: 1, ClickCount: 1}, at)
 	if err == nil {
 		err = d.call(ctx, e.frame, &seen, "disarm")
@@ -181,7 +191,7 @@ func (d *drag) lift(ctx context.Context, e element, at point) error {
 // carry moves to the goal in steps, as sortable lists expect.
 func (d *drag) carry(ctx context.Context, goal element) (point, error) {
 	const steps = 6
-	s, err := d.aim(ctx, goal, "aimDrop")
+	s, err := d.aim(ctx, goal, "aimLoosely")
 	if err == nil && s.Problem != "" {
 		err = fmt.Errorf("%s %s", goal.name, s.Problem)
 	}

@@ -34,8 +34,10 @@ type run struct {
 	glimpses []*view
 	// followsFocus makes the report say where the focus has gone.
 	followsFocus bool
-	watch        watch
-	report       Report
+	// terse keeps the report from listing the elements of a page that has not been left.
+	terse  bool
+	watch  watch
+	report Report
 }
 
 // drive gives work the window, within the time limit, and keeps passwords out of its error.
@@ -49,7 +51,7 @@ func (p Pilot) drive(ctx context.Context, work func(context.Context, *run) error
 	err := p.Window.Drive(ctx, waiting, func(ctx context.Context) error {
 		ctx, cancel := context.WithTimeoutCause(ctx, p.Timeout, fmt.Errorf("the page did not finish within %v (browser.command_timeout)", p.Timeout))
 		defer cancel()
-		defer r.watch.stop()
+		defer r.endWatch()
 		r.start = p.Window.State()
 		return work(ctx, r)
 	})

@@ -118,7 +118,6 @@ type activity struct{ Busy, Fresh, Changed, Later bool }
 // It follows the action into a new tab.
 func (r *run) settle(ctx context.Context) error {
 	since, document, unseen := time.Now(), r.watch.document, false
-	defer r.endWatch()
 	for {
 		changed := r.Window.Changed()
 		if err := r.followTab(ctx); err != nil || r.page == nil {
@@ -193,7 +192,9 @@ func (r *run) followTab(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	r.use(page)
+	if r.use(page); r.book != nil { // a tab that is returned to is compared with how it was left
+		r.before = r.book.told
+	}
 	r.watch.loading, r.watch.stirred = false, true
 	r.watch.leaving = popup && !strings.HasPrefix(r.watch.url, "http")
 	clear(r.watch.habitual)
@@ -243,6 +244,7 @@ func (r *run) watchedFrames() []browser.Frame {
 
 // endWatch lets the scripts take what happens next for the page's own habits.
 func (r *run) endWatch() {
+	r.watch.stop()
 	if r.page == nil || r.blocked() { // what follows a dialog's answer is still the action's doing
 		return
 	}

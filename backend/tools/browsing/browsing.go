@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"regexp"
 	"time"
 
 	"hermes/backend/approval"
@@ -50,9 +51,14 @@ func (o Options) pilot(call tool.Call) drive.Pilot {
 	}
 }
 
+var escaped = regexp.MustCompile(`%[[:xdigit:]]{2}`)
+
 // locate reads an address that the model gave.
 func (o Options) locate(text string) (browser.Address, error) {
-	plain, _ := url.PathUnescape(text) // what cannot be unescaped is still checked as it is
+	plain := escaped.ReplaceAllStringFunc(text, func(code string) string {
+		c, _ := url.PathUnescape(code) // one at a time, since a stray % would fail the whole
+		return c
+	})
 	if o.Mask(text) != text || o.Mask(plain) != plain {
 		return browser.Address{}, errors.New("the address has an API key or another secret in it, so it is not opened")
 	}

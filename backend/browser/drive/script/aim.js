@@ -69,13 +69,15 @@ function aim(node, align, mustBeEnabled) {
 }
 
 /**
- * Where to let go of something over an element. What lies there is not checked, since it may be the thing being dragged.
+ * The middle of an element, to point at or to drop something on. What lies there is not checked: it may be the thing dragged.
  * @param {number} node
  * @returns {Spot | Obstacle}
  */
-function aimDrop(node) {
+function aimLoosely(node) {
   const element = elementOf(node);
-  bringIntoView(node);
+  const { height } = visibleBox(element);
+  const inSight = window === top && height > 0 && inViewport(element.getBoundingClientRect());
+  element.scrollIntoView({ block: inSight ? "nearest" : "center", inline: "nearest", behavior: "instant" });
   const [middle] = hasRoom(element) ? pointsOn(element) : [];
   return middle
     ? onScreen({ ...middle, box: element.getBoundingClientRect().toJSON() })
@@ -177,7 +179,7 @@ async function arm(press) {
 function disarm() {
   const { pressed, missed, clicked } = aimed ?? {};
   aimed = undefined;
-  return { pressed, missed, clicked };
+  return { pressed, missed, unclicked: !clicked };
 }
 
 /** @param {Event} event */
@@ -186,7 +188,10 @@ function checkPointer(event) {
   const hit = reaches(event.composedPath(), aimed.element);
   if (event.type === "pointermove") aimed.hovered = hit;
   if (event.type === "pointermove" || performance.now() > aimed.armedUntil) return;
-  if (event.type === "pointerdown" && !aimed.pressed) aimed[hit ? "pressed" : "missed"] = true;
+  if (event.type === "pointerdown" && !aimed.pressed) {
+    aimed[hit ? "pressed" : "missed"] = true;
+    if (hit) tellDriver({ pressed: true }); // now, since the page may be gone or stopped before it can be asked
+  }
   if (event.type === "click" && hit) aimed.clicked = true;
   if (aimed.missed) {
     event.preventDefault();

@@ -71,8 +71,9 @@ function textAround(walk, element) {
 function textBeside(walk, { role }, item) {
   const [start, end] = walk.spans.get(item) ?? [0, 0];
   const before = walk.pieces.slice(Math.max(0, start - 12), start).findLast((piece) => !piece.within.control);
+  const after = walk.pieces[end]?.within.control ? undefined : walk.pieces[end];
   if (role === "scrollarea") return walk.pieces[start]?.text;
-  return (/checkbox|radio|switch/.test(role) ? (walk.pieces[end] ?? before) : (before ?? walk.pieces[end]))?.text;
+  return (/checkbox|radio|switch/.test(role) ? (after ?? before) : (before ?? after))?.text;
 }
 
 /**

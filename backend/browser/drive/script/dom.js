@@ -1,12 +1,23 @@
 // The page as it is rendered, with shadow roots and slots in their places, and numbers for its elements.
 
 /**
+ * Reads a property that a form would hide behind a field of the same name.
+ * @template {keyof Node} K
+ * @param {Node} node
+ * @param {K} name
+ * @returns {Node[K]}
+ */
+function nodeProperty(node, name) {
+  return node instanceof HTMLFormElement ? Reflect.get(Node.prototype, name, node) : node[name];
+}
+
+/**
  * @param {Element} element
  * @returns {Iterable<Node>}
  */
 function flatChildren(element) {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return assigned.length > 0 ? assigned : (element.shadowRoot ?? element).childNodes;
+  return assigned.length > 0 ? assigned : nodeProperty(element.shadowRoot ?? element, "childNodes");
 }
 
 /**
@@ -14,7 +25,7 @@ function flatChildren(element) {
  * @returns {Element | null}
  */
 function flatParent(element) {
-  const parent = element.assignedSlot ?? element.parentNode;
+  const parent = element.assignedSlot ?? nodeProperty(element, "parentNode");
   if (parent instanceof ShadowRoot) return parent.host;
   return parent instanceof Element ? parent : null;
 }
@@ -71,6 +82,14 @@ function nextFrame() {
     requestAnimationFrame(() => setTimeout(resolve));
     setTimeout(resolve, 100);
   });
+}
+
+/**
+ * Unlike a signal, this reaches nobody but the driver.
+ * @param {{ pressed?: boolean, password?: { was: string, is: string } }} news
+ */
+function tellDriver(news) {
+  /** @type {{ toDriver?(payload: string): void }} */ (globalThis).toDriver?.(JSON.stringify(news));
 }
 
 /** @type {WeakMap<Element, number>} */

@@ -115,7 +115,3 @@ function boxesOf(nodes) {
   return nodes.map((node) => visibleBox(elementOf(node)).toJSON());
 }
 
-/** @param {number} node */
-function bringIntoView(node) {
-  elementOf(node).scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-}

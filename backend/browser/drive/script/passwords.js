@@ -20,9 +20,7 @@ function isPassword(element) {
   const [was, is] = [reportedPasswords.get(element) ?? "", element.value];
   if (is !== was) {
     reportedPasswords.set(element, is);
-    /** @type {{ passwordToHermes?(payload: string): void }} */ (globalThis).passwordToHermes?.(
-      JSON.stringify({ was, is }),
-    );
+    tellDriver({ password: { was, is } });
   }
   return true;
 }
