@@ -28,6 +28,7 @@ linux_window() {
 
 linux_test() {
 	need git has git
+	need procps has pgrep
 	need ripgrep has rg
 	need xvfb has Xvfb
 	need xdotool has xdotool

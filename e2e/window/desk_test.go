@@ -8,9 +8,12 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -19,15 +22,18 @@ import (
 	"hermes/e2e/modelserver"
 )
 
+// The screen's width, and a point of it that the preview covers.
+const screenWidth, paneX, paneY = 1280, 1000, 400
+
 // desk is a display with a window manager, a home folder, a project and a model server.
 type desk struct {
-	*testing.T
+	testing.TB
 	model     *modelserver.Server
 	home, dir string
 	env       []string
 }
 
-func newDesk(t *testing.T) *desk {
+func newDesk(t testing.TB) *desk {
 	t.Helper()
 	if os.Getenv("HERMES_APP") == "" {
 		t.Skip("HERMES_APP is not set; run make test")
@@ -38,14 +44,14 @@ func newDesk(t *testing.T) *desk {
 	}
 	t.Cleanup(model.Close)
 	home := t.TempDir()
-	d := &desk{T: t, model: model, home: home, dir: filepath.Join(home, "project")}
+	d := &desk{TB: t, model: model, home: home, dir: filepath.Join(home, "project")}
 	d.env = []string{
 		"HOME=" + home, "PATH=" + os.Getenv("PATH"), "SHELL=/bin/sh", "LANG=C.UTF-8", "NO_AT_BRIDGE=1",
 		"HERMES_LOCAL_SERVERS=" + model.URL,
 	}
 	d.write("README", "A scratch project.\n")
 
-	xvfb := d.command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset")
+	xvfb := d.command("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprint(screenWidth, "x900x24"), "-nolisten", "tcp", "-noreset", "-fbdir", home)
 	out, err := xvfb.StdoutPipe()
 	if err != nil {
 		t.Fatal(err)
@@ -112,6 +118,23 @@ func (d *desk) launch(more string) {
 	d.write("../.hermes/config.yaml", fmt.Sprintf("model: {default: test-model, provider: custom, base_url: %q}\n%s", d.model.URL, more))
 	d.start(d.command("dbus-run-session", os.Getenv("HERMES_APP"), "desktop"))
 	d.untilTitle("New chat - Hermes")
+}
+
+// preview opens the window and shows a site in its pane. The site is also the
+// browser's proxy, which refuses everything, so that nothing else is reached.
+func (d *desk) preview(site http.HandlerFunc) {
+	d.Helper()
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodConnect || r.URL.IsAbs() {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		site(w, r)
+	}))
+	d.Cleanup(server.Close)
+	d.launch(fmt.Sprintf("browser: {executable: %q, args: ['--proxy-server=%s']}\n", os.Getenv("CHROME_BIN"), server.URL))
+	d.send("/preview " + server.URL)
+	d.run("xdotool", "mousemove", strconv.Itoa(paneX), strconv.Itoa(paneY))
 }
 
 func (d *desk) until(what string, done func() bool) {

@@ -10,7 +10,6 @@ import (
 	"image/png"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -84,7 +83,7 @@ func TestPastesAnImage(t *testing.T) {
 func TestClickOnTheCanvasReachesAPageThatRefusesFraming(t *testing.T) {
 	d := newDesk(t)
 	reports := make(chan string, 100)
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	d.preview(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.String() {
 		case "/":
 			w.Header().Set("X-Frame-Options", "DENY")
@@ -95,12 +94,8 @@ func TestClickOnTheCanvasReachesAPageThatRefusesFraming(t *testing.T) {
 		case "/report":
 			body, _ := io.ReadAll(r.Body)
 			reports <- string(body)
-		default: // this server is also the browser's proxy, so that it reaches nothing else
-			w.WriteHeader(http.StatusBadGateway)
 		}
-	}))
-	t.Cleanup(site.Close)
-	d.launch(fmt.Sprintf("browser: {executable: %q, args: ['--proxy-server=%s']}\n", os.Getenv("CHROME_BIN"), site.URL))
+	})
 	reported := func(want string) bool {
 		for len(reports) > 0 {
 			if <-reports == want {
@@ -110,9 +105,8 @@ func TestClickOnTheCanvasReachesAPageThatRefusesFraming(t *testing.T) {
 		return false
 	}
 
-	d.send("/preview " + site.URL)
 	d.until("the page gets a real click", func() bool {
-		d.run("xdotool", "getactivewindow", "mousemove", "--window", "%1", "950", "400", "click", "1")
+		d.run("xdotool", "click", "1")
 		return reported("click true")
 	})
 	d.send("Hello, page")

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { expect } from "./hermes";
 import { test } from "./pane";
@@ -140,4 +141,22 @@ test("with no browser, says how to get one, and still shows Markdown, images and
   await expect(pane.region.getByRole("img", { name: "the logo.png" })).toHaveJSProperty("naturalWidth", 8);
   await hermes.send("/preview img");
   await expect(hermes.note).toContainText("is a folder");
+});
+
+test("comes back after the browser is killed, and gets out of a page that hangs", async ({ hermes, pane }) => {
+  await pane.show("");
+  pane.pages["/"] = `<title>again</title><body style="background: red"><p class=box onclick="for (;;);">`;
+  const [browser] = execFileSync("pgrep", ["-P", String(hermes.dashboard.pid)], { encoding: "utf8" }).split("\n");
+  process.kill(Number(browser), "SIGKILL");
+  // A browser that dies as soon as it has started is not started again unasked.
+  await expect(hermes.button("Try again").or(hermes.button("again"))).toBeVisible();
+  if (await hermes.button("Try again").isVisible()) await hermes.button("Try again").click();
+  await pane.says("again");
+  await expect.poll(() => pane.colourAt(5, 5)).toBe("ff0000");
+
+  pane.pages["/"] = `<title>freed</title><body style="background: blue">`;
+  await pane.click(50, 25);
+  await hermes.button("Reload").click();
+  await pane.says("freed");
+  await expect.poll(() => pane.colourAt(5, 5)).toBe("0000ff");
 });

@@ -60,7 +60,7 @@ export function Picker({ tab, zoom, canvas, pointAt }: Props) {
       />
       {element && (
         <div
-          className="pointer-events-none absolute border-2 border-[#2f6fed] bg-[#2f6fed22]"
+          className="pointer-events-none absolute border-2 border-[#2f6fed] bg-[#2f6fed22] ring-1 ring-[#fff]"
           style={place(element.box, zoom)}
         />
       )}
