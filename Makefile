@@ -72,9 +72,9 @@ cross:
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./...
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o build/bin/darwin/ .
 
-bench: test-packages headless
+bench: test-packages build headless
 	go run ./e2e/bench -hermes $(HEADLESS)
-	go test -run '^$$' -bench . ./backend/...
+	go test -run '^$$' -bench . -benchtime 21x -p 1 ./backend/... ./e2e/window
 	go build -o build/tools/ ./e2e/modelserver/cmd/modelserver
 	npm --prefix frontend run --silent bench
 

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -48,15 +49,16 @@ func ReadText(path string) (string, error) {
 
 // WriteAtomic replaces a file so that a crash leaves the old or the new
 // content, never a mix. It writes through symbolic links and keeps an existing
-// file's permissions; perm is for a new one.
+// file's permissions and owner; perm is for a new one.
 func WriteAtomic(path string, data []byte, perm fs.FileMode) error {
 	path = Resolve(path)
-	if info, err := os.Stat(path); err == nil {
-		perm = info.Mode().Perm()
-	}
 	tmp, err := os.CreateTemp(filepath.Dir(path), ".hermes-*.tmp")
 	if err != nil {
 		return err
+	}
+	if info, err := os.Stat(path); err == nil {
+		perm = info.Mode().Perm()
+		takeOwner(tmp, info)
 	}
 	_, err = tmp.Write(data)
 	if err = errors.Join(err, tmp.Chmod(perm), tmp.Sync(), tmp.Close()); err == nil {
@@ -64,6 +66,9 @@ func WriteAtomic(path string, data []byte, perm fs.FileMode) error {
 	}
 	if err != nil {
 		_ = os.Remove(tmp.Name())
+	}
+	if errors.Is(err, syscall.EBUSY) { // a file mounted into a container can be written but not replaced
+		return os.WriteFile(path, data, perm)
 	}
 	return err
 }
