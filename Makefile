@@ -42,12 +42,15 @@ bindings:
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
 	npm --prefix frontend ci --no-audit --no-fund
 
+e2e/pages/node_modules/.package-lock.json: e2e/pages/package-lock.json
+	npm --prefix e2e/pages ci --ignore-scripts --no-audit --no-fund
+
 $(LINT):
 	GOBIN=$(abspath $(dir $@)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 test: lint test-go test-frontend cross
 
-test-packages: frontend/node_modules/.package-lock.json
+test-packages: frontend/node_modules/.package-lock.json e2e/pages/node_modules/.package-lock.json
 	@sh build/packages.sh window test
 
 lint: test-packages $(LINT) bindings
@@ -74,6 +77,7 @@ cross:
 
 bench: test-packages build headless
 	go run ./e2e/bench -hermes $(HEADLESS)
+	go run ./e2e/bench/click -hermes $(HEADLESS)
 	go test -run '^$$' -bench . -benchtime 21x -p 1 ./backend/... ./e2e/window
 	go build -o build/tools/ ./e2e/modelserver/cmd/modelserver
 	npm --prefix frontend run --silent bench

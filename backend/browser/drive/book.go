@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/chromedp/cdproto/cdp"
 )
 
 // ref is the name of one item of a page, whichever node shows it.
@@ -41,8 +43,10 @@ type book struct {
 	inventoried bool
 	// numbered are the refs in the order of their numbers on the last screenshot.
 	numbered []*ref
-	// introduced has an entry for each document that has been looked at.
-	introduced map[string]*introduced
+	// introduced are the frames whose parent's script knows their element.
+	introduced map[cdp.FrameID]bool
+	// seen are the documents that have been in a view.
+	seen map[string]bool
 	// silent are the documents of frames that have failed to answer, and are not waited for again.
 	silent map[string]bool
 }
@@ -50,7 +54,8 @@ type book struct {
 func newBook(document string, mask func(string) string) *book {
 	return &book{
 		document: document, mask: mask, refs: map[string]*ref{}, away: map[identity]*ref{},
-		repeated: map[identity]bool{}, suffixes: map[string]int{}, introduced: map[string]*introduced{}, silent: map[string]bool{},
+		repeated: map[identity]bool{}, suffixes: map[string]int{},
+		introduced: map[cdp.FrameID]bool{}, seen: map[string]bool{}, silent: map[string]bool{},
 	}
 }
 

@@ -142,9 +142,7 @@ func (r *run) reportText(told, after *view) {
 	for _, l := range ticking[:min(len(ticking), 3)] {
 		t.Ticking = append(t.Ticking, r.short(l.Text, 200))
 	}
-	if len(t.Appeared)+len(t.Gone) == 0 {
-		t.Reordered = r.fit(reordered(r.before.lines, after.lines), 80, 240)
-	}
+	t.Reordered = r.fit(reordered(r.before.lines, after.lines, slices.Concat(appeared, gone)), 80, 240)
 	if told != nil {
 		t.Earlier = r.fit(texts(minus(r.before.lines, told.lines), nil), 200, 400)
 	}
@@ -188,16 +186,13 @@ func labelsOnlyIn(a, b *view) map[string]bool {
 	return labels
 }
 
-// reordered returns the span of lines that stand in another order than before.
-func reordered(before, after []line) []string {
-	shared := func(of, other []line) []string {
-		only := map[string]bool{}
-		for _, l := range minus(of, other) {
-			only[l.Text] = true
-		}
-		return texts(of, only)
+// reordered returns the span of lines that stand in another order than before, leaving aside those that came or went.
+func reordered(before, after, different []line) []string {
+	skip := map[string]bool{}
+	for _, l := range different {
+		skip[l.Text] = true
 	}
-	was, is := shared(before, after), shared(after, before)
+	was, is := texts(before, skip), texts(after, skip)
 	if len(was) != len(is) {
 		return nil
 	}

@@ -43,6 +43,8 @@ func (p Pilot) Evaluate(ctx context.Context, expression string) (value json.RawM
 		if err != nil {
 			return err
 		}
+		const objectGroup = "expression"
+		defer devtools.Send(r.page.Session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
 		ctx, release := r.page.Bound(ctx)
 		defer release()
 		reply, err := devtools.Call(ctx, r.page.Session, runtime.Evaluate, runtime.EvaluateParams{

@@ -27,8 +27,9 @@ import (
 //go:embed script
 var scripts embed.FS
 
-// timersScript alone runs in the page's own world.
-const timersScript = "script/timers.js"
+// ownWorld starts the names of the scripts that run in the page's own world, to see what no other can.
+// They hold nothing that the page does not have, and only advise: on how long to wait, and on what to list.
+const ownWorld = "script/page-"
 
 // Driver remembers what the model knows of each page. The zero value is ready for use.
 type Driver struct {
@@ -58,7 +59,7 @@ func (d *Driver) Extension() browser.Extension {
 	names, _ := fs.Glob(scripts, "script/*.js") // neither call can fail on embedded files
 	for _, name := range names {
 		text, _ := scripts.ReadFile(name)
-		if name == timersScript {
+		if strings.HasPrefix(name, ownWorld) {
 			own.Write(text)
 		} else {
 			isolated.Write(text)

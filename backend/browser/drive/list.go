@@ -108,9 +108,10 @@ func (r *run) has(filter string, texts ...string) bool {
 	return filter == "" || strings.Contains(strings.ToLower(r.passwords.mask(strings.Join(texts, "\n"))), strings.ToLower(filter))
 }
 
-// excerpt is the start of what the page says besides the labels of its elements.
+// excerpt is the start of what the page, or its main part, says besides the labels of its elements.
 func (r *run) excerpt(v *view) string {
-	return strings.Join(r.fit(texts(v.lines, v.labels()), 200, maxExcerpt), "\n")
+	lines := v.lines[max(0, slices.IndexFunc(v.lines, func(l line) bool { return l.Main })):]
+	return strings.Join(r.fit(texts(lines, v.labels()), 200, maxExcerpt), "\n")
 }
 
 func (v *view) labels() map[string]bool { return labelsOnlyIn(v, &view{}) }

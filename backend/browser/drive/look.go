@@ -8,8 +8,11 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
 
 	"hermes/backend/browser"
+	"hermes/backend/browser/devtools"
 )
 
 // view is a page at one moment, with the content of each visible frame in its place.
@@ -26,10 +29,10 @@ type view struct {
 
 // line is a block of text or a row of a table. It and control are described in look.js and context.js.
 type line struct {
-	Text    string
-	Heading int
-	Ticking bool
-	Frame   cdp.FrameID
+	Text          string
+	Heading       int
+	Ticking, Main bool
+	Frame         cdp.FrameID
 }
 
 type control struct {
@@ -42,6 +45,8 @@ type control struct {
 	InView, Modal, Focused  bool
 
 	frame browser.Frame
+	// lead is the text that comes just before it.
+	lead [3]string
 	// ref is set by the book.
 	ref *ref
 }
@@ -77,10 +82,7 @@ func (r *run) lookInto(ctx context.Context, v *view, all []browser.Frame, f brow
 	}
 	var text string
 	err := r.patiently(ctx, f, func(ctx context.Context) error {
-		// What the last look found of listeners is enough for finding a known control again.
-		if _, seen := r.book.introduced[f.Document]; !seen || !beforeAction {
-			r.book.introduce(ctx, f)
-		}
+		r.book.introduceFrames(ctx, f, all)
 		return f.Call(ctx, &text, "look", beforeAction)
 	})
 	if err != nil {
@@ -98,13 +100,13 @@ func (r *run) lookInto(ctx context.Context, v *view, all []browser.Frame, f brow
 	if f.Parent == "" {
 		v.title = seen.Title
 	}
+	r.book.seen[f.Document] = true
 	v.frames, v.partial = append(v.frames, f), v.partial || seen.Cut
 
 	controls := seen.Controls
 	for i, l := range append(seen.Lines, line{}) {
 		for ; len(controls) > 0 && controls[0].Line <= i; controls = controls[1:] {
-			controls[0].frame, controls[0].Line = f, len(v.lines)
-			v.controls = append(v.controls, controls[0])
+			v.add(controls[0], f)
 		}
 		if l.Text != "" {
 			v.lines = append(v.lines, l)
@@ -118,4 +120,32 @@ func (r *run) lookInto(ctx context.Context, v *view, all []browser.Frame, f brow
 		}
 	}
 	return nil
+}
+
+// add puts a control after the lines that the view has so far.
+func (v *view) add(c *control, f browser.Frame) {
+	c.frame, c.Line = f, len(v.lines)
+	for i, l := range v.lines[max(0, c.Line-len(c.lead)):] {
+		c.lead[i] = l.Text
+	}
+	v.controls = append(v.controls, c)
+}
+
+// introduceFrames tells a document's script which of its elements holds which frame,
+// as far as it can: a frame may go at any moment.
+func (b *book) introduceFrames(ctx context.Context, f browser.Frame, all []browser.Frame) {
+	for _, child := range all {
+		if child.Parent != f.ID || b.introduced[child.ID] {
+			continue
+		}
+		owner, err := devtools.Call(ctx, f.Session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: child.ID})
+		if err != nil {
+			continue
+		}
+		params := dom.ResolveNodeParams{BackendNodeID: owner.BackendNodeID, ExecutionContextID: f.World}
+		if node, err := devtools.Call(ctx, f.Session, dom.ResolveNode, params); err == nil {
+			b.introduced[child.ID] = f.Call(ctx, nil, "noteFrame", node.Object.ObjectID, child.ID) == nil
+			devtools.Send(f.Session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: node.Object.ObjectID})
+		}
+	}
 }

@@ -1,6 +1,9 @@
 package drive
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A ref follows what a person would call the same item. The node is poor
 // evidence of that: frameworks rebuild nodes for the same item, and reuse them
@@ -25,7 +28,7 @@ func (c *control) with(detail string) identity {
 }
 
 // exact is all that is known of a control, short of its node and its state.
-func (c *control) exact() identity { return c.with(c.Near + "\n" + c.Row + "\n" + c.Href) }
+func (c *control) exact() identity { return c.with(cmp.Or(c.Row, c.Near) + "\n" + c.Href) }
 
 // named is a control and the name of its item, whose other text may have changed.
 func (c *control) named() identity {
@@ -103,8 +106,10 @@ func sameItem(was, is *control) bool {
 	switch {
 	case !inList:
 		return true
+	case was.Label == is.Label && was.Repeated != is.Repeated: // a twin has come or gone elsewhere
+		return was.Around == is.Around && was.lead == is.lead
 	case was.Label == is.Label: // a message has come or gone beside it
-		return !was.Repeated && !is.Repeated && (was.Near == "" || is.Near == "")
+		return !was.Repeated && (was.Near == "" || is.Near == "")
 	case was.Href != "" || is.Href != "":
 		return was.Href == is.Href
 	case was.Repeated != is.Repeated: // one Follow of many has become Unfollow

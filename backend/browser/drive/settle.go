@@ -237,8 +237,7 @@ func (r *run) watchedFrames() []browser.Frame {
 		r.book = newBook("", r.passwords.mask)
 	}
 	return slices.DeleteFunc(r.page.Frames(), func(f browser.Frame) bool {
-		_, visible := r.book.introduced[f.Document]
-		return f.Parent != "" && (r.book.silent[f.Document] || !visible && r.watch.old[f.Document])
+		return f.Parent != "" && (r.book.silent[f.Document] || !r.book.seen[f.Document] && r.watch.old[f.Document])
 	})
 }
 

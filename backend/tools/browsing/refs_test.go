@@ -45,6 +45,15 @@ func TestARefStaysWithItsItem(t *testing.T) {
 	}
 }
 
+func TestARefSurvivesTheArrivalOfATwin(t *testing.T) {
+	const section = `<section><h2>NAME</h2><div><p>Options</p><button onclick="say('ran NAME')">Run</button></div></section>`
+	r, _ := open(t, strings.ReplaceAll(section, "NAME", "Backup")+"<div id=more hidden>"+strings.ReplaceAll(section, "NAME", "Restore")+"</div>")
+	r.script("more.hidden = false")
+	r.click("btn-run").says("ran Backup").has("'added':[{'ref':'btn-run-1','role':'button','label':'Run','near':'Restore'}]")
+	r.script("more.hidden = true; say('')")
+	r.click("btn-run").says("ran Backup").has("'removed':['btn-run-1']").lacks("added")
+}
+
 func TestARebuiltNodeIsRebound(t *testing.T) {
 	r, _ := open(t, `<div id=app></div><script>let n = 0;
 		function draw() { app.innerHTML = '<p>Count ' + n + '</p><button onclick="n++; draw()">Add one</button>' } draw()</script>`)

@@ -85,7 +85,7 @@ function animatedElements() {
 }
 
 /**
- * Puts a question to timers.js, in the page's own world. A page can fake the answer, which only changes how long we wait.
+ * Puts a question to page-timers.js. A page can fake the answer, which only changes how long we wait.
  * @param {"begin" | "end" | "ask"} what
  * @returns {string} "soon" or "later" if a timer that the action set has yet to fire
  */

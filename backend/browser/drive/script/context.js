@@ -11,8 +11,8 @@
  */
 
 const rowSelector = "tr, li, [role=row], [role=listitem]";
-/** An element with more pieces of text than this is a part of the page, and no longer one item. */
-const maxItemPieces = 40;
+/** How many pieces of an element's text are considered. */
+const maxPieces = 40;
 
 /**
  * @param {Walk} walk
@@ -42,7 +42,7 @@ function contextsOf(walk) {
  */
 function piecesIn(walk, element) {
   const [start, end] = walk.spans.get(element) ?? [0, 0];
-  return walk.pieces.slice(start, Math.min(end, start + maxItemPieces + 1));
+  return walk.pieces.slice(start, Math.min(end, start + maxPieces));
 }
 
 /** @param {string} text */
@@ -119,7 +119,9 @@ function tellApart(walk, twins) {
   const items = itemsOf(walk, twins);
   const rows = twins.map((found, i) => {
     const pieces = piecesIn(walk, items[i] ?? found.face).filter(({ text }) => text !== found.label);
-    const ordered = [...pieces.filter((p) => p.within.heading), ...pieces.filter((p) => !p.within.heading)];
+    // A card's heading names it better than a badge above that.
+    const heading = pieces.slice(0, 3).findIndex((piece) => piece.within.heading);
+    const ordered = heading > 0 ? [...pieces.slice(heading), ...pieces.slice(0, heading)] : pieces;
     return ordered.slice(0, 12).map(({ text }) => text.slice(0, 200));
   });
   // Numbers come last, because a row's number stays behind when the row moves.
@@ -139,7 +141,7 @@ function tellApart(walk, twins) {
 }
 
 /**
- * For each twin, the largest element around it that holds no other twin and is still one item.
+ * For each twin, the largest element around it that holds no other twin, or its row.
  * @param {Walk} walk
  * @param {Found[]} twins
  */
@@ -152,7 +154,7 @@ function itemsOf(walk, twins) {
       const parent = chain[i + 1];
       if (!parent) return true;
       const length = piecesIn(walk, element).length;
-      if (length > own && (element.matches(rowSelector) || piecesIn(walk, parent).length > maxItemPieces)) return true;
+      if (length > own && element.matches(rowSelector)) return true;
       // Twins in one row, such as a checkbox in each column, still get the text of that row.
       return holds.get(parent) !== 1 && !(length === own && parent.matches("tr, [role=row]"));
     });

@@ -68,15 +68,21 @@ function isDisabled(element) {
   return element.matches(":disabled") || element.closest("[aria-disabled=true]") !== null;
 }
 
-/**
- * Elements with a listener for clicks, which only the browser can tell us.
- * @type {WeakSet<Element>}
- */
+/** @type {WeakSet<EventTarget>} */
 const listening = new WeakSet();
 
-/** @param {(Element | null)[]} elements */
-function noteListeners(...elements) {
-  for (const element of elements) if (element) listening.add(element);
+/** Takes from page-listeners.js the elements that have got a listener for clicks. */
+function collectListeners() {
+  const hear = (/** @type {Event} */ event) => listening.add(event.composedPath()[0] ?? window);
+  addEventListener("hermes-listener", hear, true);
+  dispatchEvent(new Event("hermes-listeners"));
+  removeEventListener("hermes-listener", hear, true);
+}
+
+/** @param {Element} element */
+function listensForClicks(element) {
+  if (listening.has(element)) return true;
+  return element.hasAttributes() && element.matches("[onclick], [ondblclick], [onmousedown], [onpointerdown]");
 }
 
 /**

@@ -5,6 +5,7 @@
  * @property {string} text
  * @property {number} [heading] its level
  * @property {boolean} [ticking] it changes by itself, like a clock
+ * @property {boolean} [main] it is in the main part of the page
  * @property {string} [frame] the id of a frame whose content belongs here
  *
  * @typedef {object} Piece a run of text with one parent, from which controls get their context
@@ -22,10 +23,11 @@
  *
  * @typedef {object} Surroundings what an element inherits from those around it
  * @property {boolean} [control]
- * @property {boolean} [pointer] the cursor is a hand
+ * @property {string} [cursor]
  * @property {boolean} [silent] text is transparent, or is an editor's value
  * @property {boolean} [inert]
  * @property {boolean} [modal]
+ * @property {boolean} [main]
  * @property {boolean} [cell]
  * @property {boolean} [pre]
  * @property {boolean} [abreast] children stand side by side, whatever their own display
@@ -80,7 +82,7 @@ class Walk {
     const visible = style.visibility === "visible";
     const within = surroundingsOf(element, style, outer);
     const inline = tag !== "br" && /^(inline|contents|ruby)/.test(display);
-    const ownLine = display === "table-row" || !(inline || outer.abreast || within.cell);
+    const ownLine = display === "table-row" || tag === "pre" || !(inline || outer.abreast || within.cell);
     const gap = !ownLine && (display !== "inline" || tag === "br") && display !== "contents" ? " " : "";
     if (ownLine) this.endLine();
     else this.#line.text += display === "table-cell" && this.#line.text.trim() ? " | " : gap;
@@ -131,6 +133,7 @@ class Walk {
     if (!text.trim()) return;
     this.#pre ||= !!within.pre;
     if (within.heading) this.#line.heading = within.heading;
+    if (within.main) this.#line.main = true;
     if (isTicking(parent)) this.#line.ticking = true;
     const last = this.pieces.at(-1);
     if (last?.parent === parent) last.text = oneLine(`${last.text} ${text}`);
@@ -176,13 +179,13 @@ class Walk {
   #impliedRole(element, style, outer, start) {
     if (style.overflow !== "visible" && scrollsInside(element, style)) return "scrollarea";
     if (outer.control || element === document.body || element === document.documentElement) return "";
-    if (element.getAttribute("draggable") === "true") return "draggable";
-    const hand = !outer.pointer && style.cursor === "pointer";
-    const listens = listening.has(element);
-    if (!hand && !listens) return "";
+    const cursor = style.cursor === outer.cursor ? "" : style.cursor;
+    if (element.getAttribute("draggable") === "true" || cursor === "grab" || cursor === "move") return "draggable";
+    const [hand, listens] = [cursor === "pointer", listensForClicks(element)];
+    if (!hand && (!listens || style.cursor.endsWith("-resize"))) return "";
     // A listener around other controls, or around much text, is mostly there for what it holds.
-    if (this.found.length > start.found) return listens && (hand || element.matches(rowSelector)) ? "clickable" : "";
-    return hand || this.pieces.length - start.piece <= 8 ? "clickable" : "";
+    if (this.found.length === start.found) return hand || this.pieces.length - start.piece <= 8 ? "clickable" : "";
+    return listens && (hand || element.matches(`${rowSelector}, th, [role=columnheader]`)) ? "clickable" : "";
   }
 }
 
@@ -198,7 +201,11 @@ function isPutAway(element, style) {
   if (!clips && position !== "fixed" && position !== "absolute") return false;
   const box = element.getBoundingClientRect();
   if (box.width <= 1 || box.height <= 1) return clips && style.display !== "inline";
-  return position === "fixed" ? !inViewport(box) : position === "absolute" && box.right < -2000;
+  if (position !== "absolute") return position === "fixed" && !inViewport(box);
+  const frame = element instanceof HTMLElement ? element.offsetParent : null;
+  if (!frame || frame === document.body || getComputedStyle(frame).overflowX !== "hidden") return box.right < -2000;
+  const edge = frame.getBoundingClientRect();
+  return box.left >= edge.right || box.right <= edge.left;
 }
 
 /**
@@ -212,11 +219,12 @@ function surroundingsOf(element, style, outer) {
   const tag = element.localName;
   return {
     control: outer.control,
-    pointer: style.cursor === "pointer",
+    cursor: style.cursor,
     silent: outer.silent || style.opacity === "0",
     inert: outer.inert || element.hasAttribute("inert"),
     modal:
       outer.modal || element.getAttribute("aria-modal") === "true" || (tag === "dialog" && element.matches(":modal")),
+    main: outer.main || tag === "main" || element.getAttribute("role") === "main",
     cell: display === "table-cell" || (outer.cell && display !== "table-row"),
     pre: outer.pre || tag === "pre",
     abreast: display.endsWith("flex") && style.flexDirection.startsWith("row"),
@@ -230,6 +238,7 @@ function surroundingsOf(element, style, outer) {
  */
 function look(beforeAction) {
   observeChanges(document);
+  collectListeners();
   const walk = new Walk();
   if (document.documentElement) walk.visit(document.documentElement, {});
   walk.endLine();

@@ -114,4 +114,3 @@ function visibleBox(element) {
 function boxesOf(nodes) {
   return nodes.map((node) => visibleBox(elementOf(node)).toJSON());
 }
-

@@ -19,7 +19,7 @@ function labelOf(element, role) {
     attribute("aria-label") ||
     (role !== "button" && textOfAll(labelsOf(element))) ||
     (element instanceof HTMLInputElement && role === "button" && buttonCaption(element)) ||
-    (!namelessContent.has(role) && oneLine(spokenText(element, true))) ||
+    (!namelessContent.has(role) && captionOf(element)) ||
     attribute("title") ||
     attribute("placeholder") ||
     attribute("aria-placeholder") ||
@@ -38,6 +38,17 @@ function labelsOf(element) {
   return isField(element) ? [...(element.labels ?? [])] : [];
 }
 
+/**
+ * What is written on an element. Pictures count only if there are no words, and the icon says what a bare number counts.
+ * @param {Element} element
+ */
+function captionOf(element) {
+  const written = oneLine(spokenText(element, true, false));
+  if (hasLetters(written)) return written;
+  const spoken = oneLine(spokenText(element, true));
+  return spoken && !hasLetters(spoken) ? oneLine(`${spoken} ${iconName(element)}`) : spoken;
+}
+
 /** @param {HTMLInputElement} input */
 function buttonCaption(input) {
   return oneLine(input.value || input.alt) || { submit: "Submit", reset: "Reset" }[input.type];
@@ -47,9 +58,11 @@ function buttonCaption(input) {
  * The text of an element as a screen reader would say it.
  * @param {Element} element
  * @param {boolean} [asked] it is the element whose text is wanted, and counts even if hidden
+ * @param {boolean} [pictures] their descriptions are included
  * @returns {string}
  */
-function spokenText(element, asked) {
+function spokenText(element, asked, pictures = true) {
+  if (!pictures && (element instanceof HTMLImageElement || element instanceof SVGSVGElement)) return " ";
   if (element instanceof HTMLImageElement) return ` ${element.alt} `;
   if (element instanceof SVGSVGElement) {
     return ` ${element.getAttribute("aria-label") ?? element.querySelector("title")?.textContent ?? ""} `;
@@ -65,7 +78,7 @@ function spokenText(element, asked) {
   let text = "";
   for (const child of flatChildren(element)) {
     if (child instanceof Text) text += child.data;
-    else if (child instanceof Element) text += spokenText(child);
+    else if (child instanceof Element) text += spokenText(child, false, pictures);
     if (text.length > 2000) break;
   }
   return gap + text + gap;
@@ -79,7 +92,9 @@ const iconModifier = /^(?:solid|regular|light|brands|fw|lg|sm|xs|spin|btn|button
  * @param {Element} element
  */
 function iconName(element) {
-  for (const part of [element, ...element.querySelectorAll("i, svg, span")].slice(0, 5)) {
+  for (const part of [element, ...element.querySelectorAll("i, svg, span")]
+    .slice(0, 5)
+    .filter((e) => e.checkVisibility())) {
     for (const [, name = ""] of (part.getAttribute("class") ?? "").matchAll(iconClass)) {
       if (!iconModifier.test(name)) return `${name.replace(/-fill$/, "").replaceAll("-", " ")} icon`;
     }

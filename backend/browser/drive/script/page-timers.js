@@ -1,6 +1,5 @@
-// The one script that runs in the page's own world, since timers cannot be seen from any other. It knows which of them
-// an action has set, so that a result which comes after a delay is waited for and a clock is not. It holds nothing
-// that the page does not already have.
+// Runs in the page's own world, since timers cannot be seen from any other. It knows which of them an action has set,
+// so that a result which comes after a delay is waited for and a clock is not.
 
 (() => {
   /**
