@@ -34,7 +34,19 @@ func (w *worker) browsingTools() []tool.Tool {
 	}
 	tools := pane
 	tools.Window = func() *browser.Window { return w.Browsers.ForTools(w.session.ID()) }
+	tools.HasBrowser = func() error {
+		if w.Browsers.isConnected() {
+			return nil
+		}
+		return installed()
+	}
 	return slices.Concat(browsing.Tools(tools), browsing.PaneTools(pane))
+}
+
+func (b *Browsers) isConnected() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.connection() != nil
 }
 
 const visionInstructions = "Answer the question from the screenshot of a web page. Say what is there, quote text exactly, and say so if it cannot be told."

@@ -22,7 +22,7 @@ const (
 	// A response is read for this long before it is taken for a stream.
 	graceForBody = 1500 * time.Millisecond
 	// Asking for the same address more often than this is polling.
-	maxRepeats  = 2
+	maxRounds   = 2
 	maxGlimpses = 8
 )
 
@@ -42,8 +42,9 @@ type watch struct {
 	unlisten func()
 	// habitual are the kinds of request that were already open.
 	habitual map[string]bool
-	// started has, for each kind of request, when each of a series was first seen.
-	started  map[string][]time.Time
+	// rounds has, for each kind of request, when each round of them began.
+	rounds map[string][]time.Time
+	// answered has, by the time at which a request started, when it was first seen to have an answer.
 	answered map[time.Time]time.Time
 	// stirred says that the page has done anything at all.
 	stirred bool
@@ -56,7 +57,7 @@ func (w *watch) start(p *browser.Page) {
 	main, popup := p.Main(), &atomic.Bool{}
 	*w = watch{
 		began: time.Now(), document: main.Document, url: main.URL, loading: p.Tab().Info().Loading, popup: popup,
-		old: map[string]bool{}, habitual: map[string]bool{}, started: map[string][]time.Time{}, answered: map[time.Time]time.Time{},
+		old: map[string]bool{}, habitual: map[string]bool{}, rounds: map[string][]time.Time{}, answered: map[time.Time]time.Time{},
 	}
 	for _, f := range p.Frames() {
 		w.old[f.Document] = true
@@ -85,15 +86,10 @@ var awaitedTypes = []network.ResourceType{
 
 // open returns the requests that the action may have caused and that have not ended, and whether to wait for any.
 func (w *watch) open(p *browser.Page) (requests []browser.Request, wait bool) {
-	for _, r := range p.Requests() {
-		kind := kindOf(r)
-		if r.Started.Before(w.began) || w.habitual[kind] || !slices.Contains(awaitedTypes, r.Type) {
-			continue
-		}
-		if !slices.Contains(w.started[kind], r.Started) {
-			w.started[kind] = append(w.started[kind], r.Started)
-		}
-		if slices.Index(w.started[kind], r.Started) >= maxRepeats {
+	all := p.Requests()
+	slices.SortFunc(all, func(a, b browser.Request) int { return a.Started.Compare(b.Started) })
+	for _, r := range all {
+		if r.Started.Before(w.began) || w.habitual[kindOf(r)] || !slices.Contains(awaitedTypes, r.Type) || w.round(r) >= maxRounds {
 			continue
 		}
 		if r.Answered && w.answered[r.Started].IsZero() {
@@ -102,6 +98,17 @@ func (w *watch) open(p *browser.Page) (requests []browser.Request, wait bool) {
 		requests, wait = append(requests, r), wait || !r.Answered || time.Since(w.answered[r.Started]) < graceForBody
 	}
 	return requests, wait
+}
+
+// round counts the times that a request's kind was asked for before it. Requests that start together are one round.
+func (w *watch) round(r browser.Request) int {
+	const together = 100 * time.Millisecond
+	rounds := w.rounds[kindOf(r)]
+	if i := slices.IndexFunc(rounds, func(began time.Time) bool { return r.Started.Sub(began) < together }); i >= 0 {
+		return i
+	}
+	w.rounds[kindOf(r)] = append(rounds, r.Started)
+	return len(rounds)
 }
 
 // awaitsDocument reports whether a page is waiting for a server to send its next document.

@@ -59,12 +59,31 @@ func TestAnActionThatCannotLandSaysWhy(t *testing.T) {
 	r.call("read_preview").lacks("clicked")
 }
 
-func TestAPressThatWouldLandElsewhereIsSwallowed(t *testing.T) {
+func TestWhatCoversATargetAsThePointerArrivesIsNotClicked(t *testing.T) {
 	r, _ := open(t, `<button id=b onclick="say('right')">Keep</button><button id=trap hidden onclick="say('wrong')" style="position:fixed;inset:0;width:100%;height:100%">Destroy</button>`)
 	r.impatient()
 	r.script("b.onpointermove = () => trap.hidden = false")
 	r.click("btn-keep").fails("btn-keep is covered by <button#trap>")
 	r.call("read_preview").lacks("wrong", "right")
+}
+
+func TestAPressThatMissesAtTheLastMomentIsSwallowed(t *testing.T) {
+	r, _ := open(t, `<button id=b onclick="say('right')">Keep</button><div id=trap hidden onpointerdown="say('wrong')" onclick="say('wrong')" style="position:fixed;inset:0">Destroy</div>`)
+	// The cover comes while the driver makes its last check, in a way that the check cannot see, and goes after the press.
+	const spring = `() => {
+		const real = arm;
+		globalThis.arm = async (press) => {
+			globalThis.arm = real;
+			const seen = await real(press), trap = document.getElementById("trap"), release = disarm;
+			trap.hidden = false;
+			globalThis.disarm = () => { globalThis.disarm = release; trap.hidden = true; return release() };
+			return seen;
+		};
+	}`
+	if err := r.window.Active().Current().Main().Call(t.Context(), nil, spring); err != nil {
+		t.Fatal(err)
+	}
+	r.click("btn-keep").says("right").lacks("wrong")
 }
 
 func TestAClickWithoutEffectSaysSo(t *testing.T) {
@@ -97,6 +116,14 @@ func TestTyping(t *testing.T) {
 	r.fill("inp-id", "7").fails("read-only")
 	r.fill("btn-go", "x").fails("takes no text")
 	r.do("type", "ref", "inp-zip").fails("type needs text")
+}
+
+func TestSuggestionsThatFollowTyping(t *testing.T) {
+	r := newRig(t)
+	r.serveSlowly("/find", "Paris")
+	r.show(`<input role=combobox aria-label=City><ul id=l></ul><script>let timer;
+		onkeyup = () => { clearTimeout(timer); timer = setTimeout(async () => l.innerHTML = '<li role=option>' + await (await fetch('/find')).text(), 300) }</script>`)
+	r.fill("sel-city", "Par").has("'added':[{'ref':'opt-paris'")
 }
 
 func TestKeys(t *testing.T) {

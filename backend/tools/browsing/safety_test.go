@@ -34,7 +34,7 @@ func TestAPasswordNeverReachesTheModel(t *testing.T) {
 		r.do("accept").has("'title':'(hidden)'"),
 	} {
 		got.lacks("tr0ub")
-		if got.Message.Text = got.Details.Output; got.contains("tr0ub") {
+		if got.Text = got.Details.Output; got.contains("tr0ub") {
 			t.Errorf("the password is shown in %s", got.Details.Output)
 		}
 	}
@@ -93,7 +93,7 @@ func TestTheGateIsToldOfFiles(t *testing.T) {
 
 func TestAPageCannotBlindTheDriver(t *testing.T) {
 	r, list := open(t, `<button onclick="say('hit')">Go</button><form><input name=children aria-label=Children><input name=matches aria-label=Matches>
-		<input name=localName hidden><input name=parentNode hidden><input name=childNodes hidden><button type=button onclick="say('in')">Inside</button></form><script>
+		<input name=localName hidden><input name=parentNode hidden><input name=firstChild hidden><button type=button onclick="say('in')">Inside</button></form><script>
 		document.elementFromPoint = Element.prototype.getBoundingClientRect = JSON.stringify = window.look = () => { throw 1 };
 		for (const type of ['pointermove', 'pointerdown']) addEventListener(type, e => e.stopImmediatePropagation(), true)</script>`)
 	list.has("btn-go", "inp-children")

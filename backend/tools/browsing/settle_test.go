@@ -3,6 +3,7 @@ package browsing
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -142,6 +143,27 @@ func TestAHungPageSaysSoAndCanBeReloaded(t *testing.T) {
 	r.click("btn-hang").fails("clicked btn-hang, and then: the page is not responding")
 	r.settings.CommandTimeout = time.Minute
 	r.do("reload").has("btn-hang")
+}
+
+func TestAHungFrameIsLeftOut(t *testing.T) {
+	r := newRig(t)
+	// A site of its own, or it would share its process with the frames of other tests.
+	r.serve("/ad", `<button>Win</button><script>onmessage = () => { for (;;); }</script>`)
+	r.show(`<button onclick="frames[0].postMessage(0, '*'); setTimeout(say, 300, 'done')">Go</button>
+		<iframe src="` + strings.Replace(r.url, "127.0.0.1", "hung.localhost", 1) + `/ad"></iframe>`).has("btn-win")
+	r.impatient()
+	r.click("btn-go").says("done").has("A part of the page is left out")
+}
+
+func TestOnlyTheUserAnswersASignIn(t *testing.T) {
+	r := newRig(t)
+	r.site.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Basic realm="Staff"`)
+		http.Error(w, "Who are you?", http.StatusUnauthorized)
+	})
+	r.call("browser_navigate", "url", r.url).has("'type':'signin'", "Only the user can sign in")
+	r.call("browser_dialog", "action", "accept").fails("only the user")
+	r.call("browser_dialog", "action", "dismiss").has("Who are you?")
 }
 
 func TestPopUpsAreFollowed(t *testing.T) {

@@ -95,8 +95,8 @@ func TestImages(t *testing.T) {
 	r.call("browser_get_images").has("'count':1", "'src':'"+r.url+"/a.png','alt':'Chart'")
 }
 
-// marked reports whether a screenshot has the colour of an outline at a point.
-func (r *rig) marked(x, y int) bool {
+// marked reports whether a screenshot has the colour of an outline at a height.
+func (r *rig) marked(y int) bool {
 	r.Helper()
 	shot := r.call("browser_vision", "question", "?")
 	if len(shot.Images) != 1 {
@@ -106,29 +106,29 @@ func (r *rig) marked(x, y int) bool {
 	if err != nil {
 		r.Fatal(err)
 	}
-	return color.GrayModel.Convert(picture.At(x, y)).(color.Gray).Y < 215
+	return color.GrayModel.Convert(picture.At(250, y)).(color.Gray).Y < 215
 }
 
 func TestMarksFollowTheirElements(t *testing.T) {
 	const link = `<a id=a href=# onclick="say(1)" style="position:absolute;left:100px;top:100px;width:200px;height:50px">Save</a>`
 	r, _ := open(t, `<div id=app>`+link+`</div><div style="height:3000px"></div>`)
 	r.call("annotate_preview", "ref", "lnk-save", "label", "Here").has("marked lnk-save", "'delta':{'same':1}").lacks("Here")
-	if !r.marked(250, 98) {
+	if !r.marked(98) {
 		t.Error("there is no outline")
 	}
 	r.call("read_preview").lacks("Here")
 	r.click("lnk-save").says("1")
 	r.script("a.style.top = '300px'")
 	r.do("scroll", "amount", 100)
-	if r.marked(250, 98) || !r.marked(250, 198) {
+	if r.marked(98) || !r.marked(198) {
 		t.Error("the outline did not move")
 	}
 	r.script("app.innerHTML = app.innerHTML")
-	if !r.marked(250, 198) {
+	if !r.marked(198) {
 		t.Error("the outline did not pass to the rebuilt node")
 	}
 	r.call("annotate_preview", "action", "remove", "ref", "lnk-save").has("removed the mark")
-	if r.marked(250, 198) {
+	if r.marked(198) {
 		t.Error("the outline stayed")
 	}
 	r.call("annotate_preview", "action", "remove", "ref", "lnk-save").fails("has no mark")

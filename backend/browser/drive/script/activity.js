@@ -107,6 +107,7 @@ function beginWatch() {
 }
 
 function endWatch() {
+  disarm(); // an action that was cut short must not swallow the user's clicks
   watch.open = false;
   askTimers("end");
 }

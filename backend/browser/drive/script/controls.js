@@ -46,12 +46,12 @@ function isField(element) {
  * @returns {string}
  */
 function roleOf(element) {
-  if (isPassword(element)) return "password";
   const tag = element.localName;
+  if (tag === "input" && isPassword(element)) return "password";
   if (tag === "select") return "select";
   const declared = element.getAttribute("role");
   if (declared && ariaControls.has(declared)) return declared;
-  if (element instanceof HTMLInputElement) return inputRoles[element.type] ?? "textbox";
+  if (tag === "input") return inputRoles[/** @type {HTMLInputElement} */ (element).type] ?? "textbox";
   if (tag === "button" || tag === "summary") return "button";
   if (tag === "a" && element.hasAttribute("href")) return "link";
   return tag === "textarea" || isEditor(element) ? "textbox" : "";

@@ -13,11 +13,21 @@ function nodeProperty(node, name) {
 
 /**
  * @param {Element} element
- * @returns {Iterable<Node>}
+ * @returns {Node[]}
  */
 function flatChildren(element) {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  return assigned.length > 0 ? assigned : nodeProperty(element.shadowRoot ?? element, "childNodes");
+  if (assigned.length > 0) return assigned;
+  // Following the siblings is several times faster than iterating over childNodes.
+  const children = [];
+  for (
+    let child = nodeProperty(element.shadowRoot ?? element, "firstChild");
+    child;
+    child = nodeProperty(child, "nextSibling")
+  ) {
+    children.push(child);
+  }
+  return children;
 }
 
 /**

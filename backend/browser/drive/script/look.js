@@ -11,7 +11,7 @@
  * @typedef {object} Piece a run of text with one parent, from which controls get their context
  * @property {string} text
  * @property {Element} parent
- * @property {Surroundings} within
+ * @property {Appearance} within
  *
  * @typedef {object} Found
  * @property {Element} element
@@ -20,18 +20,6 @@
  * @property {string} label
  * @property {number} line
  * @property {boolean} modal
- *
- * @typedef {object} Surroundings what an element inherits from those around it
- * @property {boolean} [control]
- * @property {string} [cursor]
- * @property {boolean} [silent] text is transparent, or is an editor's value
- * @property {boolean} [inert]
- * @property {boolean} [modal]
- * @property {boolean} [main]
- * @property {boolean} [cell]
- * @property {boolean} [pre]
- * @property {boolean} [abreast] children stand side by side, whatever their own display
- * @property {number} [heading]
  */
 
 /** @type {WeakMap<Element, string>} */
@@ -69,39 +57,37 @@ class Walk {
 
   /**
    * @param {Element} element
-   * @param {Surroundings} outer
+   * @param {Partial<Appearance>} outer
    */
   visit(element, outer) {
     if (this.spans.size >= maxWalked || element === markLayer?.host) return;
-    const style = getComputedStyle(element);
-    const display = style.display;
-    if (display === "none" || (display !== "contents" && isPutAway(element, style))) return;
+    const own = appearanceOf(element, outer);
+    if (!own) return;
     if (element.shadowRoot) observeChanges(element.shadowRoot);
 
     const tag = element.localName;
-    const visible = style.visibility === "visible";
-    const within = surroundingsOf(element, style, outer);
+    const { display, visible } = own;
     const inline = tag !== "br" && /^(inline|contents|ruby)/.test(display);
-    const ownLine = display === "table-row" || tag === "pre" || !(inline || outer.abreast || within.cell);
+    const ownLine = display === "table-row" || tag === "pre" || !(inline || outer.abreast || own.cell);
     const gap = !ownLine && (display !== "inline" || tag === "br") && display !== "contents" ? " " : "";
     if (ownLine) this.endLine();
     else this.#line.text += display === "table-cell" && this.#line.text.trim() ? " | " : gap;
 
     const start = { piece: this.pieces.length, found: this.found.length, line: this.lines.length };
-    const usable = visible && !within.inert && !(within.silent && style.pointerEvents === "none");
-    const declared = usable && this.#addDeclared(element, within);
+    const usable = visible && !own.inert && !(own.transparent && own.style.pointerEvents === "none");
+    const declared = usable && this.#addDeclared(element, own);
     const frame = visible && frameIds.get(element);
     if (frame && hasRoom(element)) {
       this.endLine();
       this.lines.push({ text: "", frame });
     }
-    if (!opaqueTags.has(tag)) this.#visitChildren(element, within, visible);
+    if (!opaqueTags.has(tag)) this.#visitChildren(element, own);
     this.spans.set(element, [start.piece, this.pieces.length]);
 
-    const role = usable && !declared && this.#impliedRole(element, style, outer, start);
+    const role = usable && !declared && this.#impliedRole(element, own, outer, start);
     if (role && hasRoom(element)) {
       const found = { element, face: element, role, label: labelOf(element, role), line: start.line };
-      this.found.splice(start.found, 0, { ...found, modal: !!within.modal });
+      this.found.splice(start.found, 0, { ...found, modal: own.modal });
     }
     if (ownLine) this.endLine();
     else this.#line.text += gap;
@@ -109,35 +95,32 @@ class Walk {
 
   /**
    * @param {Element} element
-   * @param {Surroundings} within
-   * @param {boolean} visible
+   * @param {Appearance} own
    */
-  #visitChildren(element, within, visible) {
-    const folded = element instanceof HTMLDetailsElement && !element.open;
+  #visitChildren(element, own) {
+    const folded = element.localName === "details" && !element.hasAttribute("open");
+    const readable = own.visible && !own.transparent && !folded;
     for (const child of flatChildren(element)) {
-      if (child instanceof Element) {
-        if (!folded || child.localName === "summary") this.visit(child, within);
-      } else if (child instanceof Text && visible && !within.silent && !folded) {
-        this.#addText(child.data, element, within);
-      }
+      if (child instanceof Element) this.visit(child, own);
+      else if (readable && child instanceof Text) this.#addText(child.data, element, own);
     }
   }
 
   /**
    * @param {string} text
    * @param {Element} parent
-   * @param {Surroundings} within
+   * @param {Appearance} own
    */
-  #addText(text, parent, within) {
+  #addText(text, parent, own) {
     this.#line.text += text;
     if (!text.trim()) return;
-    this.#pre ||= !!within.pre;
-    if (within.heading) this.#line.heading = within.heading;
-    if (within.main) this.#line.main = true;
+    this.#pre ||= own.pre;
+    if (own.heading) this.#line.heading = own.heading;
+    if (own.main) this.#line.main = true;
     if (isTicking(parent)) this.#line.ticking = true;
     const last = this.pieces.at(-1);
     if (last?.parent === parent) last.text = oneLine(`${last.text} ${text}`);
-    else this.pieces.push({ text: oneLine(text), parent, within });
+    else this.pieces.push({ text: oneLine(text), parent, within: own });
   }
 
   endLine() {
@@ -151,20 +134,20 @@ class Walk {
   /**
    * Adds the element if it says that it is a control, or is the visible label of a hidden one.
    * @param {Element} face
-   * @param {Surroundings} within
+   * @param {Appearance} own
    */
-  #addDeclared(face, within) {
+  #addDeclared(face, own) {
     const input = face instanceof HTMLLabelElement ? face.control : null;
     const standsIn = input?.matches("[type=checkbox], [type=radio], [type=file]") && !hasRoom(input);
     const element = input && standsIn ? input : face;
     const role = roleOf(element);
     if (!role && !input) return false;
-    within.control = true;
+    own.control = true;
     // A link around a floated or positioned child has no size of its own.
     const seen = hasRoom(face) || (face.firstElementChild && hasRoom(face.firstElementChild));
     if (role && seen && !(standsIn && this.found.some((other) => other.element === element))) {
       const label = labelOf(element, role);
-      this.found.push({ element, face, role, label, line: this.lines.length, modal: !!within.modal });
+      this.found.push({ element, face, role, label, line: this.lines.length, modal: own.modal });
     }
     return true;
   }
@@ -172,64 +155,22 @@ class Walk {
   /**
    * The role of an element that only behaves like a control. Its content has been walked.
    * @param {Element} element
-   * @param {CSSStyleDeclaration} style
-   * @param {Surroundings} outer
+   * @param {Appearance} own
+   * @param {Partial<Appearance>} outer
    * @param {{ piece: number, found: number }} start
    */
-  #impliedRole(element, style, outer, start) {
-    if (style.overflow !== "visible" && scrollsInside(element, style)) return "scrollarea";
-    if (outer.control || element === document.body || element === document.documentElement) return "";
-    const cursor = style.cursor === outer.cursor ? "" : style.cursor;
-    if (element.getAttribute("draggable") === "true" || cursor === "grab" || cursor === "move") return "draggable";
-    const [hand, listens] = [cursor === "pointer", listensForClicks(element)];
-    if (!hand && (!listens || style.cursor.endsWith("-resize"))) return "";
+  #impliedRole(element, own, outer, start) {
+    if (own.clips && scrollsInside(element, own.style)) return "scrollarea";
+    const cursor = own.cursor === outer.cursor ? "" : own.cursor;
+    const drags = cursor === "grab" || cursor === "move" || element.getAttribute("draggable") === "true";
+    const hand = cursor === "pointer";
+    const listens = listensForClicks(element) && !own.cursor.endsWith("-resize");
+    if (!(drags || hand || listens) || outer.control || isRoot(element)) return "";
+    if (drags) return "draggable";
     // A listener around other controls, or around much text, is mostly there for what it holds.
     if (this.found.length === start.found) return hand || this.pieces.length - start.piece <= 8 ? "clickable" : "";
     return listens && (hand || element.matches(`${rowSelector}, th, [role=columnheader]`)) ? "clickable" : "";
   }
-}
-
-/**
- * Whether an element is displayed and yet out of sight for good: collapsed, or slid off the screen.
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- */
-function isPutAway(element, style) {
-  if (element === document.body || element === document.documentElement) return false;
-  if (style.contentVisibility === "hidden") return true;
-  const [clips, position] = [style.overflow !== "visible", style.position];
-  if (!clips && position !== "fixed" && position !== "absolute") return false;
-  const box = element.getBoundingClientRect();
-  if (box.width <= 1 || box.height <= 1) return clips && style.display !== "inline";
-  if (position !== "absolute") return position === "fixed" && !inViewport(box);
-  const frame = element instanceof HTMLElement ? element.offsetParent : null;
-  if (!frame || frame === document.body || getComputedStyle(frame).overflowX !== "hidden") return box.right < -2000;
-  const edge = frame.getBoundingClientRect();
-  return box.left >= edge.right || box.right <= edge.left;
-}
-
-/**
- * @param {Element} element
- * @param {CSSStyleDeclaration} style
- * @param {Surroundings} outer
- * @returns {Surroundings}
- */
-function surroundingsOf(element, style, outer) {
-  const { display } = style;
-  const tag = element.localName;
-  return {
-    control: outer.control,
-    cursor: style.cursor,
-    silent: outer.silent || style.opacity === "0",
-    inert: outer.inert || element.hasAttribute("inert"),
-    modal:
-      outer.modal || element.getAttribute("aria-modal") === "true" || (tag === "dialog" && element.matches(":modal")),
-    main: outer.main || tag === "main" || element.getAttribute("role") === "main",
-    cell: display === "table-cell" || (outer.cell && display !== "table-row"),
-    pre: outer.pre || tag === "pre",
-    abreast: display.endsWith("flex") && style.flexDirection.startsWith("row"),
-    heading: /^h[1-6]$/.test(tag) ? Number(tag[1]) : outer.heading,
-  };
 }
 
 /**
