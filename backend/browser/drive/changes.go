@@ -70,8 +70,12 @@ func (r *run) reportDelta(told, after *view) bool {
 	for _, c := range after.controls {
 		was := were[c.ref]
 		switch change := r.change(was, c); {
-		// What a capped list left out is news once it changes, or is scrolled to.
-		case was == nil, !c.ref.listed && (r.report.Scroll != "" && c.InView || change != nil):
+		case was == nil:
+			added = append(added, c)
+		// What a capped list left out is described once it changes, or is scrolled to.
+		case !c.ref.listed && change != nil:
+			d.Changed = append(d.Changed, r.element(c))
+		case !c.ref.listed && c.InView && r.report.Scroll != "":
 			added = append(added, c)
 		case change != nil:
 			d.Changed = append(d.Changed, *change)

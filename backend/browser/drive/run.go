@@ -147,8 +147,9 @@ func (r *run) conclude(ctx context.Context) error {
 			r.reportEvents()
 			return nil
 		}
+		settled := r.page.Main().Document
 		after, err := r.look(ctx, false)
-		if isPrompt(err) {
+		if isPrompt(err) || err == nil && after.document != settled {
 			continue
 		} else if err != nil {
 			return err

@@ -3,120 +3,20 @@ package drive
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
-	"unicode"
-
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/page"
 
 	"hermes/backend/browser"
 	"hermes/backend/browser/devtools"
 )
 
 const (
-	// A page that shows no reaction is watched this long, for one that comes by a way we cannot see, such as a socket.
+	// A page that shows no reaction is watched this long, for one that comes by a way we cannot see, such as a worker.
 	graceForNothing = 300 * time.Millisecond
-	// A response is read for this long before it is taken for a stream.
-	graceForBody = 1500 * time.Millisecond
-	// Asking for the same address more often than this is polling.
-	maxRounds   = 2
-	maxGlimpses = 8
+	maxGlimpses     = 8
 )
-
-// watch is what the browser tells of a page from the start of an action. The page's own account is in activity.js.
-type watch struct {
-	began time.Time
-	// document and url are those at the start.
-	document, url string
-	// old are the documents of all its frames then.
-	old map[string]bool
-	// loading says that the page had not finished loading then, so the action is not the cause of that.
-	loading bool
-	// leaving says that the page is known to be on its way to another address.
-	leaving bool
-	// popup is set when the page asks for a new window with an address.
-	popup    *atomic.Bool
-	unlisten func()
-	// habitual are the kinds of request that were already open.
-	habitual map[string]bool
-	// rounds has, for each kind of request, when each round of them began.
-	rounds map[string][]time.Time
-	// answered has, by the time at which a request started, when it was first seen to have an answer.
-	answered map[time.Time]time.Time
-	// stirred says that the page has done anything at all.
-	stirred bool
-	// later says that the action set a timer that is too far off to wait for.
-	later bool
-}
-
-func (w *watch) start(p *browser.Page) {
-	w.stop()
-	main, popup := p.Main(), &atomic.Bool{}
-	*w = watch{
-		began: time.Now(), document: main.Document, url: main.URL, loading: p.Tab().Info().Loading, popup: popup,
-		old: map[string]bool{}, habitual: map[string]bool{}, rounds: map[string][]time.Time{}, answered: map[time.Time]time.Time{},
-	}
-	for _, f := range p.Frames() {
-		w.old[f.Document] = true
-	}
-	for _, request := range p.Requests() {
-		w.habitual[kindOf(request)] = true
-	}
-	w.unlisten = devtools.On(p.Session, page.WindowOpen, func(e page.EventWindowOpen) { popup.Store(strings.HasPrefix(e.URL, "http")) })
-}
-
-func (w *watch) stop() {
-	if w.unlisten != nil {
-		w.unlisten()
-	}
-}
-
-// kindOf is the same for the requests of one poll, which differ by a counter or the time.
-func kindOf(r browser.Request) string {
-	path, query, _ := strings.Cut(r.URL, "?")
-	return r.Method + " " + path + "?" + strings.Join(strings.FieldsFunc(query, unicode.IsDigit), "")
-}
-
-var awaitedTypes = []network.ResourceType{
-	network.ResourceTypeDocument, network.ResourceTypeFetch, network.ResourceTypeXHR, network.ResourceTypeScript, network.ResourceTypeStylesheet,
-}
-
-// open returns the requests that the action may have caused and that have not ended, and whether to wait for any.
-func (w *watch) open(p *browser.Page) (requests []browser.Request, wait bool) {
-	all := p.Requests()
-	slices.SortFunc(all, func(a, b browser.Request) int { return a.Started.Compare(b.Started) })
-	for _, r := range all {
-		if r.Started.Before(w.began) || w.habitual[kindOf(r)] || !slices.Contains(awaitedTypes, r.Type) || w.round(r) >= maxRounds {
-			continue
-		}
-		if r.Answered && w.answered[r.Started].IsZero() {
-			w.answered[r.Started] = time.Now()
-		}
-		requests, wait = append(requests, r), wait || !r.Answered || time.Since(w.answered[r.Started]) < graceForBody
-	}
-	return requests, wait
-}
-
-// round counts the times that a request's kind was asked for before it. Requests that start together are one round.
-func (w *watch) round(r browser.Request) int {
-	const together = 100 * time.Millisecond
-	rounds := w.rounds[kindOf(r)]
-	if i := slices.IndexFunc(rounds, func(began time.Time) bool { return r.Started.Sub(began) < together }); i >= 0 {
-		return i
-	}
-	w.rounds[kindOf(r)] = append(rounds, r.Started)
-	return len(rounds)
-}
-
-// awaitsDocument reports whether a page is waiting for a server to send its next document.
-func awaitsDocument(p *browser.Page) bool {
-	return p.Tab().Info().Loading && slices.ContainsFunc(p.Requests(), func(r browser.Request) bool {
-		return r.Type == network.ResourceTypeDocument && !r.Answered
-	})
-}
 
 // activity is the answer of pulse in activity.js.
 type activity struct{ Busy, Fresh, Changed, Later bool }
@@ -133,7 +33,7 @@ func (r *run) settle(ctx context.Context) error {
 		if r.answerByPolicy(); r.blocked() {
 			return nil
 		}
-		wasBusy := r.browserIsBusy()
+		wasBusy := r.browserIsBusy(since)
 		now, err := r.pulse(ctx)
 		if err != nil {
 			if err = r.recover(ctx, err, changed); err != nil {
@@ -144,7 +44,7 @@ func (r *run) settle(ctx context.Context) error {
 		if main := r.page.Main(); main.Document != document {
 			since, document = time.Now(), main.Document
 		}
-		busy := now.Busy || wasBusy || r.browserIsBusy()
+		busy := now.Busy || wasBusy || r.browserIsBusy(since)
 		r.watch.stirred, r.watch.later = r.watch.stirred || busy || now.Fresh || now.Changed, now.Later
 		switch waited := time.Since(since); {
 		case !busy && (waited > graceForNothing || !r.mayYetReact()):
@@ -186,7 +86,7 @@ func (r *run) followTab(ctx context.Context) error {
 		return nil
 	}
 	if tab == r.page.Tab() {
-		return errors.Join(context.Cause(r.page.Context()), errors.New("reload to go on"))
+		return fmt.Errorf("%w; reload to go on", context.Cause(r.page.Context()))
 	}
 	popup := r.watch.popup.Load()
 	r.reportLog()
@@ -209,7 +109,7 @@ func (r *run) followTab(ctx context.Context) error {
 }
 
 // browserIsBusy reports whether the action has started something that the browser has not finished.
-func (r *run) browserIsBusy() bool {
+func (r *run) browserIsBusy(since time.Time) bool {
 	w, main := &r.watch, r.page.Main()
 	downloads := r.newDownloads()
 	if main.Document != w.document {
@@ -218,6 +118,7 @@ func (r *run) browserIsBusy() bool {
 	}
 	w.leaving = w.leaving && main.Document == w.document && main.URL == w.url && len(downloads) == 0
 	_, requesting := w.open(r.page)
+	requesting = requesting || w.asked.Load() && time.Since(since) < graceForBody
 	return requesting || w.leaving || r.Window.Active() != r.page.Tab() || !w.loading && r.page.Tab().Info().Loading ||
 		slices.ContainsFunc(downloads, func(d browser.Download) bool { return d.State == "inProgress" })
 }

@@ -29,6 +29,7 @@ func (r *run) locate(ctx context.Context, t Target) (element, error) {
 		if err != nil {
 			return element{}, err
 		}
+		found.listed = true
 		return element{found.control, found.name}, nil
 	}
 	if t.Selector == "" {

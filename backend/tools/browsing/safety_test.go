@@ -56,6 +56,13 @@ func TestAnAddressWithASecretIsRefused(t *testing.T) {
 	}
 }
 
+func TestASecretOnAPageIsMasked(t *testing.T) {
+	r, list := open(t, `<button onclick="say(this.textContent)">`+apiKey+`</button>`)
+	list.lacks(apiKey)
+	r.do("click", "selector", "button").says("[redacted secret]").lacks(apiKey)
+	r.call("read_preview", "count", 10).lacks(apiKey[:10])
+}
+
 func TestRawCommandsGiveNoMoreRights(t *testing.T) {
 	for _, a := range []cdpArgs{
 		{Method: "Page.navigate"}, {Method: "DOM.setFileInputFiles"}, {Method: "Input.dispatchDragEvent"}, {Method: "Page.setDownloadBehavior"},

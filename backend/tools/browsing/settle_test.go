@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/coder/websocket"
+
 	"hermes/backend/browser/browsertest"
 	"hermes/backend/browser/drive"
 )
@@ -37,6 +39,25 @@ func TestALateResultIsInTheReport(t *testing.T) {
 			r.click("btn-go").says("done")
 		})
 	}
+}
+
+func TestAnAnswerOverASocketIsInTheReport(t *testing.T) {
+	r := newRig(t)
+	r.site.HandleFunc("/socket", func(w http.ResponseWriter, req *http.Request) {
+		conn, err := websocket.Accept(w, req, nil)
+		if err != nil {
+			return
+		}
+		defer conn.CloseNow() //nolint:errcheck // the page may have closed it first
+		if kind, _, err := conn.Read(t.Context()); err == nil {
+			time.Sleep(100 * time.Millisecond)
+			_ = conn.Write(t.Context(), kind, []byte("Delivered"))
+		}
+	})
+	r.show(`<button onclick="say('Sending'); socket.send('hi')">Send</button>
+		<script>const socket = new WebSocket('/socket'); socket.onopen = () => say('Online'); socket.onmessage = e => say(e.data)</script>`)
+	r.do("wait", "text", "Online")
+	r.click("btn-send").says("Delivered")
 }
 
 func TestAPageThatNeverRestsStillSettles(t *testing.T) {

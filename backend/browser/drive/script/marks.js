@@ -18,7 +18,8 @@ const markStyle = `
   span { position: absolute; left: -2px; bottom: calc(100% + 3px); padding: 1px 6px; border-radius: 4px; white-space: nowrap;
     background: #e8960c; color: #1f1d1a; font: 600 12px/16px system-ui, sans-serif }
   span:empty { display: none }
-  .low span { bottom: auto; top: calc(100% + 3px) }`;
+  .low span { bottom: auto; top: calc(100% + 3px) }
+  .number span { left: 0; top: 0; bottom: auto; padding: 0 2px; border-radius: 0 0 3px; font-size: 11px; line-height: 12px }`;
 
 function showMarkLayer() {
   if (!markLayer) {
@@ -45,6 +46,8 @@ function addMarks(wanted) {
     const element = [control, ...labelsOf(control)].find(hasRoom) ?? control;
     const outline = marks.get(name)?.outline ?? root.appendChild(document.createElement("div"));
     outline.replaceChildren(Object.assign(document.createElement("span"), { textContent: label }));
+    // A number stays inside its outline, where it cannot be taken for that of the element above.
+    outline.classList.toggle("number", name.startsWith("number:"));
     marks.set(name, { element, outline });
     markResizes.observe(element);
   }
@@ -90,7 +93,7 @@ function placeMarks() {
         : "display: none";
     if (placed === mark.placed) continue;
     mark.outline.style.cssText = mark.placed = placed;
-    mark.outline.className = top < 26 ? "low" : "";
+    mark.outline.classList.toggle("low", top < 26);
     moved = true;
   }
   return moved;

@@ -34,8 +34,8 @@ function labelOf(element, role) {
  * @returns {HTMLLabelElement[]}
  */
 function labelsOf(element) {
-  // Buttons are left out because they are many, and each lookup searches the document.
-  return isField(element) ? [...(element.labels ?? [])] : [];
+  // Each lookup searches the document, so it is made only for a field that can have a label.
+  return isField(element) && (element.id || element.closest("label")) ? [...(element.labels ?? [])] : [];
 }
 
 /**
