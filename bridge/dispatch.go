@@ -38,7 +38,7 @@ func (d dispatcher) call(name string, args []json.RawMessage) (result any, err e
 	}
 	for _, out := range method.Call(in) {
 		if out.Type() == reflect.TypeFor[error]() {
-			err, _ = out.Interface().(error)
+			err, _ = reflect.TypeAssert[error](out)
 		} else {
 			result = out.Interface()
 		}

@@ -69,7 +69,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	conn.SetReadLimit(maxFrame)
 	c := &client{Server: s, conn: conn, watches: map[string]func(){}, unview: func() {}}
 	ctx, cancel := context.WithCancel(s.ctx)

@@ -134,11 +134,12 @@ func (k *Key) send(p *browser.Page) {
 	params := input.DispatchKeyEventParams{
 		Type: "rawKeyDown", Key: k.Key, Code: k.Code, WindowsVirtualKeyCode: k.KeyCode, Modifiers: k.Modifiers, AutoRepeat: &k.Repeat,
 	}
-	if k.Up {
+	switch {
+	case k.Up:
 		params.Type = "keyUp"
-	} else if k.Text != "" {
+	case k.Text != "":
 		params.Type, params.Text = "keyDown", k.Text
-	} else if runtime.GOOS == "darwin" {
+	case runtime.GOOS == "darwin":
 		params.Commands = k.macCommands()
 	}
 	devtools.Send(p.Session, input.DispatchKeyEvent, params)
