@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -9,7 +10,12 @@ import (
 func (u *user) offered(flags ...string) string {
 	u.Helper()
 	u.ask("hi", flags...)
-	return strings.Join(u.lastRequest().Tools, " ")
+	return u.lastTools()
+}
+
+// lastTools leaves out the browser's, which depend on what is installed.
+func (u *user) lastTools() string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(u.lastRequest().Tools), func(name string) bool { return strings.HasPrefix(name, "browser_") }), " ")
 }
 
 func TestToolsets(t *testing.T) {
@@ -52,5 +58,5 @@ func TestAContainerBackendNeverFallsBackToThisMachine(t *testing.T) {
 	u.configure("terminal:\n  backend: modal\n")
 	u.model.Script(say("ok"))
 	u.has(u.run(0, "chat", "-Q", "-q", "hi").stderr, `Warning: terminal.backend is "modal"`)
-	u.equal(strings.Join(u.lastRequest().Tools, " "), "todo")
+	u.equal(u.lastTools(), "todo")
 }

@@ -50,6 +50,14 @@ func TestWithoutABrowserFilesAreStillPreviewed(t *testing.T) {
 	u.has(u.lastRequest().Last().Text, "no-such-browser", `"success":false`)
 }
 
+func TestAContainerBackendKeepsThisMachinesFilesFromPages(t *testing.T) {
+	u := newUser(t, browserSection(t)+"terminal:\n  backend: docker")
+	for _, c := range []step{call("open_preview", args{"url": "notes.txt"}), call("browser_click", args{"ref": "", "files": "notes.txt"})} {
+		u.turn("go", c, say("done"))
+		u.has(u.lastRequest().Last().Text, "terminal.backend", `"success":false`)
+	}
+}
+
 func TestARawCommandIsAskedAboutEvenWithApprovalsOff(t *testing.T) {
 	u := newUser(t, browserSection(t)+"approvals:\n  mode: off")
 	u.write("page.html", "<title>Hello</title>")

@@ -33,6 +33,8 @@ type Options struct {
 	Cache string
 	// HasBrowser says why there is no browser, or returns nil.
 	HasBrowser func() error
+	// HasFiles says why this machine's files are closed to the agent, or returns nil.
+	HasFiles func() error
 	// HasPerson says why nobody can be asked, or returns nil.
 	HasPerson func() error
 	// Mask hides the secrets that Hermes knows.
@@ -62,7 +64,11 @@ func (o Options) locate(text string) (browser.Address, error) {
 	if o.Mask(text) != text || o.Mask(plain) != plain {
 		return browser.Address{}, errors.New("the address has an API key or another secret in it, so it is not opened")
 	}
-	return browser.Locate(o.Dir(), text)
+	address, err := browser.Locate(o.Dir(), text)
+	if err == nil && address.Path != "" {
+		err = o.HasFiles()
+	}
+	return address, err
 }
 
 // opening is what the gate has to know of an address.
@@ -97,6 +103,9 @@ var clicks = map[string]drive.Click{"": drive.Single, "click": drive.Single, "do
 func (o Options) point(ctx context.Context, p drive.Pilot, action string, t drive.Target, onto string, files []string) (*drive.Report, error) {
 	switch {
 	case action == "upload" || len(files) > 0:
+		if err := o.HasFiles(); err != nil {
+			return &drive.Report{}, err
+		}
 		return p.Upload(ctx, t, o.paths(files))
 	case action == "hover":
 		return p.Hover(ctx, t)

@@ -77,6 +77,7 @@ func newRig(t *testing.T) *rig {
 	o := Options{
 		Driver: &driver, Window: func() *browser.Window { return r.window }, Settings: func() config.Browser { return r.settings },
 		Dir: func() string { return r.dir }, Project: r.dir, Cache: t.TempDir(), Mask: secrets.Mask,
+		HasFiles: func() error { return nil },
 		Describe: func(context.Context, chat.Image, string) (string, error) { return r.analysis, nil },
 	}
 	r.runner = &tool.Runner{Tools: slices.Concat(Tools(o), PaneTools(o)), Secrets: secrets}
