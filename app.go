@@ -48,7 +48,7 @@ func desktop() func(context.Context, *engine.Engine) error { return openWindow }
 func openWindow(ctx context.Context, e *engine.Engine) error {
 	assets := frontend.Assets()
 	if _, err := fs.Stat(assets, "index.html"); err != nil {
-		return errors.New(bridge.NoFrontEnd)
+		return bridge.ErrNoFrontEnd
 	}
 	if err := prepareDisplay(); err != nil {
 		return err

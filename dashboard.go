@@ -28,7 +28,7 @@ func dashboard(ctx context.Context, e *engine.Engine, port int, open bool) error
 	defer server.Close()
 	fmt.Println(server.URL())
 	if _, err := fs.Stat(assets, "index.html"); err != nil {
-		fmt.Fprintln(os.Stderr, bridge.NoFrontEnd)
+		fmt.Fprintln(os.Stderr, "Warning:", bridge.ErrNoFrontEnd)
 	}
 	fmt.Fprintln(os.Stderr, "Whoever has this address can run commands as you. Press Ctrl+C to stop.")
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
+	"errors"
 	"fmt"
 	"io/fs"
 	"net"
@@ -112,14 +113,14 @@ func equal(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []by
 
 func (s *Server) serveAsset(w http.ResponseWriter, r *http.Request) {
 	if _, err := fs.Stat(s.assets, "index.html"); err != nil {
-		http.Error(w, NoFrontEnd, http.StatusServiceUnavailable)
+		http.Error(w, ErrNoFrontEnd.Error(), http.StatusServiceUnavailable)
 		return
 	}
 	http.FileServerFS(s.assets).ServeHTTP(w, r)
 }
 
-// NoFrontEnd explains a program that was built by go build alone.
-const NoFrontEnd = "This program was built without its front end. Run `make headless` or `make build` in the source folder to include it."
+// ErrNoFrontEnd explains a program that was built by go build alone.
+var ErrNoFrontEnd = errors.New("this program was built without its front end; run `make headless` or `make build` in the source folder to include it")
 
 // Harden adds the headers that keep anything foreign out of the page. The page
 // can run commands, so a script that got in would own the machine.
