@@ -150,3 +150,15 @@ func (p *Page) followSignIns(s *devtools.Session) {
 		p.ask(Prompt{Kind: SignIn, From: e.AuthChallenge.Origin, Message: clip(e.AuthChallenge.Realm)}, answer).url = e.Request.URL
 	})
 }
+
+// CatchChoosers makes file choosers into prompts until release is called. That
+// is always so in a browser without windows of its own.
+func (p *Page) CatchChoosers() (release func()) {
+	set := func(on bool) {
+		for _, f := range p.Frames() {
+			devtools.Send(f.Session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: on || p.process.headless})
+		}
+	}
+	set(true)
+	return func() { set(false) }
+}

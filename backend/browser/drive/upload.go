@@ -29,6 +29,9 @@ func (p Pilot) Upload(ctx context.Context, t Target, paths []string) (*Report, e
 		names[i] = filepath.Base(path)
 	}
 	return p.act(ctx, func(ctx context.Context, r *run) (err error) {
+		if r.Window.Browser().Distant() {
+			return browser.ErrDistant
+		}
 		to := element{name: "the file chooser"}
 		var kind string
 		if !t.empty() {
@@ -78,6 +81,7 @@ func (r *run) setFiles(ctx context.Context, e element, paths []string) error {
 }
 
 func (r *run) answerChooser(ctx context.Context, t Target, paths []string) error {
+	defer r.page.CatchChoosers()()
 	stale, _ := r.chooser()
 	if t.empty() {
 		stale.ID = 0

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"hermes/backend/browser"
+	"hermes/backend/browser/browsertest"
 	"hermes/backend/chat"
 )
 
@@ -199,6 +200,18 @@ func TestUploading(t *testing.T) {
 	r.do("upload", "files", "a.txt").fails("no file chooser is open")
 	r.do("upload", "ref", "file-photo", "files", []string{"a.txt", "b.txt"}).fails("only one file")
 	r.do("upload", "ref", "file-photo", "files", "c.txt").fails("there is no file")
+}
+
+func TestUploadingThroughAChooserInAConnectedBrowser(t *testing.T) {
+	r := newRig(t)
+	address, _ := browsertest.Running(t)
+	connected := browser.New(browser.Options{Remote: address, Extensions: []browser.Extension{driver.Extension()}})
+	t.Cleanup(connected.Close)
+	r.window = connected.NewWindow()
+	t.Cleanup(r.window.Hold())
+	r.show(`<input type=file id=f hidden onchange="files[0].text().then(say)"><button onclick="f.click()">Attach</button>`)
+	r.write("a.txt", "alpha")
+	r.call("browser_click", "ref", "btn-attach", "files", "a.txt").says("alpha")
 }
 
 func TestTheUserSeesThePointer(t *testing.T) {
