@@ -1,5 +1,6 @@
 //go:build bindings
 
+// Under this tag the program is only a generator, which `make bindings` runs.
 package main
 
 import (
@@ -18,7 +19,7 @@ type Socket struct{}
 // Frames is never called.
 func (*Socket) Frames(bridge.Request) (f bridge.Frame) { return f }
 
-// Under the tag bindings, wails.Run writes frontend/wailsjs and opens no window.
+// Here wails.Run writes frontend/wailsjs and opens no window.
 func main() {
 	bound := append(bridge.Services(context.Background(), nil), &Shell{}, &Socket{})
 	if err := wails.Run(&options.App{Bind: bound}); err != nil {

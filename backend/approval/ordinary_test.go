@@ -64,7 +64,7 @@ const dailyWork = `
 	mkdir -p ~/.hermes/skills/new && cp SKILL.md ~/.hermes/skills/new/
 	rm main.o; rm -f *.log /tmp/out.txt "$PWD/build/app"; rmdir empty
 	f=$(mktemp); go test ./... > "$f" 2>&1; tail "$f"; rm "$f"
-	cp -r src backup; mv old.go new.go; ln -s ../shared shared; cp /etc/hosts hosts.txt
+	cp -r src backup; mv old.go new.go; ln -s ../common common; cp /etc/hosts hosts.txt
 	cp .env .env.example
 	chmod +x run.sh; chmod 644 a; chmod -R u+w,go-w build; chown me file
 	find . -name '*.go' -not -path './vendor/*' | xargs gofmt -l

@@ -105,7 +105,7 @@ test("shows a page's dialogs, sign-in, file chooser and downloads", async ({ her
     <a class=box href=/report></a><a class=box href=/private></a>`);
   await pane.click(50, 25);
   await expect(page.getByRole("textbox", { name: "Answer" })).toBeFocused();
-  await page.getByRole("textbox", { name: "Answer" }).fill("Bo");
+  await page.keyboard.type("Bo");
   await hermes.isAccessible();
   await page.keyboard.press("Enter");
   await expect(page.getByRole("dialog")).toContainText("Sure?");
@@ -151,4 +151,30 @@ test("picks an element for the composer, with a note, its selector and a crop", 
   await hermes.composer.press("Enter");
   await hermes.answers("Will do.");
   expect((await hermes.lastRequest()).messages[0].images).toBe(1);
+});
+
+test("keys follow the user into a pop-up, back to a tab and into a new one, and never reach the composer", async ({
+  hermes,
+  pane,
+  page,
+}) => {
+  pane.pages["/login"] =
+    `<title>login</title><input autofocus type=password onfocus="say('focused')" onchange="say(value)">`;
+  await pane.show(`<input class=box onclick="window.open('/login')" oninput="say('first ' + value)">`);
+  await pane.click(50, 25);
+  await pane.says("focused");
+  await page.keyboard.type("Tr0ubador3\n");
+  await pane.says("Tr0ubador3");
+
+  await hermes.button("ready").click();
+  await pane.says("ready");
+  await page.keyboard.type("x");
+  await pane.says("first x");
+
+  await hermes.button("New tab").click();
+  await expect(pane.tabs).toHaveCount(3);
+  await page.keyboard.type(`${pane.url}/login\n`);
+  await pane.says("focused");
+  await expect(hermes.composer).toHaveValue("");
+  expect(await hermes.control("/_requests")).toEqual([]);
 });

@@ -8,9 +8,11 @@ export const focusComposer = () => field?.current?.focus();
 /** Makes a field the one that focusComposer means, and the one that gets text and Escape while no other has the focus. */
 export function useComposerFocus(ref: RefObject<HTMLElement | null>, onEscape: () => void) {
   const onKeyDown = useEffectEvent(({ key, ctrlKey, metaKey, altKey, target, defaultPrevented }: KeyboardEvent) => {
-    if (defaultPrevented || (target as Element).closest("input, textarea, [role=menu], [role=dialog]")) return;
+    if (defaultPrevented || (target as Element).closest("input, textarea, [role=menu], [role=dialog], [data-own-keys]"))
+      return;
     if (key === "Escape") onEscape();
-    if (/^\S$/u.test(key) && !ctrlKey && !metaKey && !altKey) focusComposer();
+    // With the focus nowhere, the text may be meant for something that has just closed, and be a password.
+    if (target !== document.body && /^\S$/u.test(key) && !ctrlKey && !metaKey && !altKey) focusComposer();
   });
   useEffect(() => {
     field = ref;

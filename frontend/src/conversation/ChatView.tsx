@@ -32,7 +32,7 @@ export function ChatView({ footer }: { footer: ReactNode }) {
         <span className="mr-auto max-w-2/5 shrink-0 truncate text-dim">{dir}</span>
         <PaneToggle />
       </header>
-      <div className="relative flex min-h-0 flex-1">
+      <div tabIndex={-1} className="relative flex min-h-0 flex-1 outline-none">
         {error && (
           <Placeholder title="This chat could not be opened">
             {error}

@@ -9,6 +9,7 @@ import { Placeholder } from "../ui/Status";
 import { Console } from "./Console";
 import { DocumentView } from "./DocumentView";
 import { Downloads } from "./Downloads";
+import { Keyboard } from "./Keyboard";
 import { PromptCard } from "./PromptCard";
 import { act, activeTab, setViewport, usePane } from "./pane";
 import { Screen } from "./Screen";
@@ -26,10 +27,12 @@ export default function Pane() {
   const prompt = tab?.prompts?.[0];
 
   return (
-    <section aria-label="Preview" className="@container flex h-full flex-col">
+    <section aria-label="Preview" data-own-keys tabIndex={-1} className="@container flex h-full flex-col outline-none">
       <Tabs />
       <Toolbar tab={tab} />
       <div ref={setBody} className="relative flex min-h-0 flex-1 overflow-hidden bg-sidebar">
+        {/* It outlives a change of tab, so that what is typed into a sign-in pop-up can never fall into the composer. */}
+        <Keyboard tab={tab?.id ?? 0} />
         <Content key={tab?.id} tab={tab} fit={fit} />
         {tab && prompt && <PromptCard key={prompt.id} tab={tab.id} prompt={prompt} />}
         {note && (

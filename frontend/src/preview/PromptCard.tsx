@@ -29,7 +29,10 @@ export function PromptCard({ tab, prompt }: { tab: number; prompt: browser.Promp
 
   // It takes the focus from the page, but never from the composer.
   useEffect(() => {
-    if (pageHasFocus()) card.current?.querySelector<HTMLElement>("input:not([hidden]), button")?.focus();
+    const first = card.current?.querySelector<HTMLElement>("input:not([hidden]), button");
+    if (!pageHasFocus()) return;
+    first?.focus();
+    if (first instanceof HTMLInputElement) first.select();
   }, []);
 
   async function answer(reply: browser.Reply) {

@@ -2,7 +2,7 @@ import { type MouseEvent, useEffect, useLayoutEffect, useRef } from "react";
 import { type browser, type preview, sendInput } from "../backend";
 import { Busy } from "../ui/Status";
 import { AgentPointer } from "./AgentPointer";
-import { focusPage, Keyboard, modifiers } from "./Keyboard";
+import { focusPage, modifiers } from "./Keyboard";
 import { Picker } from "./Picker";
 import { PopupView } from "./PopupView";
 import { usePane } from "./pane";
@@ -89,7 +89,6 @@ export function Screen({ tab, fit }: { tab: browser.TabInfo; fit: number }) {
           onMouseLeave={(event) => event.buttons === 0 && send("mouseMoved", event)}
           onContextMenu={(event) => event.preventDefault()}
         />
-        <Keyboard tab={tab.id} />
         <AgentPointer zoom={zoom} />
         <PopupView zoom={zoom} />
         {picking && <Picker tab={tab} zoom={zoom} canvas={canvas} pointAt={pointAt} />}

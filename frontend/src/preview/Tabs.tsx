@@ -4,6 +4,7 @@ import { type browser, Preview } from "../backend";
 import { IconButton } from "../ui/Button";
 import { baseName } from "../ui/format";
 import { Spinner } from "../ui/Status";
+import { focusPage } from "./Keyboard";
 import { act, usePane } from "./pane";
 import { focusAddress } from "./Toolbar";
 
@@ -21,7 +22,14 @@ export function Tabs() {
           <Tab key={tab.id} tab={tab} active={tab.id === state.active} />
         ))}
       </ul>
-      <IconButton icon={Plus} label="New tab" onClick={() => act(Preview.NewTab).then(focusAddress)} />
+      <IconButton
+        icon={Plus}
+        label="New tab"
+        onClick={() => {
+          focusAddress();
+          void act(Preview.NewTab);
+        }}
+      />
       <span className="flex-1" />
       {!!state?.tabs.length && <Driver driver={state.driver} />}
     </div>
@@ -43,7 +51,10 @@ function Tab({ tab, active }: { tab: browser.TabInfo; active: boolean }) {
         title={name}
         aria-current={active && "page"}
         className="flex h-full min-w-0 flex-1 items-center gap-1.5 rounded-lg pl-2"
-        onClick={() => act(Preview.Select, tab.id)}
+        onClick={() => {
+          focusPage();
+          void act(Preview.Select, tab.id);
+        }}
         onAuxClick={(event) => event.button === 1 && act(Preview.Close, tab.id)}
       >
         {tab.loading ? <Spinner label="Loading" /> : <Icon className="size-3.5" />}
@@ -53,7 +64,10 @@ function Tab({ tab, active }: { tab: browser.TabInfo; active: boolean }) {
         icon={X}
         label={`Close ${name}`}
         className={clsx(!active && "opacity-0 group-hover:opacity-100 focus-visible:opacity-100")}
-        onClick={() => act(Preview.Close, tab.id)}
+        onClick={() => {
+          focusPage();
+          void act(Preview.Close, tab.id);
+        }}
       />
     </li>
   );

@@ -47,7 +47,7 @@ export function Toolbar({ tab }: { tab?: browser.TabInfo }) {
         disabled={!tab?.url}
         onClick={() => act(tab?.loading ? Preview.StopLoading : Preview.Reload, id)}
       />
-      <Address key={id} url={tab?.url ?? ""} />
+      <Address url={tab?.url ?? ""} />
       {!!tab?.errors && (
         <Button
           look="quiet"
