@@ -66,6 +66,14 @@ func (b *book) update(controls []*control) {
 		if b.repeated[c.kind()] = b.repeated[c.kind()] || c.Repeated; b.repeated[c.kind()] && !c.Repeated {
 			c.Near, c.Listed = cmp.Or(c.Near, c.Around), true
 		}
+		if !c.InItem && !b.repeated[c.kind()] { // the numbers beside it are no item's
+			c.Keys = nil
+		}
+	}
+	for _, twins := range groupBy(controls, (*control).kind) {
+		for i, c := range twins {
+			c.place, c.of = i+1, len(twins)
+		}
 	}
 	for _, was := range b.current {
 		was.ref.present = false

@@ -64,7 +64,7 @@ func (p Pilot) List(ctx context.Context, q Query) (*Report, error) {
 func (r *run) describe(v *view, q Query) {
 	controls := slices.DeleteFunc(slices.Clone(v.controls), func(c *control) bool {
 		value, _ := c.State["value"].(string)
-		return !r.has(q.Filter, c.ref.name, c.Role, c.Label, c.Near, c.Row, value, v.lineOf(c))
+		return !r.has(q.Filter, c.ref.name, c.Role, c.Label, c.Near, c.Row, c.Held, value, v.lineOf(c))
 	})
 	first := !r.book.inventoried
 	r.book.inventoried, r.report.Count = true, new(len(controls))
@@ -149,6 +149,9 @@ func (r *run) element(c *control) Element {
 	e := Element{Ref: c.ref.name, Role: c.Role, Label: r.short(c.Label, maxLabel), State: map[string]any{}}
 	if c.Repeated || c.Label == "" || strings.HasSuffix(c.Label, " icon") {
 		e.Near = r.short(c.Near, 60)
+	}
+	if c.Held != "" && c.Held != c.State["value"] {
+		e.Near = strings.TrimSpace(e.Near + " " + r.short(c.Held, 40))
 	}
 	for name, value := range c.State {
 		if text, ok := value.(string); ok {

@@ -42,13 +42,17 @@ type control struct {
 	Line                    int
 	Near, Row, Around, Href string
 	Repeated, Listed        bool
+	InItem, Edited          bool
+	Keys                    []string
+	Held                    string
 	InView, Modal, Focused  bool
 
 	frame browser.Frame
 	// lead is the text that comes just before it.
 	lead [3]string
-	// ref is set by the book.
-	ref *ref
+	// ref is set by the book, as are its place among those of its kind, from 1, and how many those are.
+	ref       *ref
+	place, of int
 }
 
 // look takes a view of the page, and brings the book up to date with it.

@@ -2,7 +2,10 @@ package drive
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // A ref follows what a person would call the same item. The node is poor
@@ -28,7 +31,9 @@ func (c *control) with(detail string) identity {
 }
 
 // exact is all that is known of a control, short of its node and its state.
-func (c *control) exact() identity { return c.with(cmp.Or(c.Row, c.Near) + "\n" + c.Href) }
+func (c *control) exact() identity {
+	return c.with(cmp.Or(c.Row, c.Near) + "\n" + c.Href + "\n" + c.Held + "\n" + strings.Join(c.Keys, " "))
+}
 
 // named is a control and the name of its item, whose other text may have changed.
 func (c *control) named() identity {
@@ -58,6 +63,7 @@ func match(old, now []*control) {
 			is.ref, taken[was.ref] = was.ref, true
 		}
 	}
+	followEdits(old, now)
 	groups := groupBy(now, (*control).exact)
 	for key, were := range groupBy(old, (*control).exact) {
 		matchIdentical(were, groups[key], pair)
@@ -66,17 +72,49 @@ func match(old, now []*control) {
 		key   func(*control) identity
 		holds func(was, is *control) bool
 	}{
-		{(*control).named, func(_, _ *control) bool { return true }},
+		{(*control).named, sameRow},
 		{(*control).placed, func(was, is *control) bool { return was.Repeated != is.Repeated }},
 		{(*control).node, sameItem},
 	} {
 		groups := groupBy(now, rule.key)
 		for key, were := range groupBy(old, rule.key) {
-			if are := groups[key]; len(were) == 1 && len(are) == 1 && rule.holds(were[0], are[0]) {
+			if are := groups[key]; len(were) == 1 && len(are) == 1 && !conflict(were[0], are[0]) && rule.holds(were[0], are[0]) {
 				pair(were[0], are[0])
 			}
 		}
 	}
+}
+
+// followEdits keeps an item that is known by what its fields hold from becoming another by being typed into.
+func followEdits(old, now []*control) {
+	edited := groupBy(slices.DeleteFunc(slices.Clone(now), func(c *control) bool { return !c.Edited }), (*control).node)
+	for _, was := range old {
+		if is := edited[was.node()]; is != nil {
+			was.Held = is[0].Held
+		}
+	}
+}
+
+// conflict reports whether two controls are of different items, however alike they are otherwise.
+func conflict(was, is *control) bool {
+	exceeds := func(a, b *control) bool {
+		return slices.ContainsFunc(a.Keys, func(key string) bool { return !slices.Contains(b.Keys, key) })
+	}
+	return exceeds(was, is) && exceeds(is, was) || was.Repeated && is.Repeated && was.Held != is.Held
+}
+
+// sameRow judges two rows with the same name. One that has stayed in its place may have a new status or
+// amount. One that has moved must be as it was, or it may be a namesake that has arrived.
+func sameRow(was, is *control) bool {
+	if !was.Repeated || !is.Repeated {
+		return true
+	}
+	before, after := strings.Split(was.Row, " | "), strings.Split(is.Row, " | ")
+	numbered := func(cell string, c *control) bool { return strings.Trim(cell, "#.)") == strconv.Itoa(c.place) }
+	if numbered(before[0], was) && numbered(after[0], is) {
+		before[0] = after[0]
+	}
+	return slices.Equal(before, after) || was.place == is.place && was.of == is.of && before[0] == after[0]
 }
 
 // matchIdentical pairs controls that nothing visible tells apart.
@@ -104,6 +142,10 @@ func matchIdentical(were, are []*control, pair func(was, is *control)) {
 func sameItem(was, is *control) bool {
 	inList := was.Listed || is.Listed || was.Repeated || is.Repeated
 	switch {
+	case was.Label != is.Label && was.Href != is.Href:
+		return false
+	case was.Label != is.Label && was.Href == "" && (otherObject(was.Label, is.Label) || was.InItem && was.Around != is.Around):
+		return false
 	case !inList:
 		return true
 	case was.Label == is.Label && was.Repeated != is.Repeated: // a twin has come or gone elsewhere
@@ -116,6 +158,15 @@ func sameItem(was, is *control) bool {
 		return was.Around != "" && was.Around == is.Around
 	}
 	return was.Near != "" && was.Near == is.Near
+}
+
+// labelWord leaves out the small numbers, which mostly count something.
+var labelWord = regexp.MustCompile(`\pL+|#\d+|\d{3,}`)
+
+// otherObject reports whether two labels do the same to different things, as "Delete Alice" and "Delete Dan" do.
+func otherObject(was, is string) bool {
+	a, b := labelWord.FindAllString(was, -1), labelWord.FindAllString(is, -1)
+	return len(a) > 1 && len(b) > 1 && a[0] == b[0] && !slices.Equal(a, b)
 }
 
 func groupBy(controls []*control, key func(*control) identity) map[identity][]*control {

@@ -106,3 +106,55 @@ func TestAnAppsOwnRoutesKeepTheRefs(t *testing.T) {
 	r.do("back").says("Home").lacks("/inbox", "navigated")
 	r.click("btn-go").says("Inbox")
 }
+
+func TestARefDoesNotPassToANamesake(t *testing.T) {
+	for name, rows := range map[string][2]string{
+		"one that arrives":     {"#1001,Alice,$5 #1002,Bob,$6", "#1002,Bob,$6 #1004,Alice,$900"},
+		"one without a number": {"Alice,$5 Bob,$6", "Bob,$6 Alice,$900"},
+		"the next page":        {"1001,Paid 1002,Pending", "1003,Paid 1004,Pending"},
+		"small numbers":        {"1,Paid 2,Pending", "3,Paid 4,Pending"},
+		"a number at the end":  {"Paid,1001 Pending,1002", "Paid,1003 Pending,1004"},
+		"the only row":         {"#1001,Alice", "#1004,Alice"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r, _ := open(t, orders+`<script>draw('`+rows[0]+`')</script>`)
+			r.script("draw('" + rows[1] + "')")
+			r.click("btn-delete").fails("no longer on the page")
+		})
+	}
+}
+
+const orders = `<table id=tb></table><script>function draw(rows) { tb.innerHTML = rows.split(' ').map(row =>
+	'<tr><td>' + row.replaceAll(',', '<td>') + '<td><button onclick="say(\'deleted ' + row + '\')">Delete</button>').join('') }</script>`
+
+func TestARowMayChangeInItsPlace(t *testing.T) {
+	r, _ := open(t, orders+`<script>draw('#1001,Alice,Open,$5 #1002,Bob,Open,$6')</script>`)
+	r.script("draw('#1001,Alice,Paid,$10 #1002,Bob,Open,$6')")
+	r.click("btn-delete").says("deleted #1001,Alice,Paid,$10")
+}
+
+func TestARefDoesNotPassToTheNextCardInItsNode(t *testing.T) {
+	r, _ := open(t, `<div id=l>`+strings.Repeat(`<div class=card><h3></h3><button>x</button><button></button></div>`, 2)+`</div><script>
+		function draw(...names) { names.forEach((name, i) => { const [title, remove, mail] = l.children[i].children;
+			title.textContent = name; remove.ariaLabel = 'Delete ' + name; mail.textContent = name + '@home' }) }
+		draw('Alice', 'Bob')</script>`)
+	r.script("draw('Dan', 'Eve')")
+	r.click("btn-delete-alice").fails("no longer on the page")
+	r.click("btn-alice-home").fails("no longer on the page")
+}
+
+func TestRowsAreToldApartByValuesAndPictures(t *testing.T) {
+	for name, content := range map[string]string{"value": `<input aria-label=Item value=NAME>`, "picture": `<img width=80 height=80 src=/none alt=NAME>`} {
+		t.Run(name, func(t *testing.T) {
+			r, list := open(t, `<h1>List</h1><div id=l></div><script>function draw(...names) { l.innerHTML = names.map(name =>
+				'<div>`+content+`<button onclick="say(\'removed NAME\')">Remove</button></div>'.replaceAll('NAME', name)).join('') }
+				draw('milk', 'eggs', 'tea')</script>`)
+			list.has("'label':'Remove','near':'List milk'")
+			r.script("draw('tea', 'eggs', 'milk')")
+			r.click("btn-remove").says("removed milk")
+			if name == "value" {
+				r.fill("inp-item", "cream").has("'changed':[{'ref':'inp-item','value':'cream'}]").lacks("'removed':")
+			}
+		})
+	}
+}

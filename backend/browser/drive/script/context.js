@@ -8,6 +8,10 @@
  * @property {string} [near] the text that best names its item
  * @property {string} [row] all the text of its item
  * @property {string} [around] the first plain text of the closest element that has any
+ * @property {boolean} [inItem] it has no twin, but is in a row or a card
+ * @property {string[]} [keys] the numbers that identify its item
+ * @property {string} [held] the pictures and values of an item that its words do not tell from the others
+ * @property {boolean} [edited] one of those values has just been typed
  */
 
 const rowSelector = "tr, li, [role=row], [role=listitem]";
@@ -89,7 +93,13 @@ function loneContext(walk, found) {
     ({ text }) => hasLetters(text) && !(role === "button" && label.includes(text)),
   );
   const near = first && !label.includes(first.text) ? first.text : label ? undefined : textBeside(walk, found, face);
-  return { near: near?.slice(0, 200), listed: row !== null || inRun(walk, face) || undefined };
+  const item = row ?? cardAround(face);
+  return {
+    near: near?.slice(0, 200),
+    listed: row !== null || inRun(walk, face) || undefined,
+    inItem: item !== null || undefined,
+    keys: keysOf(walk, item ?? flatParent(face) ?? face),
+  };
 }
 
 /**
@@ -129,14 +139,18 @@ function tellApart(walk, twins) {
   const columns = Array.from({ length: 6 }, (_, column) => tally(words.map((row) => row[column])));
   const best = columns.reduce((a, b) => (b.size > a.size ? b : a));
   const wholes = tally(rows.map((row) => row.join(" | ")));
+  const wordings = tally(words.map(String));
   return twins.map((found, i) => {
+    const item = items[i] ?? found.face;
+    const contents = wordings.get(String(words[i])) === 1 && words[i]?.length ? {} : contentsOf(item);
+    const known = { repeated: true, keys: keysOf(walk, item), ...contents };
     const row = rows[i]?.join(" | ") ?? "";
     const name = words[i]?.[columns.indexOf(best)];
-    if (name && best.get(name) === 1) return { repeated: true, near: name, row };
-    if (row && wholes.get(row) === 1) return { repeated: true, near: row, row };
-    const plain = piecesIn(walk, items[i] ?? found.face).some((piece) => !piece.within.control);
-    const near = plain ? row : textBeside(walk, found, items[i] ?? found.face)?.slice(0, 200);
-    return { repeated: true, near, row: near };
+    if (name && best.get(name) === 1) return { ...known, near: name, row };
+    if (row && wholes.get(row) === 1) return { ...known, near: row, row };
+    const plain = piecesIn(walk, item).some((piece) => !piece.within.control);
+    const near = plain ? row : textBeside(walk, found, item)?.slice(0, 200);
+    return { ...known, near, row: near };
   });
 }
 

@@ -184,6 +184,7 @@ function look(beforeAction) {
   if (document.documentElement) walk.visit(document.documentElement, {});
   walk.endLine();
   const contexts = contextsOf(walk);
+  forgetTyping();
   const focused = document.hasFocus() ? focusedElement() : null;
   const controls = walk.found.map(({ element, face, role, label, line, modal }, i) => ({
     node: numberOf(element),
