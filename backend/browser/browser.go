@@ -49,7 +49,7 @@ type Settings struct {
 // Extension adds to every page.
 type Extension struct {
 	// Script runs first in every document, in an isolated world that all
-	// extensions share. Its top-level functions are for Frame.Call, and it
+	// extensions share. Its top-level functions, and nothing else, are for Frame.Call. It
 	// reaches Window.Listen with signal(kind, data).
 	Script string
 	// Attach is called before any script runs in a page, and in each frame that

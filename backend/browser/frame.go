@@ -118,11 +118,7 @@ func (p *Page) followFrames(s *devtools.Session) {
 	devtools.Send(s, runtime.Enable, cdp.Empty{})
 	devtools.Send(s, runtime.AddBinding, runtime.AddBindingParams{Name: "toHermes", ExecutionContextName: World})
 	devtools.Send(s, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)})
-	inject(s, baseScript)
-}
-
-func inject(s *devtools.Session, script string) {
-	devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script, WorldName: World, RunImmediately: new(true)})
+	inject(s, "base", baseScript)
 }
 
 func (p *Page) navigated(s *devtools.Session, to *cdp.Frame) {

@@ -83,8 +83,8 @@ type Request struct {
 	Started     time.Time
 	// Answered is set once the response's head has come.
 	Answered bool
+	Frame    cdp.FrameID
 
-	frame  cdp.FrameID
 	loader cdp.LoaderID
 }
 
@@ -97,7 +97,7 @@ func (p *Page) Requests() []Request {
 // forgetRequests drops those of the document that a frame has left, whose end is not always reported.
 func (p *Page) forgetRequests(to *cdp.Frame) {
 	for id, r := range p.requests {
-		if (to.ParentID == "" || r.frame == to.ID) && r.loader != to.LoaderID {
+		if (to.ParentID == "" || r.Frame == to.ID) && r.loader != to.LoaderID {
 			p.abandon(id)
 		}
 	}
@@ -120,7 +120,14 @@ func (p *Page) followLog(s *devtools.Session) {
 		}
 		p.log.add(cmp.Or(kind, "log"), strings.Join(words, " "))
 	})
-	handle(p, s, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) { p.log.add("exception", Thrown(e.ExceptionDetails)) })
+	handle(p, s, runtime.ExceptionThrown, func(e runtime.EventExceptionThrown) {
+		ours := func(f *Frame) bool {
+			return f.Session == s && f.World != 0 && f.World == e.ExceptionDetails.ExecutionContextID
+		}
+		if !slices.ContainsFunc(p.frames, ours) {
+			p.log.add("exception", Thrown(e.ExceptionDetails))
+		}
+	})
 	handle(p, s, protocol.EntryAdded, func(e protocol.EventEntryAdded) {
 		if e.Entry.Level == "error" && e.Entry.NetworkRequestID == "" { // failed requests are logged below
 			p.log.add("error", e.Entry.Text)
@@ -129,7 +136,7 @@ func (p *Page) followLog(s *devtools.Session) {
 
 	handle(p, s, network.RequestWillBeSent, func(e network.EventRequestWillBeSent) {
 		if strings.HasPrefix(e.Request.URL, "http") {
-			p.requests[e.RequestID] = Request{Method: e.Request.Method, URL: e.Request.URL, Type: e.Type, Started: time.Now(), frame: e.FrameID, loader: e.LoaderID}
+			p.requests[e.RequestID] = Request{Method: e.Request.Method, URL: e.Request.URL, Type: e.Type, Started: time.Now(), Frame: e.FrameID, loader: e.LoaderID}
 		}
 	})
 	handle(p, s, network.ResponseReceived, func(e network.EventResponseReceived) {

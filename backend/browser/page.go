@@ -101,8 +101,8 @@ func (p *Page) attach(s *devtools.Session) {
 	if p.process.headless {
 		devtools.Send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: p.process.userAgent})
 	}
-	for _, extension := range p.tab.window.browser.options.Extensions {
-		inject(s, extension.Script)
+	for i, extension := range p.tab.window.browser.options.Extensions {
+		inject(s, fmt.Sprint("extension", i), extension.Script)
 		if extension.Attach != nil {
 			extension.Attach(p, s)
 		}

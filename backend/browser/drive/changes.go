@@ -29,7 +29,7 @@ func (r *run) reportChanges(after *view) {
 		r.report.Focus, is.listed = is.name, true
 	}
 	if r.report.expectsEffect && r.before != nil && r.report.Quiet() && r.page.Main().URL == r.watch.url {
-		r.noteNothing()
+		r.noteNothing(after)
 	}
 }
 
@@ -47,11 +47,24 @@ func (r *Report) Quiet() bool {
 		len(r.Pending)+len(r.Answered)+len(r.Downloads)+len(r.OpenRequests) == 0
 }
 
-func (r *run) noteNothing() {
-	r.report.NoEffect = true
+func (r *run) noteNothing(after *view) {
+	if !slices.EqualFunc(r.before.controls, after.controls, func(a, b *control) bool { return a.ref == b.ref }) {
+		r.note("The elements stand in another order; each ref has followed its item.")
+		return
+	}
+	r.report.NoEffect = !r.watch.changed && !r.watch.scrolled
+	if r.watch.scrolled {
+		r.note("The page scrolled.")
+	}
 	switch {
+	case r.watch.changed:
+		r.note("The page changed in a way that its text and elements do not show, such as a style or a picture; a screenshot may.")
+		if r.watch.later {
+			r.note("It has also set a timer for later.")
+		}
 	case r.watch.later:
 		r.note("No text or element has changed yet, but the page has set a timer for later.")
+	case r.watch.scrolled:
 	case r.watch.stirred:
 		r.note("The page reacted, but no text or element changed.")
 	default:
@@ -140,15 +153,16 @@ func (r *run) reportText(told, after *view) {
 	ticking := slices.DeleteFunc(slices.Clone(appeared), func(l line) bool { return !l.Ticking })
 	t := &r.report.Text
 	// A line that is just the label of an element which came or went is in the delta.
-	t.Appeared = r.fit(texts(appeared, labelsOnlyIn(after, r.before)), 600, 1500)
-	t.Gone = r.fit(texts(gone, labelsOnlyIn(r.before, after)), 80, 200)
+	came, went := texts(appeared, labelsOnlyIn(after, r.before)), texts(gone, labelsOnlyIn(r.before, after))
+	t.Appeared = r.fit(r.differing(came, went, 600), 600, 1500)
+	t.Gone = r.fit(r.differing(went, came, 80), 80, 200)
 	t.Brief = r.fit(texts(brief, nil), 200, 400)
 	for _, l := range ticking[:min(len(ticking), 3)] {
 		t.Ticking = append(t.Ticking, r.short(l.Text, 200))
 	}
 	t.Reordered = r.fit(reordered(r.before.lines, after.lines, slices.Concat(appeared, gone)), 80, 240)
 	if told != nil {
-		t.Earlier = r.fit(texts(minus(r.before.lines, told.lines), nil), 200, 400)
+		t.Earlier = r.fit(r.differing(texts(minus(r.before.lines, told.lines), nil), texts(minus(told.lines, r.before.lines), nil), 200), 200, 400)
 	}
 }
 

@@ -35,11 +35,13 @@ const ownWorld = "script/page-"
 type Driver struct {
 	mu    sync.Mutex
 	pages map[*browser.Page]*memory
+	// passwords has those of each window, by a weak pointer to it.
+	passwords sync.Map
 }
 
 // memory is kept for as long as its page lives.
 type memory struct {
-	passwords passwords
+	passwords *passwords
 	// landed is called when a press reaches the element that it was aimed at.
 	landed atomic.Pointer[context.CancelFunc]
 
@@ -102,7 +104,7 @@ func (d *Driver) memoryOf(p *browser.Page) *memory {
 		d.pages = map[*browser.Page]*memory{}
 	}
 	if d.pages[p] == nil {
-		d.pages[p] = &memory{}
+		d.pages[p] = &memory{passwords: d.passwordsOf(p.Tab().Window())}
 		context.AfterFunc(p.Context(), func() {
 			d.mu.Lock()
 			defer d.mu.Unlock()

@@ -107,9 +107,15 @@ func (r *run) fill(ctx context.Context, t Target, text string) error {
 		Node    int
 		Content string
 		Secret  bool
+		// Other says that the focus is not in the element that was clicked.
+		Other bool
 	}
 	if err := r.on(ctx, e, &field, "selectContent"); err != nil {
 		return err
+	}
+	// A field that the click has opened is the way to type into this one. One that was there before is not.
+	if other := r.book.withNode(&control{Node: field.Node, frame: e.frame}); field.Other && other != nil {
+		return fmt.Errorf("the page moved the focus to %s (%s), so nothing was typed", other.ref.name, other.describe())
 	}
 	if field.Secret {
 		r.passwords.note("", text)
@@ -119,6 +125,10 @@ func (r *run) fill(ctx context.Context, t Target, text string) error {
 		return err
 	}
 
+	var diverted bool
+	if r.call(ctx, e.frame, &diverted, "endTyping") == nil && diverted {
+		return errors.New("the page moved the focus to another field, so nothing was typed")
+	}
 	var holds *string
 	if err := r.call(ctx, e.frame, &holds, "contentNow", field.Node); err != nil && !errors.Is(err, browser.ErrNoDocument) {
 		return err
@@ -140,7 +150,7 @@ func (r *run) fill(ctx context.Context, t Target, text string) error {
 // unmoved reports whether an element's document has not changed during the action, as it does when text becomes a tag.
 func (r *run) unmoved(ctx context.Context, e element) bool {
 	var changed bool
-	return r.call(ctx, e.frame, &changed, "() => watch.changed") == nil && !changed
+	return r.call(ctx, e.frame, &changed, "hasChanged") == nil && !changed
 }
 
 // enterText puts text in place of the selection.
@@ -180,6 +190,7 @@ func (r *run) choose(ctx context.Context, t Target, option string) error {
 		return err
 	}
 	r.did("chose %s in %s", quote(r.short(choice.Label, 60)), e.name)
+	r.verify = func() error { return r.checkChoice(e, choice.Label) }
 	if choice.Key != "" {
 		if err := r.strike(ctx, character(rune(choice.Key[0]))); err != nil {
 			return err
@@ -190,6 +201,29 @@ func (r *run) choose(ctx context.Context, t Target, option string) error {
 		return nil
 	}
 	return err
+}
+
+// checkChoice corrects the report if the list does not hold the option once the page has settled.
+func (r *run) checkChoice(e element, label string) error {
+	now := r.book.withNode(e.control)
+	if e.ref != nil && e.ref.present {
+		now = e.ref.control
+	}
+	if now == nil || now.frame.Document != e.frame.Document {
+		return nil
+	}
+	holds, _ := now.State["value"].(string)
+	if holds == label {
+		return nil
+	}
+	r.did("tried to choose %s in %s", quote(r.short(label, 60)), e.name)
+	outcome := "set the list to " + quote(r.short(holds, 60))
+	// A list of commands goes back by design, and then what it did is worth reporting.
+	if r.report.Quiet() && len(r.report.ConsoleErrors)+len(r.report.FailedRequests) == 0 {
+		return errors.New("the page " + outcome)
+	}
+	r.note("The page then %s.", outcome)
+	return nil
 }
 
 func (r *run) pick(ctx context.Context, t Target, value string) error {

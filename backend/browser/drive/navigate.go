@@ -155,9 +155,12 @@ func (p Pilot) Wait(ctx context.Context, text string) (*Report, error) {
 		limit := p.Timeout - 2*p.patience()
 		for began := time.Now(); ; {
 			now, err := r.look(ctx, false)
-			if isPrompt(err) {
+			switch {
+			case isPrompt(err):
 				return r.conclude(ctx)
-			} else if err != nil {
+			case errors.Is(err, errStalled) && time.Since(began) < limit:
+				continue
+			case err != nil:
 				return err
 			}
 			r.before = r.book.told
@@ -168,7 +171,7 @@ func (p Pilot) Wait(ctx context.Context, text string) (*Report, error) {
 			if time.Since(began) > limit {
 				return fmt.Errorf("the page did not show %s within %v", map[bool]string{true: "anything new", false: quote(text)}[text == ""], limit)
 			}
-			if err := r.call(ctx, r.page.Main(), nil, "nextChange"); err != nil && !isPrompt(err) && !errors.Is(err, browser.ErrNoDocument) {
+			if err := r.call(ctx, r.page.Main(), nil, "nextChange"); err != nil && !isPrompt(err) && !errors.Is(err, browser.ErrNoDocument) && !errors.Is(err, errStalled) {
 				return err
 			}
 		}
@@ -178,11 +181,7 @@ func (p Pilot) Wait(ctx context.Context, text string) (*Report, error) {
 // Addresses returns that of each tab.
 func (p Pilot) Addresses() (addresses []string) {
 	for _, tab := range p.Window.Tabs() {
-		address := tab.Info().URL
-		if page := tab.Current(); page != nil {
-			address = p.Driver.memoryOf(page).passwords.mask(address)
-		}
-		addresses = append(addresses, address)
+		addresses = append(addresses, p.Driver.passwordsOf(p.Window).mask(tab.Info().URL))
 	}
 	return addresses
 }

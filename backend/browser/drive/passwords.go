@@ -3,10 +3,15 @@ package drive
 import (
 	"encoding/base64"
 	"encoding/json"
+	"html"
 	"net/url"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"weak"
+
+	"hermes/backend/browser"
 )
 
 const (
@@ -16,12 +21,21 @@ const (
 	maxPasswords = 50
 )
 
-// passwords are the values that a page's password fields have held.
+// passwords are the values that the password fields of a window's pages have held. A form may send one to another tab.
 type passwords struct {
 	mu     sync.Mutex
 	values []string
 	// spellings are those of all values, the longest first.
 	spellings []string
+}
+
+func (d *Driver) passwordsOf(w *browser.Window) *passwords {
+	key := weak.Make(w)
+	known, loaded := d.passwords.LoadOrStore(key, &passwords{})
+	if !loaded {
+		runtime.AddCleanup(w, d.passwords.Delete, any(key))
+	}
+	return known.(*passwords)
 }
 
 // note records that a field's value has changed.
@@ -37,12 +51,30 @@ func (p *passwords) note(was, is string) {
 	}
 	p.spellings = nil
 	for _, value := range p.values {
-		quoted, _ := json.Marshal(value) // a string always encodes
-		query := url.QueryEscape(value)
-		p.spellings = append(p.spellings, value, string(quoted[1:len(quoted)-1]), base64.RawStdEncoding.EncodeToString([]byte(value)),
-			query, asForm.Replace(query), asComponent.Replace(query))
+		p.spellings = append(p.spellings, spell(value)...)
 	}
 	slices.SortFunc(p.spellings, func(a, b string) int { return len(b) - len(a) })
+}
+
+// spell returns the ways in which a page may write a value.
+func spell(value string) []string {
+	query := url.QueryEscape(value)
+	all := []string{value, query, asForm.Replace(query), asComponent.Replace(query), html.EscapeString(value)}
+	// Text, attributes and template languages each escape other characters.
+	amps := strings.NewReplacer("&", "&amp;", "\u00a0", "&nbsp;").Replace(value)
+	text := strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(amps)
+	all = append(all, text, strings.ReplaceAll(amps, `"`, "&quot;"))
+	for _, apostrophe := range []string{"'", "&#39;", "&#039;", "&#x27;"} {
+		all = append(all, strings.NewReplacer(`"`, "&quot;", "'", apostrophe).Replace(text))
+	}
+	all = append(all, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value)) // JSON as a page writes it
+	for _, plain := range all {
+		quoted, _ := json.Marshal(plain) // a string always encodes
+		all = append(all, string(quoted[1:len(quoted)-1]))
+	}
+	all = append(all, base64.RawStdEncoding.EncodeToString([]byte(value)))
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // How a form's submission and encodeURIComponent differ from Go's escaping.

@@ -73,6 +73,7 @@ func (r *run) click(ctx context.Context, t Target, how Click, cue string) error 
 			if errors.Is(err, browser.ErrNoDocument) || errors.Is(err, devtools.ErrClosed) { // it has led elsewhere
 				return nil
 			}
+			r.complete = cue == "click"
 			return err
 		case err != nil:
 			return fmt.Errorf("%s was not seen to get the click: %w", e.name, err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -18,7 +19,8 @@ var (
 	// ErrHung says that the page's own script does not let it answer.
 	ErrHung = errors.New("the page is not responding, as its script keeps running; reload it or open another")
 
-	errSilent = errors.New("a frame is not responding")
+	errStalled = errors.New("the page cannot be used until the server answers")
+	errSilent  = errors.New("a frame is not responding")
 )
 
 // run is one action in progress.
@@ -35,14 +37,18 @@ type run struct {
 	// followsFocus makes the report say where the focus has gone.
 	followsFocus bool
 	// terse keeps the report from listing the elements of a page that has not been left.
-	terse  bool
+	terse bool
+	// complete says that all of the action's input has been given.
+	complete bool
+	// verify, if set, checks the action against the settled page.
+	verify func() error
 	watch  watch
 	report Report
 }
 
 // drive gives work the window, within the time limit, and keeps passwords out of its error.
 func (p Pilot) drive(ctx context.Context, work func(context.Context, *run) error) (*Report, error) {
-	r := &run{Pilot: p, memory: &memory{}}
+	r := &run{Pilot: p, memory: &memory{passwords: p.Driver.passwordsOf(p.Window)}}
 	waiting := func() {
 		if p.Waiting != nil {
 			p.Waiting()
@@ -55,6 +61,11 @@ func (p Pilot) drive(ctx context.Context, work func(context.Context, *run) error
 		r.start = p.Window.State()
 		return work(ctx, r)
 	})
+	if errors.Is(err, errStalled) && r.complete && r.report.Acted != "" { // the action did its part
+		r.reportEvents()
+		r.note("For now %s.", r.short(err.Error(), 400))
+		err = nil
+	}
 	if err != nil && r.report.Acted != "" {
 		err = fmt.Errorf("%s, and then: %w", r.report.Acted, err)
 	}
@@ -139,6 +150,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 
 // conclude waits for the page and writes the report.
 func (r *run) conclude(ctx context.Context) error {
+	r.complete = true
 	for {
 		if err := r.settle(ctx); err != nil {
 			return err
@@ -155,7 +167,9 @@ func (r *run) conclude(ctx context.Context) error {
 			return err
 		}
 		r.reportEvents()
-		r.reportChanges(after)
+		if r.reportChanges(after); r.verify != nil {
+			return r.verify()
+		}
 		return nil
 	}
 }
@@ -176,23 +190,23 @@ func (r *run) patiently(ctx context.Context, f browser.Frame, commands func(cont
 	defer release()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	go func() {
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(r.patience()):
-			}
-			switch {
-			case awaitsDocument(f.Page): // the browser holds commands back until the server answers
-			case f.Parent == "":
-				cancel(ErrHung)
-			default:
-				cancel(errSilent)
-			}
-		}
-	}()
+	defer time.AfterFunc(r.patience(), func() { cancel(whySilent(f)) }).Stop()
 	return commands(ctx)
+}
+
+func whySilent(f browser.Frame) error {
+	main := f.Page.Main()
+	if request, ok := awaitedDocument(main); ok { // the browser holds commands back meanwhile
+		address := strings.TrimPrefix(request.URL, origin(main.URL)+"/")
+		if address != request.URL {
+			address = "/" + address
+		}
+		return fmt.Errorf("%w %s %s; wait for it, or reload to give it up", errStalled, request.Method, address)
+	}
+	if f.Parent == "" {
+		return ErrHung
+	}
+	return errSilent
 }
 
 // await waits for a change to the window, or for so long.

@@ -19,7 +19,7 @@ const (
 )
 
 // activity is the answer of pulse in activity.js.
-type activity struct{ Busy, Fresh, Changed, Later bool }
+type activity struct{ Busy, Fresh, Changed, Scrolled, Later bool }
 
 // settle returns when the page has finished reacting, is stopped by a dialog, or has had long enough.
 // It follows the action into a new tab.
@@ -46,6 +46,7 @@ func (r *run) settle(ctx context.Context) error {
 		}
 		busy := now.Busy || wasBusy || r.browserIsBusy(since)
 		r.watch.stirred, r.watch.later = r.watch.stirred || busy || now.Fresh || now.Changed, now.Later
+		r.watch.changed, r.watch.scrolled = now.Changed, now.Scrolled
 		switch waited := time.Since(since); {
 		case !busy && (waited > graceForNothing || !r.mayYetReact()):
 			return nil
@@ -129,7 +130,7 @@ func (r *run) pulse(ctx context.Context) (all activity, err error) {
 		var a activity
 		switch err := r.call(ctx, f, &a, "pulse", f.Parent == ""); {
 		case err == nil:
-			all = activity{all.Busy || a.Busy, all.Fresh || a.Fresh, all.Changed || a.Changed, all.Later || a.Later}
+			all = activity{all.Busy || a.Busy, all.Fresh || a.Fresh, all.Changed || a.Changed, all.Scrolled || a.Scrolled, all.Later || a.Later}
 		case f.Parent == "":
 			return all, err
 		case errors.Is(err, errSilent):

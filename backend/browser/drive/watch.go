@@ -44,6 +44,8 @@ type watch struct {
 	answered map[time.Time]time.Time
 	// stirred says that the page has done anything at all.
 	stirred bool
+	// changed and scrolled say that it has changed its document, and scrolled some part of it.
+	changed, scrolled bool
 	// later says that the action set a timer that is too far off to wait for.
 	later bool
 }
@@ -111,9 +113,12 @@ func (w *watch) round(r browser.Request) int {
 	return len(rounds)
 }
 
-// awaitsDocument reports whether a page is waiting for a server to send its next document.
-func awaitsDocument(p *browser.Page) bool {
-	return p.Tab().Info().Loading && slices.ContainsFunc(p.Requests(), func(r browser.Request) bool {
-		return r.Type == network.ResourceTypeDocument && !r.Answered
-	})
+// awaitedDocument returns the request for a frame's next document, if the server has yet to answer it.
+func awaitedDocument(f browser.Frame) (browser.Request, bool) {
+	for _, r := range f.Page.Requests() {
+		if r.Frame == f.ID && r.Type == network.ResourceTypeDocument && !r.Answered {
+			return r, true
+		}
+	}
+	return browser.Request{}, false
 }

@@ -1,4 +1,4 @@
-// The first script of the isolated world. Extensions' scripts follow it and share its scope.
+// The first script of the isolated world. Extensions' scripts follow it and can call its functions.
 
 /**
  * Sends a message to whoever listens to the window in Go.

@@ -119,3 +119,35 @@ func TestSelectors(t *testing.T) {
 	r.do("click").fails("give the element's ref")
 	r.click("lnk-one").fails("no ref lnk-one", "similar ones are btn-one")
 }
+
+func TestWhatIsPlacedOutsideItsParentIsListed(t *testing.T) {
+	r, list := open(t, `<div style="height:0;overflow:hidden"><button>Folded</button>
+		<div id=m hidden style="position:fixed;inset:0;background:#fff">Are you sure? <button>Yes</button></div></div>
+		<div style="height:0;overflow:hidden;position:relative"><button style="position:absolute">Held</button></div>
+		<button onclick="m.hidden = false">Ask</button>
+		<div style="margin-top:2000px;height:100px;transform:translateZ(0)"><button style="position:fixed" onclick="say('hit')">Contained</button></div>`)
+	list.lacks("Folded", "Held")
+	r.click("btn-contained").says("hit")
+	r.click("btn-ask").says("Are you sure? Yes").has("btn-yes")
+}
+
+func TestTheLinksOfAnImageMap(t *testing.T) {
+	r, _ := open(t, `<img usemap=#m style="margin-top:2000px" width=100 height=100 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+		<map name=m onclick="say(event.target.alt + ' it is')"><area coords=0,0,20,20 href=#n alt=North><area shape=circle coords=70,70,5 href=#s alt=South></map>`)
+	r.click("lnk-north").says("North it is")
+	r.click("lnk-south").says("South it is")
+}
+
+func TestAQuietChangeIsNotDenied(t *testing.T) {
+	r, _ := open(t, `<style>.e::after { content: 'Card declined' }</style><p id=m>Pay</p><button onclick="m.className = 'e'">Style</button>
+		<img id=im alt=cat width=50 height=50><button onclick="im.alt = 'dog'">Picture</button>
+		<button onclick="pr.value = 80">Progress</button><div><progress id=pr max=100 value=1></progress></div>
+		<button onclick="lg.textContent = lg.textContent.replace('false', 'true')">Long</button><button onclick="end.scrollIntoView()">Jump</button>
+		<pre id=lg>`+strings.Repeat("line of log\n", 80)+`saved: false</pre><button id=end style="margin-top:3000px">End</button>`)
+	r.click("btn-style").has("The page changed")
+	r.click("btn-picture").has("The page changed")
+	r.click("btn-progress").says("80%")
+	r.click("btn-long").has("saved: true", "saved: false")
+	r.click("btn-end").lacks("scrolled")
+	r.click("btn-jump").has("'note':'The page scrolled.'")
+}

@@ -93,7 +93,7 @@ func TestAClickWithoutEffectSaysSo(t *testing.T) {
 	if d := r.click("btn-dead").has("'note':'No text or element changed.'").Details; d.Summary != "nothing changed" {
 		t.Errorf("the summary is %q", d.Summary)
 	}
-	r.click("btn-tint").has("The page reacted, but no text")
+	r.click("btn-tint").has("such as a style")
 	r.click("btn-slow").has("a timer for later")
 	r.click("btn-shy").has("got the press but no click event")
 }
@@ -249,4 +249,19 @@ func TestTheAgentWaitsWhileTheUserHasThePage(t *testing.T) {
 		t.Errorf("showed %q and returned %s", shown, m.Text)
 	}
 	r.call("read_preview").lacks("clicked")
+}
+
+func TestTextGoesToNoOtherField(t *testing.T) {
+	r, _ := open(t, `<input aria-label=Name id=n value=Ada><input aria-label=City onfocus="n.focus()"><input aria-label=Street onkeydown="n.focus()">`)
+	r.fill("inp-city", "Paris").fails("moved the focus to inp-name")
+	r.fill("inp-street", "High").fails("moved the focus")
+	r.do("elements", "full", true).has("'value':'Ada'")
+	r.fill("inp-name", "Grace").has("'value':'Grace'")
+}
+
+func TestAChoiceThatThePageTakesBack(t *testing.T) {
+	r, _ := open(t, `<select aria-label=Plan onchange="setTimeout(() => this.value = 'Free', 50)"><option>Free<option>Pro</select>
+		<select aria-label=Do onchange="say(this.value + 'd'); this.selectedIndex = 0"><option>Pick<option>Archive</select>`)
+	r.fill("sel-plan", "Pro").fails("set the list to 'Free'").lacks("chose")
+	r.fill("sel-do", "Archive").says("Archived").has("set the list to 'Pick'")
 }

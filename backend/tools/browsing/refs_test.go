@@ -148,9 +148,9 @@ func TestRowsAreToldApartByValuesAndPictures(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r, list := open(t, `<h1>List</h1><div id=l></div><script>function draw(...names) { l.innerHTML = names.map(name =>
 				'<div>`+content+`<button onclick="say(\'removed NAME\')">Remove</button></div>'.replaceAll('NAME', name)).join('') }
-				draw('milk', 'eggs', 'tea')</script>`)
+				draw('milk', 'eggs', 'tea')</script><button onclick="draw('tea', 'eggs', 'milk')">Sort</button>`)
 			list.has("'label':'Remove','near':'List milk'")
-			r.script("draw('tea', 'eggs', 'milk')")
+			r.click("btn-sort").has("another order")
 			r.click("btn-remove").says("removed milk")
 			if name == "value" {
 				r.fill("inp-item", "cream").has("'changed':[{'ref':'inp-item','value':'cream'}]").lacks("'removed':")

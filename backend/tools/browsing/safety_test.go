@@ -40,6 +40,18 @@ func TestAPasswordNeverReachesTheModel(t *testing.T) {
 	}
 }
 
+func TestAPasswordIsKnownWhereverItGoes(t *testing.T) {
+	r := newRig(t)
+	r.serve("/in", "Welcome")
+	r.serve("/{$}", `<form action=/in target=_blank><input id=pw name=pw type=password aria-label=Password
+		oninput="this.setAttribute('value', this.value); say(this.value)"><button>Go</button></form>`)
+	r.call("open_preview", "url", r.url)
+	r.script(`pw.type = 'text'; pw.focus(); document.execCommand('insertText', false, 'Tr0ub&"d<r')`)
+	r.do("elements").has("'value':'(hidden)'").lacks("Tr0ub")
+	r.call("browser_console", "expression", "document.body.innerHTML").has("(hidden)").lacks("Tr0ub")
+	r.click("btn-go").has("a new tab", "?pw=(hidden)").lacks("Tr0ub")
+}
+
 func TestATypedPasswordIsNotRepeated(t *testing.T) {
 	r, _ := open(t, `<input type=password aria-label=Password><input type=password aria-label=PIN>`)
 	r.fill("inp-password", "correct horse").has("{'ref':'inp-password','value':'(hidden)'}").lacks("horse")

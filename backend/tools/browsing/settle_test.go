@@ -88,6 +88,33 @@ func TestAClickThatStartsAClockSettles(t *testing.T) {
 	r.click("btn-other").has("changing_by_itself").lacks("'appeared'")
 }
 
+func TestAResultInPlaceOfAClockIsTheClicksDoing(t *testing.T) {
+	for name, c := range map[string]struct{ tick, stop string }{
+		"at once": {"'x'.repeat(n)", "say('Upload cancelled')"},
+		"later":   {"n", "setTimeout(say, 50, 'Upload cancelled')"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r, _ := open(t, `<button onclick="clearInterval(i); `+c.stop+`">Cancel</button><p id=up></p>`)
+			r.script("let n = 0; i = setInterval(() => { say('Uploading ' + " + c.tick + "); if (++n == 30) up.append('Under way') }, 40)")
+			r.do("wait", "text", "Under way")
+			r.click("btn-cancel").says("Upload cancelled")
+		})
+	}
+}
+
+func TestALinkToAStalledServerIsAnsweredFor(t *testing.T) {
+	r := newRig(t)
+	release := r.hold("/slow", "Arrived")
+	r.show(`<a href=/slow>Slow</a>`)
+	r.impatient()
+	r.click("lnk-slow").has("'acted':'clicked lnk-slow'", "GET /slow", "reload").lacks("command_timeout")
+	r.call("read_preview").fails("GET /slow", "reload")
+	r.do("reload").has("lnk-slow")
+	r.click("lnk-slow").has("GET /slow")
+	release()
+	r.do("wait", "text", "Arrived").has("'success':true", "/slow")
+}
+
 func TestAMessageThatComesAndGoesIsReported(t *testing.T) {
 	r, _ := open(t, `<button onclick="say('Copied'); setTimeout(say, 1900, '')">Copy</button>`)
 	r.click("btn-copy").has("'shown_briefly':['Copied']").lacks("note")
@@ -116,6 +143,12 @@ func TestErrorsAreReportedOnce(t *testing.T) {
 	r.click("btn-fine").lacks("console_errors", "failed_requests")
 	r.call("browser_console", "clear", true).has("{'type':'log','text':'chatter'}", "'js_errors':['TypeError")
 	r.call("browser_console").has("'console_messages':[],'js_errors':[]")
+}
+
+func TestOurOwnErrorsAreNotThePages(t *testing.T) {
+	r, _ := open(t, `<button>Fine</button>`)
+	r.window.Active().Current().Main().Send("() => addEventListener('click', () => { throw new Error('ours') })")
+	r.click("btn-fine").lacks("console_errors")
 }
 
 func TestASlowPageAndItsRedirectsAreFollowed(t *testing.T) {
@@ -191,7 +224,7 @@ func TestPopUpsAreFollowed(t *testing.T) {
 	r := newRig(t)
 	r.serveSlowly("/help", `<!doctype html><title>Help</title><button onclick="opener.say('thanks'); window.close()">Done</button>`)
 	r.show(`<a href=/help target=_blank>Help</a><button onclick="window.open('/help')">Pop</button>`)
-	r.click("lnk-help").has("'title':'Help'", "a new tab", "btn-done")
+	r.click("lnk-help").has("'title':'Help'", "a new tab", "btn-done").lacks("console_errors")
 	r.call("browser_back").has("That tab closed").lacks("'title':'Help'")
 	r.click("btn-pop").has("btn-done")
 	r.click("btn-done").has("That tab closed", "thanks")

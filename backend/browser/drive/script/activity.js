@@ -11,12 +11,14 @@ const paintOnly = /color|shadow|background|outline|fill|stroke|filter|decoration
  * @property {number} unprompted how many times in a row it has changed with no action to explain it
  * @property {number} last when it last did
  * @property {boolean} [text] its content changed, and not only an attribute
+ * @property {Set<string>} [wordings] the words that it has shown by itself
+ * @property {boolean} [varied] the last of those were new, so new words are no news
  */
 
 /** @type {WeakMap<Node, Habit>} */
 const habits = new WeakMap();
 /** A new document is watched from its start, since loading is an action's doing. */
-const watch = { number: 0, open: true, stirred: false, changed: false };
+const watch = { number: 0, open: true, stirred: false, changed: false, scrolled: false };
 /** @type {WeakSet<Node>} */
 const observedRoots = new WeakSet();
 const changeObserver = new MutationObserver(noteMutations);
@@ -25,8 +27,13 @@ const changeObserver = new MutationObserver(noteMutations);
 function observeChanges(root) {
   if (observedRoots.has(root)) return;
   observedRoots.add(root);
+  observeTypes(root);
   changeObserver.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
-  root.addEventListener("scroll", () => (watch.stirred ||= watch.open), { capture: true, passive: true });
+  root.addEventListener("scroll", noteScroll, { capture: true, passive: true });
+}
+
+function noteScroll() {
+  if (watch.open) watch.stirred = watch.scrolled = true;
 }
 
 /** @param {MutationRecord[]} records */
@@ -35,9 +42,32 @@ function noteMutations(records) {
   for (const { type, target, addedNodes, removedNodes } of records) {
     if (markLayer && [target, addedNodes[0], removedNodes[0]].includes(markLayer.host)) continue;
     const node = type === "characterData" ? (target.parentNode ?? target) : target;
+    if (type !== "attributes") checkWording(node, now);
     if (noteChange(node, now, type !== "attributes")) watch.stirred = watch.changed = true;
   }
   followMarks();
+}
+
+/**
+ * Ends the habit of a restless node whose new text is the action's doing: it was written by the handler of the input, or
+ * has other words where only numbers used to change.
+ * @param {Node} node
+ * @param {number} now
+ */
+function checkWording(node, now) {
+  const habit = habits.get(node);
+  if (!habit || !(node instanceof Element)) return;
+  const own = node.childElementCount > 8 ? [] : flatChildren(node).filter((child) => child instanceof Text);
+  const wording = own.map((text) => text.data.slice(0, 200).replace(/\P{L}/gu, "")).join("");
+  habit.wordings ??= new Set();
+  const novel = habit.wordings.size > 0 && !habit.wordings.has(wording);
+  const direct = window.event instanceof UIEvent && /click|down|up|input/.test(window.event.type);
+  if (watch.open && isRestless(habit, now) && (direct || (novel && !habit.varied))) {
+    Object.assign(habit, { unprompted: 0, since: now });
+  }
+  if (habit.wordings.size > 50) habit.wordings.clear();
+  habit.wordings.add(wording);
+  habit.varied = novel;
 }
 
 /**
@@ -102,12 +132,17 @@ function askTimers(what) {
 
 function beginWatch() {
   noteMutations(changeObserver.takeRecords());
-  Object.assign(watch, { number: watch.number + 1, open: true, stirred: false, changed: false });
+  Object.assign(watch, { number: watch.number + 1, open: true, stirred: false, changed: false, scrolled: false });
   askTimers("begin");
+}
+
+function hasChanged() {
+  return watch.changed;
 }
 
 function endWatch() {
   disarm(); // an action that was cut short must not swallow the user's clicks
+  endTyping();
   watch.open = false;
   askTimers("end");
 }
@@ -134,6 +169,7 @@ async function pulse(overFrame) {
     busy: stirred || animated || due || timers === "soon" || document.readyState === "loading",
     fresh: fresh || stirred || animated,
     changed: watch.changed,
+    scrolled: watch.scrolled,
     later: timers === "later",
   };
 }

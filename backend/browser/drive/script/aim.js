@@ -48,14 +48,16 @@ function aim(node, align, mustBeEnabled) {
   const element = numberedNodes.get(node)?.deref();
   if (!element?.isConnected) return { problem: "keeps being replaced" };
   if (mustBeEnabled && isDisabled(element)) return { problem: "is disabled" };
-  const faces = [element, ...labelsOf(element), ...element.querySelectorAll(":scope > *")].slice(0, 6).filter(hasRoom);
+  const area = element instanceof HTMLAreaElement ? element : undefined;
+  const shown = (area && imageOf(area)) ?? element;
+  const faces = [shown, ...labelsOf(element), ...element.querySelectorAll(":scope > *")].slice(0, 6).filter(hasRoom);
   if (!faces[0]) return { problem: "is not visible" };
   if (align) faces[0].scrollIntoView({ block: align, inline: "nearest", behavior: "instant" });
 
   /** @type {Element | null} */
   let cover = null;
   for (const face of faces) {
-    for (const { x, y } of pointsOn(face)) {
+    for (const { x, y } of area ? pointsInArea(area, face) : pointsOn(face)) {
       const hit = elementAt(x, y);
       cover ??= hit;
       if (!reaches(lineage(hit), element)) continue;
@@ -190,6 +192,7 @@ function checkPointer(event) {
   if (event.type === "pointermove" || performance.now() > aimed.armedUntil) return;
   if (event.type === "pointerdown" && !aimed.pressed) {
     aimed[hit ? "pressed" : "missed"] = true;
+    watch.scrolled = false; // so far it was only to reach the element
     if (hit) tellDriver({ pressed: true }); // now, since the page may be gone or stopped before it can be asked
   }
   if (event.type === "click" && hit) aimed.clicked = true;

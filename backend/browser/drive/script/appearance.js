@@ -24,7 +24,7 @@
 /**
  * @param {Element} element
  * @param {Partial<Appearance>} outer that of its parent
- * @returns {Appearance | undefined} nothing if neither it nor anything in it can be seen
+ * @returns {Appearance | "collapsed" | undefined} nothing if neither it nor anything in it can be seen
  */
 function appearanceOf(element, outer) {
   const style = getComputedStyle(element);
@@ -32,7 +32,8 @@ function appearanceOf(element, outer) {
   if (display === "none") return undefined;
   const plain = element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
   const clips = style.overflow !== "visible";
-  if (display !== "contents" && isPutAway(element, style, clips, plain)) return undefined;
+  const away = display !== "contents" && isPutAway(element, style, clips, plain);
+  if (away) return away === "collapsed" ? away : undefined;
   const tag = element.localName;
   const marked = element.hasAttributes();
   return {
@@ -59,18 +60,40 @@ function appearanceOf(element, outer) {
  * @param {CSSStyleDeclaration} style
  * @param {boolean} clips
  * @param {boolean} plain it is known to be rendered
+ * @returns {boolean | "collapsed"}
  */
 function isPutAway(element, style, clips, plain) {
   if (element.getAttribute("hidden") === "until-found" || (!plain && !element.checkVisibility())) return true;
   const { position } = style;
   if ((!clips && position !== "fixed" && position !== "absolute") || isRoot(element)) return false;
   const box = element.getBoundingClientRect();
-  if (box.width <= 1 || box.height <= 1) return clips && style.display !== "inline";
-  if (position !== "absolute") return position === "fixed" && !inViewport(box);
+  if (box.width <= 1 || box.height <= 1) return clips && style.display !== "inline" && "collapsed";
+  if (position !== "absolute" && (position !== "fixed" || inViewport(box))) return false;
   const frame = element instanceof HTMLElement ? element.offsetParent : null;
+  if (position === "fixed") {
+    // In a transformed parent it is fixed to that, and can be scrolled to.
+    const edge = frame?.getBoundingClientRect();
+    return !edge || box.right <= 0 || box.left >= innerWidth || box.top > edge.bottom - 1 || box.bottom <= edge.top;
+  }
   if (!frame || isRoot(frame) || getComputedStyle(frame).overflowX !== "hidden") return box.right < -2000;
   const edge = frame.getBoundingClientRect();
   return box.left >= edge.right || box.right <= edge.left;
+}
+
+/**
+ * The elements in a collapsed one that it does not cut off, because they are placed relative to something outside it.
+ * @param {Element} collapsed
+ * @param {Element} parent
+ * @returns {Element[]}
+ */
+function escapedFrom(collapsed, parent = collapsed) {
+  return flatChildren(parent).flatMap((child) => {
+    if (!(child instanceof HTMLElement)) return [];
+    const { display, position } = getComputedStyle(child);
+    if (display === "none") return [];
+    const placed = position === "fixed" || position === "absolute";
+    return placed && !lineage(child.offsetParent).includes(collapsed) ? [child] : escapedFrom(collapsed, child);
+  });
 }
 
 /** @param {Element} element */

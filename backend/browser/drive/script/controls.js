@@ -53,7 +53,7 @@ function roleOf(element) {
   if (declared && ariaControls.has(declared)) return declared;
   if (tag === "input") return inputRoles[/** @type {HTMLInputElement} */ (element).type] ?? "textbox";
   if (tag === "button" || tag === "summary") return "button";
-  if (tag === "a" && element.hasAttribute("href")) return "link";
+  if ((tag === "a" || tag === "area") && element.hasAttribute("href")) return "link";
   return tag === "textarea" || isEditor(element) ? "textbox" : "";
 }
 

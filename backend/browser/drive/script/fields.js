@@ -52,7 +52,40 @@ function selectContent(node) {
   if (!takesText(field)) throw new Error("it did not take the keyboard's focus");
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
   else getSelection()?.selectAllChildren(field);
-  return { node: numberOf(field), content: contentOf(field), secret: isPassword(field) };
+  const other = !!clicked && !lineage(field).includes(clicked) && !lineage(clicked).includes(field);
+  typing = { field, diverted: false };
+  addEventListener("beforeinput", checkTyping, true);
+  return { node: numberOf(field), content: contentOf(field), secret: isPassword(field), other };
+}
+
+/**
+ * The field that is about to be typed into, until it gets its first input. After that the focus may move on, as it does in a code.
+ * @type {{ field: Element, diverted: boolean } | undefined}
+ */
+let typing;
+
+/**
+ * Swallows text that would go to another of the page's known fields.
+ * @param {Event} event
+ */
+function checkTyping(event) {
+  const [target] = event.composedPath();
+  if (!typing || !event.isTrusted || !(target instanceof Element)) return;
+  const arrived = lineage(target).includes(typing.field) || lineage(typing.field).includes(target);
+  if (!typing.diverted && (arrived || !nodeNumbers.has(target))) {
+    typing = undefined;
+    return;
+  }
+  typing.diverted = true;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** Ends the guard, and says whether it swallowed the text. */
+function endTyping() {
+  const diverted = !!typing?.diverted;
+  typing = undefined;
+  return diverted;
 }
 
 /**

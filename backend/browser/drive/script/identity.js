@@ -46,7 +46,9 @@ function forgetTyping() {
  */
 function contentsOf(item) {
   const selector = "img, textarea, select, input:not([type=checkbox], [type=radio], [type=button], [type=submit])";
-  const parts = [item, ...item.querySelectorAll(selector)].slice(0, 12).filter((e) => e.matches(selector) && hasRoom(e));
+  const parts = [item, ...item.querySelectorAll(selector)]
+    .slice(0, 12)
+    .filter((e) => e.matches(selector) && hasRoom(e));
   const shown = parts.map((part) => {
     if (part instanceof HTMLImageElement) return part.alt || part.getAttribute("src")?.slice(-200);
     return isPassword(part) ? "" : contentOf(part).slice(0, 2000);

@@ -62,7 +62,8 @@ class Walk {
   visit(element, outer) {
     if (this.spans.size >= maxWalked || element === markLayer?.host) return;
     const own = appearanceOf(element, outer);
-    if (!own) return;
+    if (own === "collapsed") for (const escaped of escapedFrom(element)) this.visit(escaped, outer);
+    if (!own || own === "collapsed") return;
     if (element.shadowRoot) observeChanges(element.shadowRoot);
 
     const tag = element.localName;
@@ -81,7 +82,9 @@ class Walk {
       this.endLine();
       this.lines.push({ text: "", frame });
     }
-    if (!opaqueTags.has(tag)) this.#visitChildren(element, own);
+    if (usable && tag === "img") this.#addAreas(element, own);
+    if (tag === "progress" || tag === "meter") this.#addGauge(element, own);
+    else if (!opaqueTags.has(tag)) this.#visitChildren(element, own);
     this.spans.set(element, [start.piece, this.pieces.length]);
 
     const role = usable && !declared && this.#impliedRole(element, own, outer, start);
@@ -121,6 +124,28 @@ class Walk {
     const last = this.pieces.at(-1);
     if (last?.parent === parent) last.text = oneLine(`${last.text} ${text}`);
     else this.pieces.push({ text: oneLine(text), parent, within: own });
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Appearance} own
+   */
+  #addGauge(element, own) {
+    const { value, max, min = 0 } = /** @type {HTMLMeterElement} */ (element);
+    if (!own.visible || own.transparent || !element.hasAttribute("value") || max <= min) return;
+    this.#addText(`${Math.round((100 * (value - min)) / (max - min))}%`, element, own);
+  }
+
+  /**
+   * @param {Element} face an image
+   * @param {Appearance} own
+   */
+  #addAreas(face, own) {
+    for (const element of areasOf(face)) {
+      if (!hasRoom(face) || imageOf(element) !== face) continue;
+      const label = labelOf(element, "link");
+      this.found.push({ element, face, role: "link", label, line: this.lines.length, modal: own.modal });
+    }
   }
 
   endLine() {

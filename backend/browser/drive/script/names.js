@@ -20,6 +20,7 @@ function labelOf(element, role) {
     (role !== "button" && textOfAll(labelsOf(element))) ||
     (element instanceof HTMLInputElement && role === "button" && buttonCaption(element)) ||
     (!namelessContent.has(role) && captionOf(element)) ||
+    (element instanceof HTMLAreaElement && attribute("alt")) ||
     attribute("title") ||
     attribute("placeholder") ||
     attribute("aria-placeholder") ||

@@ -8,6 +8,29 @@ const passwordFields = new WeakSet();
 /** @type {WeakMap<Element, string>} */
 const reportedPasswords = new WeakMap();
 
+const typeObserver = new MutationObserver(noteRevealed);
+
+/** @param {Node} root */
+function observeTypes(root) {
+  typeObserver.observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+}
+
+/** @param {MutationRecord[]} records */
+function noteRevealed(records) {
+  for (const { target, oldValue } of records) {
+    if (target instanceof Element && oldValue?.toLowerCase() === "password") passwordFields.add(target);
+  }
+}
+
+// A field may be revealed before it is first seen. One in a shadow root is watched from the first input near it.
+observeTypes(document);
+for (const type of ["pointerdown", "focusin", "click"]) {
+  const observeRoots = (/** @type {Event} */ event) => {
+    for (const step of event.composedPath()) if (step instanceof ShadowRoot) observeTypes(step);
+  };
+  addEventListener(type, observeRoots, true);
+}
+
 /**
  * Also reports the field's value, if that is new.
  * @param {unknown} element
@@ -15,6 +38,7 @@ const reportedPasswords = new WeakMap();
  */
 function isPassword(element) {
   if (!(element instanceof HTMLInputElement)) return false;
+  noteRevealed(typeObserver.takeRecords());
   if (element.type === "password" || element.autocomplete.endsWith("-password")) passwordFields.add(element);
   if (!passwordFields.has(element)) return false;
   const [was, is] = [reportedPasswords.get(element) ?? "", element.value];
