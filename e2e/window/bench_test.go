@@ -67,7 +67,7 @@ func BenchmarkPreview(b *testing.B) {
 	b.ReportMetric(float64(frames)/seconds, "frames/s")
 }
 
-// shadeReader returns a function that gives the step of red under the pointer, or -1 if the square is not there.
+// shadeReader returns a function that gives the step of red just above the pointer, or -1 if the square is not there.
 func (d *desk) shadeReader() func() int {
 	screen, err := os.Open(filepath.Join(d.home, "Xvfb_screen0"))
 	if err != nil {
@@ -79,7 +79,7 @@ func (d *desk) shadeReader() func() int {
 	if err := binary.Read(screen, binary.BigEndian, &header); err != nil {
 		d.Fatal(err)
 	}
-	at := int64(header[0]+12*header[19]) + 4*(paneY*screenWidth+paneX)
+	at := int64(header[0]+12*header[19]) + 4*((paneY-30)*screenWidth+paneX)
 	return func() int {
 		var bgr [3]byte
 		if _, err := screen.ReadAt(bgr[:], at); err != nil || bgr[0] < 200 || bgr[1] > 50 {
