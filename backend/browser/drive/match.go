@@ -32,7 +32,8 @@ func (c *control) with(detail string) identity {
 
 // exact is all that is known of a control, short of its node and its state.
 func (c *control) exact() identity {
-	return c.with(cmp.Or(c.Row, c.Near) + "\n" + c.Href + "\n" + c.Held + "\n" + strings.Join(c.Keys, " "))
+	item := cmp.Or(c.Row, c.Near+strings.Join(c.Keys, " ")) // a row has its keys in its text
+	return c.with(item + "\n" + c.Href + "\n" + c.Held)
 }
 
 // named is a control and the name of its item, whose other text may have changed.
