@@ -69,6 +69,9 @@ func match(old, now []*control) {
 	for key, were := range groupBy(old, (*control).exact) {
 		matchIdentical(were, groups[key], pair)
 	}
+	if len(taken) == min(len(old), len(now)) { // as after most actions, and the other rules are costly on a large page
+		return
+	}
 	for _, rule := range []struct {
 		key   func(*control) identity
 		holds func(was, is *control) bool
