@@ -13,6 +13,7 @@ function cpu(pid: number): number {
 }
 
 test("the preview", async ({ hermes, pane, page }) => {
+  test.setTimeout(5 * 60_000);
   await page.setViewportSize({ width: 1776, height: 808 }); // which makes the page 800 by 700
   await pane.show(`<button class=box onclick="textContent++">0</button>
     <button class=box onclick="b.animate([{ marginLeft: 0 }, { marginLeft: '600px' }], { duration: 4500, iterations: Infinity })"></button>
@@ -30,10 +31,10 @@ test("the preview", async ({ hermes, pane, page }) => {
   });
   async function load(label: string) {
     if (process.platform !== "linux") return;
-    await page.waitForTimeout(10_000);
+    await page.waitForTimeout(30_000); // the browser tidies up after its start and after any work
     const before = cpu(hermes.dashboard.pid);
-    await page.waitForTimeout(10_000);
-    console.log(`CPU of Hermes and its browser, ${label}: ${((cpu(hermes.dashboard.pid) - before) * 10).toFixed(1)}%`);
+    await page.waitForTimeout(20_000);
+    console.log(`CPU of Hermes and its browser, ${label}: ${((cpu(hermes.dashboard.pid) - before) * 5).toFixed(1)}%`);
   }
 
   const latencies: number[] = [];
