@@ -19,6 +19,10 @@ type Socket struct{}
 // Frames is never called.
 func (*Socket) Frames(bridge.Request) (f bridge.Frame) { return f }
 
+// Streams is never called either.
+func (*Socket) Streams(bridge.DeskStream, bridge.TerminalStreams, bridge.FilesStreams, bridge.ReviewStreams) {
+}
+
 // Here wails.Run writes frontend/wailsjs and opens no window.
 func main() {
 	bound := append(bridge.Services(context.Background(), nil), &Shell{}, &Socket{})

@@ -46,6 +46,7 @@ func (s *Sessions) Delete(id string) error {
 		return err
 	}
 	s.engine.Browsers.Forget(id)
+	s.engine.Checkpoints.Forget(id)
 	return nil
 }
 

@@ -35,6 +35,11 @@ type Request struct {
 	// View is the id of the conversation whose preview to show, in place of any other. Input is for that preview.
 	View  string         `json:"view,omitempty"`
 	Input *preview.Input `json:"input,omitempty"`
+	// Stream is a number of the front end's choosing. With Open, a stream's name, Data is its arguments; later it is a message.
+	Stream int64           `json:"stream,omitempty"`
+	Open   string          `json:"open,omitempty"`
+	Data   json.RawMessage `json:"data,omitempty" ts_type:"unknown"`
+	Close  bool            `json:"close,omitempty"`
 }
 
 // Frame is a frame to the front end.
@@ -47,7 +52,10 @@ type Frame struct {
 	Events []chat.Event `json:"events,omitempty"`
 	// Preview comes with Chat from a view, whose pictures are binary messages.
 	Preview *preview.Update `json:"preview,omitempty"`
-	// Error says why the call or the watch failed.
+	// Stream comes with a message in Result, or with Ended.
+	Stream int64 `json:"stream,omitempty"`
+	Ended  bool  `json:"ended,omitempty"`
+	// Error says why the call, the watch or the stream failed.
 	Error string `json:"error,omitempty"`
 	// Changed names what to fetch again. Each is also sent once on connecting.
 	Changed string `json:"changed,omitempty" ts_type:"'chats' | 'settings'"`
@@ -59,6 +67,7 @@ type client struct {
 	conn    *websocket.Conn
 	tasks   sync.WaitGroup
 	watches map[string]func()
+	open    map[int64]openStream
 	viewer  *preview.Viewer
 	unview  func()
 }
@@ -71,7 +80,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	defer func() { _ = conn.CloseNow() }()
 	conn.SetReadLimit(maxFrame)
-	c := &client{Server: s, conn: conn, watches: map[string]func(){}, unview: func() {}}
+	c := &client{Server: s, conn: conn, watches: map[string]func(){}, open: map[int64]openStream{}, unview: func() {}}
 	ctx, cancel := context.WithCancel(s.ctx)
 	defer c.tasks.Wait()
 	defer cancel()
@@ -103,6 +112,8 @@ func (c *client) handle(ctx context.Context, req Request) {
 			result, err := c.methods.call(req.Call, req.Args)
 			c.send(ctx, Frame{ID: req.ID, Result: result, Error: errorText(err)})
 		})
+	case req.Stream != 0:
+		c.handleStream(ctx, req)
 	case req.Watch != "":
 		c.unwatch(req.Watch)
 		c.watches[req.Watch] = c.start(ctx, func(watching context.Context) { c.watch(ctx, watching, req.Watch) })

@@ -5,6 +5,7 @@ import { defineConfig } from "vitest/config";
 // public/.keep is copied to dist, where go:embed needs at least one file.
 export default defineConfig({
   plugins: [react(), tailwindcss()],
+  resolve: { tsconfigPaths: true },
   logLevel: "warn",
   worker: { format: "es" },
   build: {

@@ -24,6 +24,7 @@ type Config struct {
 	Approvals        Approvals           `yaml:"approvals"`
 	CommandAllowlist []string            `yaml:"command_allowlist"`
 	Compression      Compression         `yaml:"compression"`
+	Checkpoints      Checkpoints         `yaml:"checkpoints"`
 	Display          Display             `yaml:"display"`
 	Security         Security            `yaml:"security"`
 
@@ -149,6 +150,16 @@ type Compression struct {
 	ProtectLastN int  `yaml:"protect_last_n"`
 }
 
+// Checkpoints says whether the states of folders are kept, and how many.
+type Checkpoints struct {
+	// Enabled is nil unless the user has said. Checkpoints are then on in the window alone.
+	Enabled        *bool `yaml:"enabled"`
+	MaxSnapshots   int   `yaml:"max_snapshots"`
+	MaxTotalSizeMB int   `yaml:"max_total_size_mb"`
+	MaxFileSizeMB  int   `yaml:"max_file_size_mb"`
+	RetentionDays  int   `yaml:"retention_days"`
+}
+
 // Display holds what the surfaces show and how they take input.
 type Display struct {
 	// BusyInputMode is interrupt, queue or steer.
@@ -156,6 +167,11 @@ type Display struct {
 	ShowReasoning bool   `yaml:"show_reasoning"`
 	// ReasoningFull shows reasoning unfolded.
 	ReasoningFull bool `yaml:"reasoning_full"`
+	// MessageReactions lets the agent answer a message with an emoji.
+	MessageReactions bool `yaml:"message_reactions"`
+	// InAppTips and InAppTours are for those that the window offers by itself.
+	InAppTips  bool `yaml:"in_app_tips"`
+	InAppTours bool `yaml:"in_app_tours"`
 }
 
 // Security holds the settings on secrets.
@@ -172,7 +188,8 @@ func defaults() tree {
 		"browser":     tree{"headed": false, "inactivity_timeout": 120, "command_timeout": 30, "snapshot_threshold": 15000, "dialog_policy": "must_respond"},
 		"approvals":   tree{"mode": "smart", "single_query_mode": "deny"},
 		"compression": tree{"enabled": true, "protect_last_n": 20},
-		"display":     tree{"busy_input_mode": "interrupt", "show_reasoning": true, "reasoning_full": false},
+		"display":     tree{"busy_input_mode": "interrupt", "show_reasoning": true, "reasoning_full": false, "message_reactions": false, "in_app_tips": true, "in_app_tours": true},
+		"checkpoints": tree{"max_snapshots": 20, "max_total_size_mb": 500, "max_file_size_mb": 10, "retention_days": 7},
 		"security":    tree{"redact_secrets": true},
 	}
 }

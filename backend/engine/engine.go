@@ -15,6 +15,7 @@ import (
 	"hermes/backend/chat"
 	"hermes/backend/command"
 	"hermes/backend/config"
+	"hermes/backend/desk"
 	"hermes/backend/fsutil"
 	"hermes/backend/logging"
 	"hermes/backend/prompt"
@@ -50,6 +51,8 @@ type Options struct {
 	Toolsets []string
 	// MaxTurns replaces agent.max_turns unless it is nil.
 	MaxTurns *int
+	// Checkpoints turns checkpoints on, whatever checkpoints.enabled says.
+	Checkpoints bool
 }
 
 // Engine is one profile, running.
@@ -61,7 +64,11 @@ type Engine struct {
 	Commands *command.Registry
 	Models   *provider.Client
 	Browsers *Browsers
-	Log      *slog.Logger
+	// Terminals are the tabs of the terminal pane.
+	Terminals   *Terminals
+	Checkpoints *Checkpoints
+	Desk        desk.Desk
+	Log         *slog.Logger
 
 	options   Options
 	secrets   *redact.Masker
@@ -89,11 +96,14 @@ func Open(home config.Home, options Options) (*Engine, error) {
 		CacheDir: home.Path("cache"), Log: e.Log, OnSecret: func(key string) { e.secrets.Add(key) },
 	})
 	e.Browsers = newBrowsers(e)
+	e.Terminals = newTerminals(e)
+	e.Checkpoints = newCheckpoints(e)
 	e.Sessions = session.NewManager(session.Options{
 		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Log: e.Log,
 	})
 	e.Commands = command.NewRegistry(command.Env{Settings: e.Settings, Models: e.Models, NewChat: e.NewChat})
 	e.Commands.Add(e.Browsers.command())
+	e.Commands.Add(e.Checkpoints.commands()...)
 	if options.Surface.Pane {
 		e.Commands.Add(e.previewCommand())
 	}
@@ -106,6 +116,8 @@ func (e *Engine) Close() error {
 	e.cancel()
 	e.Sessions.Close()
 	e.tasks.Wait()
+	e.Terminals.close()
+	e.Checkpoints.close()
 	e.Browsers.close()
 	e.Models.Close()
 	return e.Store.Close()

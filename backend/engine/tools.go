@@ -28,6 +28,8 @@ func (w *worker) allTools() []tool.Tool {
 			clarify.Tool(w.clarify, w.needsPerson),
 		},
 		w.browsingTools(),
+		w.terminalTools(),
+		w.tourTools(),
 	)
 }
 

@@ -36,6 +36,7 @@ func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Work
 		shell.Notify = func(text string) { s.Notify(e.secrets.Mask(text)) }
 	}
 	w.shell = terminal.NewShell(shell)
+	e.Terminals.follow(s.ID(), w.shell)
 	w.gate = &approval.Gate{Policy: w.policy, Judge: w.judge, Ask: w.askApproval, Remember: w.remember}
 	if c.Source == demo.Source {
 		return demoWorker{w}

@@ -1,16 +1,9 @@
-import { useEffect } from "react";
 import { useOnline } from "../backend";
-import { Sidebar } from "../chats/Sidebar";
-import { ComposerArea } from "../composer/ComposerArea";
-import { ChatView } from "../conversation/ChatView";
-import { openFirstChat } from "../conversation/current";
 import { Demo, useDemo } from "../setup/Demo";
 import { Welcome } from "../setup/Welcome";
-import { StatusBar } from "../status/StatusBar";
 import { Placeholder } from "../ui/Status";
-import { Banners } from "./Banners";
-import { Split } from "./Split";
 import { useSettings } from "./settings";
+import { Workspace } from "./Workspace";
 
 export function App() {
   const info = useSettings((s) => s.info);
@@ -27,19 +20,5 @@ export function App() {
         </Placeholder>
       )}
     </main>
-  );
-}
-
-function Workspace() {
-  useEffect(openFirstChat, []);
-  return (
-    <div className="grid h-full grid-cols-[min(236px,24vw)_minmax(0,1fr)] grid-rows-[minmax(0,1fr)_auto]">
-      <Sidebar />
-      <Split>
-        <Banners />
-        <ChatView footer={<ComposerArea />} />
-      </Split>
-      <StatusBar />
-    </div>
   );
 }

@@ -1,8 +1,13 @@
 // All that the rest of the front end knows of the Go program.
 export * as Agent from "../../wailsjs/go/bridge/Agent";
+export * as Files from "../../wailsjs/go/bridge/Files";
 export * as Preview from "../../wailsjs/go/bridge/Preview";
+export * as Review from "../../wailsjs/go/bridge/Review";
 export * as Sessions from "../../wailsjs/go/bridge/Sessions";
 export * as Settings from "../../wailsjs/go/bridge/Settings";
-export type { bridge, browser, chat, command, preview, setup } from "../../wailsjs/go/models";
+export * as Terminal from "../../wailsjs/go/bridge/Terminal";
+export * as Tours from "../../wailsjs/go/bridge/Tours";
+export * as Window from "../../wailsjs/go/bridge/Window";
+export type * from "../../wailsjs/go/models";
 export { connect, host } from "./host";
-export { onChanged, sendInput, useOnline, view, watch } from "./socket";
+export { onChanged, sendInput, stream, useOnline, view, watch } from "./socket";

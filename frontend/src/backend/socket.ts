@@ -15,6 +15,14 @@ interface Viewer {
   picture(frame: ArrayBuffer): void;
 }
 
+interface StreamEnd<Out> {
+  /** Asked for each time the stream opens, which it does again after a lost connection. */
+  args(): unknown;
+  message(message: Out): void;
+  /** Called if the engine ends the stream, with the reason if it failed. */
+  ended?(reason?: string): void;
+}
+
 /** Whether the socket is open. It is undefined until the first attempt ends. */
 export const useOnline = create<boolean | undefined>(() => undefined);
 
@@ -22,6 +30,7 @@ const offline = "Hermes is not connected.";
 const calls = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
 const watchers = new Map<string, Watcher & { seq: number }>();
 const listeners: Record<Topic, (() => void)[]> = { chats: [], settings: [] };
+const streams = new Map<number, { name: string } & StreamEnd<unknown>>();
 let viewer: (Viewer & { chat: string }) | undefined;
 let socket: WebSocket | undefined;
 let lastCall = 0;
@@ -34,6 +43,7 @@ export function open(address: bridge.Address, delay = 250) {
     delay = 250;
     useOnline.setState(true);
     for (const id of watchers.keys()) send({ watch: id });
+    for (const [id, { name, args }] of streams) send({ stream: id, open: name, data: args() });
     if (viewer) view(viewer.chat, viewer);
   };
   socket.onmessage = ({ data }) => (typeof data === "string" ? receive(JSON.parse(data)) : viewer?.picture(data));
@@ -54,6 +64,11 @@ function send(request: bridge.Request): boolean {
 function receive(frame: bridge.Frame) {
   if (frame.changed) {
     for (const listener of listeners[frame.changed]) listener();
+  } else if (frame.stream) {
+    const end = streams.get(frame.stream);
+    if (!frame.ended) return end?.message(frame.result);
+    closeStream(frame.stream);
+    end?.ended?.(frame.error);
   } else if (frame.preview) {
     if (viewer && frame.chat === viewer.chat) viewer.update(frame.preview);
   } else if (frame.chat) {
@@ -98,6 +113,18 @@ export function watch(id: string, watcher: Watcher): () => void {
     watchers.delete(id);
     send({ unwatch: id });
   };
+}
+
+/** Opens one of the engine's streams, which carry messages both ways and in order. Sending gives false while offline. */
+export function stream<In, Out>(name: string, end: StreamEnd<Out>) {
+  const id = ++lastCall;
+  streams.set(id, { name, ...end });
+  if (socket?.readyState === WebSocket.OPEN) send({ stream: id, open: name, data: end.args() });
+  return { send: (data: In) => send({ stream: id, data }), close: () => closeStream(id) };
+}
+
+function closeStream(id: number) {
+  if (streams.delete(id)) send({ stream: id, close: true });
 }
 
 /** Follows a conversation's preview, in place of any other. */

@@ -4,7 +4,7 @@ import { newChat } from "../conversation/current";
 import { chooseFolder } from "../conversation/FolderDialog";
 import { Button, IconButton } from "../ui/Button";
 import { withTilde } from "../ui/format";
-import { shortcut, useShortcut } from "../ui/keys";
+import { shortcut } from "../ui/keys";
 import { Problem } from "../ui/Status";
 import { ChatItem } from "./ChatItem";
 import { groupChats } from "./groups";
@@ -14,7 +14,13 @@ export function Sidebar() {
   const { entries, limit, error } = useChats();
   const home = useHome();
   return (
-    <nav aria-label="Chats" className="flex flex-col border-r bg-sidebar">
+    <nav
+      aria-label="Chats"
+      data-pane="sessions"
+      data-slot="sidebar"
+      data-tour="sessions"
+      className="flex h-full flex-col bg-sidebar"
+    >
       <div className="p-2">
         <Action icon={SquarePen} label="New chat" letter="N" action={() => newChat()} />
         <Action icon={FolderOpen} label="Open a folder" letter="O" action={chooseFolder} />
@@ -65,7 +71,6 @@ function Action({
   letter: string;
   action(): void;
 }) {
-  useShortcut(letter, action);
   return (
     <button
       type="button"
@@ -74,7 +79,7 @@ function Action({
     >
       <Icon className="text-dim" />
       <span className="flex-1 truncate text-left">{label}</span>
-      <kbd className="font-sans text-[11px] text-dim">{shortcut(letter)}</kbd>
+      <kbd className="font-sans text-[11px] text-dim">{shortcut(`Mod+${letter}`)}</kbd>
     </button>
   );
 }

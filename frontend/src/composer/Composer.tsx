@@ -43,12 +43,13 @@ export function Composer({ id }: { id: string }) {
   }
 
   return (
-    <div className="relative rounded-2xl border bg-card p-2 focus-within:border-dim/60">
+    <div data-tour="composer" className="relative rounded-2xl border bg-card p-2 focus-within:border-dim/60">
       {completion.list}
       <Attachments attachments={attachments} onChange={(attachments) => editDraft(id, { attachments })} />
       <TextArea
         ref={field}
         autoFocus
+        data-autofocus
         aria-label="Message"
         aria-autocomplete="list"
         {...completion.aria}

@@ -3,6 +3,7 @@ import { useHome } from "../app/settings";
 import { host } from "../backend";
 import { useChats } from "../chats/list";
 import { PaneToggle } from "../preview/PaneToggle";
+import { Branch } from "../review/status";
 import { Transcript } from "../transcript/Transcript";
 import { Button } from "../ui/Button";
 import { withTilde } from "../ui/format";
@@ -30,6 +31,7 @@ export function ChatView({ footer }: { footer: ReactNode }) {
       <header className="flex h-10.25 shrink-0 items-center gap-2 border-b px-4">
         <h1 className="truncate font-semibold">{loaded ? title : "Hermes"}</h1>
         <span className="mr-auto max-w-2/5 shrink-0 truncate text-dim">{dir}</span>
+        <Branch />
         <PaneToggle />
       </header>
       <div tabIndex={-1} className="relative flex min-h-0 flex-1 outline-none">

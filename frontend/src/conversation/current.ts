@@ -1,6 +1,7 @@
 // The chat that is on screen. The others run on in the engine, and are not watched.
 
 import { create } from "zustand";
+import { navigate } from "../app/route";
 import { type chat, Sessions, watch } from "../backend";
 import { moveDraft } from "../composer/drafts";
 import { focusComposer } from "../composer/focus";
@@ -31,6 +32,7 @@ let unwatch = () => {};
 let unsent = "";
 
 export function openChat(id: string, onFailure?: () => void) {
+  navigate("/");
   if (id === currentId() && !useCurrent.getState().error) return focusComposer();
   unwatch();
   clearNote();

@@ -36,7 +36,7 @@ export function Toolbar({ tab }: { tab?: browser.TabInfo }) {
   const showConsole = usePane((s) => !!s.console);
   const throwaway = usePane((s) => s.state?.throwaway);
   const id = tab?.id ?? 0;
-  useShortcut("L", focusAddress);
+  useShortcut("Mod+L", focusAddress);
   return (
     <div className="flex h-9.75 shrink-0 items-center gap-0.5 border-b px-2">
       <IconButton icon={ArrowLeft} label="Back" disabled={!tab?.back} onClick={() => act(Preview.Step, id, -1)} />
@@ -98,6 +98,7 @@ function Address({ url }: { url: string }) {
   }
   return (
     <Input
+      data-autofocus
       ref={address}
       aria-label="Address"
       placeholder="Web address or file"

@@ -41,6 +41,9 @@ export function setViewport(to: browser.Viewport | undefined) {
 const reportView = () =>
   sendInput({ view: { viewport: document.hidden ? undefined : viewport, scale: devicePixelRatio } });
 
+/** Whether the user is at work in a pane that the preview would replace. */
+const working = () => !!document.activeElement?.closest('[data-pane="files"], [data-pane="review"]');
+
 function update({ copied, state, ...passing }: preview.Update) {
   if (copied) void host.copy(copied);
   const before = usePane.getState();
@@ -52,7 +55,7 @@ function update({ copied, state, ...passing }: preview.Update) {
   const moved = tab?.id !== activeTab(before)?.id || tab?.url !== activeTab(before)?.url;
   usePane.setState({
     state,
-    open: tab && isNew ? true : before.open && !emptied,
+    open: tab && isNew && !working() ? true : before.open && !emptied,
     ...(moved && { popup: undefined, element: undefined, note: undefined }),
     ...(state.driver !== "agent" && { cue: undefined }),
   });

@@ -39,7 +39,7 @@ export function ApprovalCard({ id, approval, first }: { id: string; approval: ch
   const { error, run } = useAction();
   const answer = (choice: chat.Answer["choice"]) =>
     run(() => Agent.Answer(currentId(), id, { choice }).then(focusComposer));
-  useShortcut("Enter", () => first && !draftOf(currentId()).text.trim() && answer("once"));
+  useShortcut("Mod+Enter", () => first && !draftOf(currentId()).text.trim() && answer("once"));
 
   const title = command ? "Run this command?" : (titles[tool] ?? "Allow this?");
   return (
@@ -67,7 +67,7 @@ export function ApprovalCard({ id, approval, first }: { id: string; approval: ch
       )}
       <Problem>{error}</Problem>
       <div className="flex flex-wrap gap-2">
-        <Button look="primary" title={first ? shortcut("Enter") : undefined} onClick={() => answer("once")}>
+        <Button look="primary" title={first ? shortcut("Mod+Enter") : undefined} onClick={() => answer("once")}>
           Allow once
         </Button>
         {!onceOnly && (

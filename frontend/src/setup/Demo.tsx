@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { Split } from "../app/Split";
+import { Workbench } from "../app/Workbench";
 import { Sessions } from "../backend";
 import { ChatView } from "../conversation/ChatView";
 import { closeChat, openChat } from "../conversation/current";
@@ -34,8 +34,8 @@ export function Demo({ id }: { id: string }) {
     </div>
   );
   return (
-    <Split>
+    <Workbench previewOnly>
       <ChatView footer={footer} />
-    </Split>
+    </Workbench>
   );
 }

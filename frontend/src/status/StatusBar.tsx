@@ -11,7 +11,7 @@ import { Menu, MenuChoices, MenuSeparator, MenuToggle } from "../ui/Menu";
 export function StatusBar() {
   const profile = useSettings((s) => s.info?.profile);
   return (
-    <footer className="col-span-2 flex h-7 items-center gap-1 border-t bg-sidebar px-2 text-[11px] text-dim">
+    <footer className="flex h-7 shrink-0 items-center gap-1 border-t bg-sidebar px-2 text-[11px] text-dim">
       {profile && profile !== "default" && (
         <span title="Profile" className="flex items-center gap-1.5 px-1.5">
           <UserRound className="size-3" /> {profile}

@@ -3,7 +3,10 @@ import { useEffect, useEffectEvent } from "react";
 export const mac = navigator.userAgent.includes("Mac");
 
 /** A shortcut as this system writes it. */
-export const shortcut = (key: string) => (mac ? `⌘${key}` : `Ctrl ${key}`);
+export const shortcut = (keys: string) =>
+  mac
+    ? keys.replace("Mod+", "⌘").replace("Ctrl+", "⌃").replace("Shift+", "⇧").replace("Alt+", "⌥")
+    : keys.replace("Mod", "Ctrl").replaceAll("+", " ");
 
 /**
  * Whether the key belongs to an input method, which uses Enter, Escape and the
@@ -12,12 +15,22 @@ export const shortcut = (key: string) => (mac ? `⌘${key}` : `Ctrl ${key}`);
  */
 export const composing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
 
-/** Runs the action on Ctrl+key, or Cmd+key on macOS, wherever the focus is. */
-export function useShortcut(key: string, action: () => void) {
+/** Whether the event is a press of keys such as "Mod+Shift+E" that nothing has used yet. Mod is Cmd on macOS, else Ctrl. */
+export function pressed(event: KeyboardEvent, keys: string): boolean {
+  const wanted = keys.replace("Mod", mac ? "Meta" : "Ctrl").split("+");
+  const key = wanted.pop()?.toLowerCase();
+  const held = { Ctrl: event.ctrlKey, Meta: event.metaKey, Alt: event.altKey, Shift: event.shiftKey };
+  if (event.repeat || event.defaultPrevented || composing(event)) return false;
+  // On a layout with other letters, or with no plain backquote, a key's place counts.
+  const byPlace = event.code === "Backquote" ? "`" : !/^[ -~]$/.test(event.key) && /^Key(.)$/.exec(event.code)?.[1];
+  const typed = (byPlace || event.key).toLowerCase();
+  return typed === key && Object.entries(held).every(([name, down]) => down === wanted.includes(name));
+}
+
+/** Runs the action on the keys, wherever the focus is. */
+export function useShortcut(keys: string, action: () => void) {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    const held = (mac ? event.metaKey : event.ctrlKey) && !event.shiftKey && !event.altKey;
-    if (!held || event.repeat || event.defaultPrevented || composing(event)) return;
-    if (event.key.toLowerCase() !== key.toLowerCase()) return;
+    if (!pressed(event, keys)) return;
     event.preventDefault();
     action();
   });

@@ -1,0 +1,48 @@
+// What the window remembers between launches. The engine keeps it, so it belongs to the profile and not to a port.
+import { create } from "zustand";
+import { Window } from "../backend";
+
+const useAll = create<Record<string, unknown>>(() => ({}));
+
+const unsaved = new Set<string>();
+let timer: number | undefined;
+let saving: Promise<unknown> = Promise.resolve();
+let loading: Promise<void> | undefined;
+
+/** Loads once. After that this window's own values are the latest. */
+export function loadPreferences() {
+  if (loading) save();
+  loading ??= Window.Preferences().then((stored) => {
+    useAll.setState(Object.fromEntries(Object.entries(stored).map(([key, json]) => [key, JSON.parse(json)])));
+    addEventListener("pagehide", () => unsaved.forEach(saveOne));
+    addEventListener("blur", save);
+  });
+  return loading.catch((error) => {
+    loading = undefined;
+    throw error;
+  });
+}
+
+async function saveOne(key: string) {
+  unsaved.delete(key);
+  await Window.Prefer(key, JSON.stringify(useAll.getState()[key]) ?? "").catch(() => unsaved.add(key));
+}
+
+/** Calls run side by side in the engine, so each save waits for the one before it. */
+function save() {
+  timer = undefined;
+  saving = saving.then(() => Promise.all([...unsaved].map(saveOne)));
+}
+
+export const preference = <T>(key: string, fallback: T) => (useAll.getState()[key] ?? fallback) as T;
+
+/** The fallback must keep its identity between renders. */
+export const usePreference = <T>(key: string, fallback: T) => useAll((all) => (all[key] ?? fallback) as T);
+
+/** Remembers a value, or forgets it if it is undefined. */
+export function prefer(key: string, value: unknown) {
+  if (useAll.getState()[key] === value) return;
+  useAll.setState({ [key]: value });
+  unsaved.add(key);
+  if (!timer) timer = setTimeout(save, 200);
+}

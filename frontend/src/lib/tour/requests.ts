@@ -1,0 +1,3 @@
+import type { Requests } from "../../app/desk";
+
+export const tourRequests: Requests = {};

@@ -1,0 +1,3 @@
+import type { Action } from "../app/action";
+
+export const settingsActions: Action[] = [];
