@@ -22,7 +22,9 @@ type Conversation struct {
 	Title  string `json:"title"`
 	Source string `json:"source"`
 	Dir    string `json:"dir"`
-	Pinned bool   `json:"pinned"`
+	// Project is the id of the project that the chat was put in. Without one, it belongs to any that has Dir.
+	Project string `json:"project,omitempty"`
+	Pinned  bool   `json:"pinned"`
 	// Created and Updated are in Unix milliseconds.
 	Created int64 `json:"created"`
 	Updated int64 `json:"updated"`

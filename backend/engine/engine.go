@@ -105,7 +105,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 	e.Commands.Add(e.Browsers.command())
 	e.Commands.Add(e.Checkpoints.commands()...)
 	if options.Surface.Pane {
-		e.Commands.Add(e.previewCommand())
+		e.Commands.Add(e.previewCommand(), e.projectCommand())
 	}
 	e.secrets.Add(Secrets(e.Settings.LastGood())...)
 	return e, nil

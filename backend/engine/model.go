@@ -25,15 +25,21 @@ type model struct {
 	chosen provider.Route
 	routes []provider.Route
 	prefix store.Prefix
+	// project is the one that the prefix was made in.
+	project string
 }
 
 // loadPrefix takes the stored start of the requests, so that provider caches
 // keep hitting. It is built anew only if what it rests on has changed, or after
 // a summary, which empties those caches anyway.
 func (m *model) loadPrefix() (err error) {
-	view := compact.View(m.session.State().Messages)
+	state := m.session.State()
+	m.followChat(state.Chat)
+	m.project = state.Chat.Project
+	view, others := compact.View(state.Messages), m.Folders(state.Chat)[1:]
 	m.guide.Reset(m.dir, view)
 	parts := []string{m.options.Surface.Name, m.chosen.Provider, m.chosen.Model, m.dir}
+	parts = append(parts, others...)
 	for _, t := range m.tools.Tools {
 		parts = append(parts, t.Name)
 	}
@@ -45,7 +51,7 @@ func (m *model) loadPrefix() (err error) {
 		return err
 	}
 	system := prompt.System(prompt.Facts{
-		Surface: m.options.Surface.prompt, Dir: m.dir, Now: time.Now(), Soul: m.Home.Path("SOUL.md"), Extra: m.cfg.Agent.SystemPrompt,
+		Surface: m.options.Surface.prompt, Dir: m.dir, Others: others, Now: time.Now(), Soul: m.Home.Path("SOUL.md"), Extra: m.cfg.Agent.SystemPrompt,
 	})
 	m.prefix = store.Prefix{ConversationID: m.session.ID(), Basis: basis, Tools: m.tools.Schemas(), System: m.tools.Secrets.Mask(system)}
 	return m.Store.SavePrefix(m.prefix)
@@ -57,6 +63,11 @@ const maxCompactions = 3
 func (m *model) answer(ctx context.Context, on provider.Listener) (provider.Reply, error) {
 	for compactions := 0; ; compactions++ {
 		state := m.session.State()
+		if state.Chat.Dir != m.dir || state.Chat.Project != m.project {
+			if err := m.loadPrefix(); err != nil {
+				return provider.Reply{}, err
+			}
+		}
 		reply, err := m.Models.Complete(ctx, m.routes, provider.Request{
 			System: m.prefix.System, Tools: m.prefix.Tools, Messages: prompt.MarkNotices(compact.View(state.Messages)),
 			Effort: state.Chat.Effort, CacheKey: state.Chat.ID,

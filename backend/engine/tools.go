@@ -14,6 +14,7 @@ import (
 	"hermes/backend/tools/browsing"
 	"hermes/backend/tools/clarify"
 	"hermes/backend/tools/file"
+	"hermes/backend/tools/projects"
 	"hermes/backend/tools/shell"
 	"hermes/backend/tools/todo"
 )
@@ -30,6 +31,7 @@ func (w *worker) allTools() []tool.Tool {
 		w.browsingTools(),
 		w.terminalTools(),
 		w.tourTools(),
+		w.projectTools(),
 	)
 }
 
@@ -71,7 +73,7 @@ func (e *Engine) unavailable(cfg *config.Config, t tool.Tool) error {
 		platform = "cli"
 	}
 	configured, limited := cfg.PlatformToolsets[platform]
-	switch flag, ofPane := e.options.Toolsets, t.Toolset == browsing.PaneToolset; {
+	switch flag, ofPane := e.options.Toolsets, t.Toolset == browsing.PaneToolset || t.Toolset == projects.Toolset; {
 	case ofPane && !e.options.Surface.Pane:
 		return errors.New("it needs the desktop app or the dashboard")
 	case anySelects(cfg.Agent.DisabledToolsets, t):

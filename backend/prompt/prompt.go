@@ -19,7 +19,9 @@ type Facts struct {
 	// Surface says where replies are read.
 	Surface string
 	Dir     string
-	Now     time.Time
+	// Others are the rest of the project's folders.
+	Others []string
+	Now    time.Time
 	// Soul is the path of SOUL.md.
 	Soul string
 	// Extra is the user's agent.system_prompt.
@@ -41,6 +43,9 @@ func System(f Facts) string {
 
 	project := FindProject(f.Dir)
 	fmt.Fprintf(&b, "\n# This machine\n- System: %s (%s)\n- Working folder at the start: %q\n", runtime.GOOS, runtime.GOARCH, f.Dir)
+	for _, dir := range f.Others {
+		fmt.Fprintf(&b, "- Another folder of this project: %q\n", dir)
+	}
 	if project.Git {
 		fmt.Fprintf(&b, "- Git repository: %q\n", project.Root)
 	}

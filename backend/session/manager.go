@@ -156,6 +156,12 @@ func (m *Manager) Changes(ctx context.Context) iter.Seq[struct{}] {
 	}
 }
 
+// Announce tells every process that something beside the list has changed, such as a project.
+func (m *Manager) Announce() {
+	m.noteChange("", mark{status: chat.Idle})
+	m.peers.announce()
+}
+
 // mark is what the list shows of a conversation's activity.
 type mark struct {
 	status chat.Status

@@ -72,7 +72,7 @@ func (s *Session) collect(w *watcher) []chat.Event {
 
 // publish is the only way in which the state changes.
 func (s *Session) publish(e chat.Event) {
-	before, title, pinned := markOf(s.state.Activity), s.state.Chat.Title, s.state.Chat.Pinned
+	before, listed := markOf(s.state.Activity), listedAs(s.state.Chat)
 	s.seq++
 	e.Seq = s.seq
 	s.state.Apply(e)
@@ -84,9 +84,14 @@ func (s *Session) publish(e chat.Event) {
 		}
 		w.wake.raise()
 	}
-	if now := markOf(s.state.Activity); now != before || title != s.state.Chat.Title || pinned != s.state.Chat.Pinned {
+	if now := markOf(s.state.Activity); now != before || listed != listedAs(s.state.Chat) {
 		s.manager.noteChange(s.id, now)
 	}
+}
+
+// listedAs returns what decides how and where the list shows a conversation.
+func listedAs(c chat.Conversation) chat.Conversation {
+	return chat.Conversation{Title: c.Title, Pinned: c.Pinned, Dir: c.Dir, Project: c.Project}
 }
 
 func (s *Session) activity() chat.Activity {

@@ -14,6 +14,7 @@ import (
 
 type conversation struct {
 	ID, Title, Source, Dir     string
+	Project                    string
 	Pinned                     bool
 	Created, Updated           int64
 	Provider, Model, Effort    string
@@ -25,7 +26,7 @@ type conversation struct {
 func recordOf(c chat.Conversation) conversation {
 	return conversation{
 		ID: c.ID, Title: c.Title, Source: c.Source, Dir: c.Dir, Pinned: c.Pinned, Created: c.Created, Updated: c.Updated,
-		Provider: c.Provider, Model: c.Model, Effort: c.Effort,
+		Project: c.Project, Provider: c.Provider, Model: c.Model, Effort: c.Effort,
 		ContextUsed: c.ContextUsed, ContextWindow: c.ContextWindow,
 	}
 }
@@ -33,7 +34,7 @@ func recordOf(c chat.Conversation) conversation {
 func (c conversation) chat() chat.Conversation {
 	return chat.Conversation{
 		ID: c.ID, Title: c.Title, Source: c.Source, Dir: c.Dir, Pinned: c.Pinned, Created: c.Created, Updated: c.Updated,
-		Provider: c.Provider, Model: c.Model, Effort: c.Effort,
+		Project: c.Project, Provider: c.Provider, Model: c.Model, Effort: c.Effort,
 		ContextUsed: c.ContextUsed, ContextWindow: c.ContextWindow,
 	}
 }
@@ -80,9 +81,9 @@ func (s *Store) Update(id string, change func(*chat.Conversation)) (c chat.Conve
 	return c, err
 }
 
-// Delete removes a conversation and its messages.
+// Delete removes a conversation and its messages, and the draft that the window kept for it.
 func (s *Store) Delete(id string) error {
-	return s.db.Delete(&conversation{ID: id}).Error
+	return errors.Join(s.db.Delete(&conversation{ID: id}).Error, s.Prefer("draft "+id, ""))
 }
 
 // List returns up to limit conversations without their usage: the pinned

@@ -23,3 +23,9 @@ CREATE TABLE artifacts (
     label      TEXT NOT NULL,
     PRIMARY KEY (message_id, kind, target)
 );
+
+-- The last message that each index made from messages has taken in.
+CREATE TABLE indexed (
+    name       TEXT PRIMARY KEY,
+    message_id INTEGER NOT NULL
+);

@@ -2,6 +2,7 @@
 export * as Agent from "../../wailsjs/go/bridge/Agent";
 export * as Files from "../../wailsjs/go/bridge/Files";
 export * as Preview from "../../wailsjs/go/bridge/Preview";
+export * as Projects from "../../wailsjs/go/bridge/Projects";
 export * as Review from "../../wailsjs/go/bridge/Review";
 export * as Sessions from "../../wailsjs/go/bridge/Sessions";
 export * as Settings from "../../wailsjs/go/bridge/Settings";
