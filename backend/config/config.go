@@ -28,9 +28,10 @@ type Config struct {
 	Display          Display             `yaml:"display"`
 	Security         Security            `yaml:"security"`
 
-	tree   tree
-	dotenv map[string]string
-	shell  map[string]string
+	// tree has the values in force, and written those of config.yaml alone, unexpanded.
+	tree, written tree
+	dotenv        map[string]string
+	shell         map[string]string
 }
 
 // Model is the default model and how to reach it.
@@ -178,25 +179,3 @@ type Display struct {
 type Security struct {
 	RedactSecrets bool `yaml:"redact_secrets"`
 }
-
-// defaults has the shape of config.yaml, so that Get can answer from it too.
-func defaults() tree {
-	return tree{
-		"model":       tree{"provider": "auto", "persist_switch_by_default": false},
-		"agent":       tree{"max_turns": 500, "api_max_retries": 3},
-		"terminal":    tree{"backend": "local", "cwd": ".", "timeout": 180},
-		"browser":     tree{"headed": false, "inactivity_timeout": 120, "command_timeout": 30, "snapshot_threshold": 15000, "dialog_policy": "must_respond"},
-		"approvals":   tree{"mode": "smart", "single_query_mode": "deny"},
-		"compression": tree{"enabled": true, "protect_last_n": 20},
-		"display":     tree{"busy_input_mode": "interrupt", "show_reasoning": true, "reasoning_full": false, "message_reactions": false, "in_app_tips": true, "in_app_tours": true},
-		"checkpoints": tree{"max_snapshots": 20, "max_total_size_mb": 500, "max_file_size_mb": 10, "retention_days": 7},
-		"security":    tree{"redact_secrets": true},
-	}
-}
-
-// The values that the enumerated settings take.
-var (
-	ApprovalModes = []string{"manual", "smart", "off"}
-	BusyModes     = []string{"interrupt", "queue", "steer"}
-	Efforts       = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra"}
-)

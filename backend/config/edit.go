@@ -28,11 +28,7 @@ func Set(home Home, settings ...Setting) error {
 // Append adds the items that it lacks to a list in config.yaml.
 func Append(home Home, key string, items ...string) error {
 	return Edit(home, func(written Written) []Setting {
-		old := written(key)
-		list, isList := old.([]any)
-		if list = slices.Clone(list); !isList && old != nil && old != "" {
-			list = []any{old}
-		}
+		list := Items(written(key))
 		for _, item := range items {
 			if !slices.Contains(list, any(item)) {
 				list = append(list, item)
@@ -40,6 +36,14 @@ func Append(home Home, key string, items ...string) error {
 		}
 		return []Setting{{key, list}}
 	})
+}
+
+// Items returns a copy of a written list. One item may stand in place of a list.
+func Items(written any) []any {
+	if list, ok := written.([]any); ok || written == nil || written == "" {
+		return slices.Clone(list)
+	}
+	return []any{written}
 }
 
 // SetEnv sets a variable in .env and keeps every other byte.

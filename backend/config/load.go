@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -93,9 +92,13 @@ func (c *Config) decode(file, text string) error {
 	if err != nil {
 		return err
 	}
-	c.tree = defaults()
-	merge(c.tree, c.fromEnv())
-	merge(c.tree, normalize(expand(doc.values, c.Env).(tree)))
+	fields := Fields()
+	c.tree = c.unwritten(fields)
+	c.written = normalize(mapText(doc.values, strings.Clone).(tree))
+	merge(c.tree, normalize(mapText(doc.values, func(text string) string { return expandText(text, c.Env) }).(tree)))
+	if err := c.spellChoices(doc, fields); err != nil {
+		return err
+	}
 
 	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{
 		Result: c, TagName: "yaml", SquashTagOption: "inline", WeaklyTypedInput: true, DecodeHook: convert,
@@ -106,44 +109,37 @@ func (c *Config) decode(file, text string) error {
 	if err := decoder.Decode(c.tree); err != nil {
 		return doc.explain(err)
 	}
-	for _, setting := range []struct {
-		key     string
-		value   *string
-		allowed []string
-		off     string // what YAML 1.1's false means here
-	}{
-		{"approvals.mode", &c.Approvals.Mode, ApprovalModes, "off"},
-		{"approvals.single_query_mode", &c.Approvals.SingleQueryMode, []string{"deny", "approve"}, "deny"},
-		{"browser.dialog_policy", &c.Browser.DialogPolicy, []string{"must_respond", "auto_accept", "auto_dismiss"}, ""},
-		{"display.busy_input_mode", &c.Display.BusyInputMode, BusyModes, ""},
-		{"agent.reasoning_effort", &c.Agent.Effort, Efforts, "none"},
-	} {
-		value := strings.ToLower(strings.TrimSpace(*setting.value))
-		if on, ok := parseBool(value); ok && !on && setting.off != "" {
-			value = setting.off
-		}
-		if value != "" && !slices.Contains(setting.allowed, value) {
-			return doc.errorAt(setting.key, fmt.Sprintf("must be one of %s, not %q", strings.Join(setting.allowed, ", "), *setting.value))
-		}
-		*setting.value = value
-	}
 	return nil
 }
 
-// fromEnv reads the settings that older installs keep in .env.
-func (c *Config) fromEnv() tree {
+// unwritten returns what holds where config.yaml is silent. It has that file's shape, so that Get can answer from it too.
+func (c *Config) unwritten(fields []Field) tree {
 	t := tree{}
-	for name, key := range map[string]string{
-		"LLM_MODEL":        "model.default",
-		"TERMINAL_ENV":     "terminal.backend",
-		"TERMINAL_CWD":     "terminal.cwd",
-		"TERMINAL_TIMEOUT": "terminal.timeout",
-	} {
-		if value := c.dotenv[name]; value != "" {
-			put(t, strings.Split(key, "."), value)
+	for _, f := range fields {
+		if value := c.dotenv[f.variable]; value != "" {
+			put(t, f.path(), value)
+		} else if f.Default != nil && !f.windowOnly {
+			put(t, f.path(), f.Default)
 		}
 	}
 	return t
+}
+
+// spellChoices gives each choice the one spelling that the program compares with.
+func (c *Config) spellChoices(doc *document, fields []Field) error {
+	for _, f := range fields {
+		given, ok := lookup(c.tree, f.path())
+		if !ok || f.Type != OneOf {
+			continue
+		}
+		value, ok := f.choose(fmt.Sprint(given))
+		if !ok && value != "" {
+			// What a ${NAME} stands for may be a secret.
+			return doc.errorAt(f.Key, fmt.Sprintf("%s, not %q", f.wantsChoice(), fmt.Sprint(c.Written(f.Key))))
+		}
+		put(c.tree, f.path(), value)
+	}
+	return nil
 }
 
 // convert reads scalars the way Python's YAML 1.1 and Python Hermes do.

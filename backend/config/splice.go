@@ -24,6 +24,9 @@ func setYAML(file, text string, s Setting) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if _, ok := s.Value.(removal); ok {
+		return removeYAML(doc, text, path)
+	}
 	model, _ := lookup(doc.values, []string{"model"})
 	if _, isSection := model.(tree); isSection && strings.EqualFold(s.Key, "model") {
 		if _, isID := s.Value.(string); isID {
@@ -52,9 +55,13 @@ func setYAML(file, text string, s Setting) (string, error) {
 
 	want := copyTree(doc.values)
 	put(want, path, s.Value)
-	changed := splice(doc, text, path, want)
-	if after, err := parseDocument(file, changed); err != nil || !same(after.values, want) {
-		return "", doc.errorAt(s.Key, "is written in a way that cannot be changed safely; edit the file by hand")
+	return doc.verified(splice(doc, text, path, want), want, s.Key)
+}
+
+// verified returns the document's changed text if that holds the values wanted.
+func (d *document) verified(changed string, want tree, key string) (string, error) {
+	if after, err := parseDocument(d.file, changed); err != nil || !same(after.values, want) {
+		return "", d.errorAt(key, "is written in a way that cannot be changed safely; edit the file by hand")
 	}
 	return changed, nil
 }
@@ -72,7 +79,7 @@ func splice(doc *document, text string, path []string, want tree) string {
 	}
 	// A {flow} section is rewritten whole.
 	for i, entry := range trail {
-		if m := mappingOf(entry.Value); m != nil && m.IsFlowStyle && len(m.Values) > 0 {
+		if isFlow(entry) {
 			trail, path = trail[:i+1], path[:i+1]
 			value, _ = lookup(want, path)
 			break
@@ -90,14 +97,10 @@ func splice(doc *document, text string, path []string, want tree) string {
 		return appendLines(before+withValue(own[0], ""), nested(rest, value, column(entry)+2)...) + after
 	}
 	old, _ := lookup(doc.values, path)
-	if added, ok := extension(old, value); ok {
-		if list, isList := entry.Value.(*ast.SequenceNode); isList && !list.IsFlowStyle {
-			var items []string
-			for _, item := range added {
-				items = append(items, strings.Repeat(" ", list.GetToken().Position.Column-1)+"- "+render(item))
-			}
-			return appendLines(before+strings.Join(own, ""), items...) + after
-		}
+	was, _ := old.([]any)
+	is, _ := value.([]any)
+	if list, ok := entry.Value.(*ast.SequenceNode); ok && !list.IsFlowStyle && len(is) > 0 {
+		return before + own[0] + relist(own[1:], list.GetToken().Position.Column-1, was, is, lineEnding(text)) + after
 	}
 	return before + withValue(own[0], render(value)) + after
 }
@@ -125,19 +128,24 @@ func entryEnd(lines []string, first, indent int) int {
 
 // withValue swaps the value on a key's line, and keeps its spacing and comment.
 func withValue(line, value string) string {
-	end := len(strings.TrimRight(line, "\r\n"))
-	for _, t := range lexer.Tokenize(line[:end]) {
-		if t.Type == token.CommentType {
-			end = max(0, strings.LastIndex(line, "#"+t.Value))
-		}
-	}
-	code := strings.TrimRight(line[:end], " \t")
+	code := strings.TrimRight(line[:commentStart(line)], " \t")
 	key, old, _ := strings.Cut(code+" ", ": ")
 	gap := " " + old[:len(old)-len(strings.TrimLeft(old, " "))]
 	if value == "" {
 		gap = ""
 	}
 	return key + ":" + gap + value + line[len(code):]
+}
+
+// commentStart returns where a line's comment begins, or else its line ending.
+func commentStart(line string) int {
+	end := len(strings.TrimRight(line, "\r\n"))
+	for _, t := range lexer.Tokenize(line[:end]) {
+		if t.Type == token.CommentType {
+			end = max(0, strings.LastIndex(line, "#"+t.Value))
+		}
+	}
+	return end
 }
 
 // nested writes the lines for keys that the file does not have yet.
@@ -169,14 +177,41 @@ func render(value any) string {
 	return strings.TrimSpace(out.String())
 }
 
-// extension returns the items that value adds to the end of the list old.
-func extension(old, value any) ([]any, bool) {
-	was, _ := old.([]any)
-	is, _ := value.([]any)
-	if len(was) == 0 || len(is) <= len(was) || !same(was, is[:len(was)]) {
-		return nil, false
+// relist turns the lines of the block list was into those of is. An item that
+// stays keeps its own lines, and comments between the items stay where they are.
+func relist(lines []string, indent int, was, is []any, eol string) string {
+	dash := strings.Repeat(" ", indent) + "-"
+	var gaps, items []string
+	for at, from := 0, 0; at < len(lines); at++ {
+		if strings.HasPrefix(lines[at], dash) {
+			end := at + 1
+			for next := end; next < len(lines) && !strings.HasPrefix(lines[next], dash); next++ {
+				if content := strings.TrimSpace(lines[next]); content != "" && content[0] != '#' {
+					end = next + 1
+				}
+			}
+			gaps = append(gaps, strings.Join(lines[from:at], ""))
+			items = append(items, strings.TrimRight(strings.Join(lines[at:end], ""), "\r\n")+eol)
+			from = end
+		}
 	}
-	return is[len(was):], true
+	stays, texts := make([]bool, len(items)), make([]string, len(is))
+	for i, item := range is {
+		texts[i] = dash + " " + render(item) + eol
+		for j := range min(len(items), len(was)) {
+			if !stays[j] && same(was[j], item) {
+				stays[j], texts[i] = true, items[j]
+				break
+			}
+		}
+	}
+	var out []string
+	for j, gap := range gaps {
+		if out = append(out, gap); stays[j] {
+			out, texts = append(out, texts[0]), texts[1:]
+		}
+	}
+	return strings.Join(append(out, texts...), "")
 }
 
 // same compares values whatever Go types hold their numbers.

@@ -58,21 +58,21 @@ func merge(dst, src tree) {
 	}
 }
 
-// expand returns a copy of value with ${NAME} replaced in every string.
-func expand(value any, env func(string) string) any {
+// mapText returns a copy of value with every string passed through change.
+func mapText(value any, change func(string) string) any {
 	switch v := value.(type) {
 	case string:
-		return expandText(v, env)
+		return change(v)
 	case []any:
 		out := make([]any, len(v))
 		for i, item := range v {
-			out[i] = expand(item, env)
+			out[i] = mapText(item, change)
 		}
 		return out
 	case tree:
 		out := make(tree, len(v))
 		for key, item := range v {
-			out[key] = expand(item, env)
+			out[key] = mapText(item, change)
 		}
 		return out
 	}

@@ -1,5 +1,5 @@
 // Package setup connects Hermes to a model without any YAML being written by
-// hand, and lists the models that can be picked afterwards.
+// hand, lists the models that can be picked afterwards, and backs the settings page.
 package setup
 
 import (

@@ -14,3 +14,9 @@ export function restoreTheme() {
   const saved = localStorage.getItem("theme");
   if (saved === "light" || saved === "dark") setTheme(saved);
 }
+
+export const themes: { value: Theme; label: string }[] = [
+  { value: "system", label: "Like the system" },
+  { value: "light", label: "Light" },
+  { value: "dark", label: "Dark" },
+];

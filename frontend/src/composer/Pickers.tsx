@@ -1,17 +1,15 @@
 import { ChevronDown, Plus } from "lucide-react";
 import { Popover } from "radix-ui";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { useSettings } from "../app/settings";
-import { Settings, type setup } from "../backend";
 import { useChat } from "../conversation/current";
 import { Connect } from "../setup/Connect";
-import { ModelList } from "../setup/ModelList";
+import { ConnectedModels } from "../setup/ModelList";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { sentence } from "../ui/format";
 import { composing } from "../ui/keys";
 import { Menu, MenuChoices } from "../ui/Menu";
-import { Busy, Problem } from "../ui/Status";
 import { focusComposer } from "./focus";
 import { runCommand, usePickerOpen } from "./submit";
 
@@ -23,7 +21,7 @@ export function ModelPicker() {
   return (
     <Popover.Root open={usePickerOpen()} onOpenChange={setOpen}>
       <Popover.Trigger asChild>
-        <Button look="quiet" className="min-w-0" aria-label={`Model: ${model || "none"}`}>
+        <Button look="quiet" data-tour="model" className="min-w-0" aria-label={`Model: ${model || "none"}`}>
           <span className="truncate">{model || "Choose a model"}</span>
           <ChevronDown className="size-3" />
         </Button>
@@ -61,14 +59,7 @@ export function ModelPicker() {
 
 function Models({ onAdd }: { onAdd(): void }) {
   const { provider, model } = useChat((s) => s.chat);
-  const [{ groups, error }, setLoaded] = useState<{ groups?: setup.Group[]; error?: string }>({});
   const [asDefault, setAsDefault] = useState(false);
-  useEffect(() => {
-    Settings.Models().then(
-      (groups) => setLoaded({ groups }),
-      (error) => setLoaded({ groups: [], error: sentence(error) }),
-    );
-  }, []);
 
   function pick(model: string, from = provider) {
     setOpen(false);
@@ -77,11 +68,7 @@ function Models({ onAdd }: { onAdd(): void }) {
 
   return (
     <>
-      <ModelList groups={groups ?? []} current={{ provider, model }} onPick={pick} />
-      <div className="px-2 py-1 empty:hidden">
-        {!groups && <Busy>Asking for the models…</Busy>}
-        <Problem>{error}</Problem>
-      </div>
+      <ConnectedModels current={{ provider, model }} onPick={pick} />
       <div className="mt-1 flex items-center justify-between border-t pt-1 pl-2 text-xs">
         <label className="flex items-center gap-1.5 text-dim">
           <input
@@ -111,7 +98,7 @@ export function EffortPicker() {
     <Menu
       afterClose={focusComposer}
       trigger={
-        <Button look="quiet" title="How hard the model thinks">
+        <Button look="quiet" data-tour="effort" title="How hard the model thinks">
           {label(effort)}
           <ChevronDown className="size-3" />
         </Button>

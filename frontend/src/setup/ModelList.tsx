@@ -1,8 +1,9 @@
 import { Command } from "cmdk";
 import { Check } from "lucide-react";
-import { useState } from "react";
-import type { setup } from "../backend";
-import { tokens } from "../ui/format";
+import { useEffect, useState } from "react";
+import { Settings, type setup } from "../backend";
+import { sentence, tokens } from "../ui/format";
+import { Busy, Problem } from "../ui/Status";
 
 interface Props {
   groups: setup.Group[];
@@ -71,5 +72,25 @@ export function ModelList({ groups, current, onPick }: Props) {
           ),
       )}
     </Command>
+  );
+}
+
+/** The models of every provider that is set up. */
+export function ConnectedModels(props: Omit<Props, "groups">) {
+  const [{ groups, error }, setLoaded] = useState<{ groups?: setup.Group[]; error?: string }>({});
+  useEffect(() => {
+    Settings.Models().then(
+      (groups) => setLoaded({ groups }),
+      (error) => setLoaded({ groups: [], error: sentence(error) }),
+    );
+  }, []);
+  return (
+    <>
+      <ModelList groups={groups ?? []} {...props} />
+      <div className="px-2 py-1 empty:hidden">
+        {!groups && <Busy>Asking for the models…</Busy>}
+        <Problem>{error}</Problem>
+      </div>
+    </>
   );
 }

@@ -1,0 +1,78 @@
+import { Undo2 } from "lucide-react";
+import { type ComponentType, useEffect, useRef, useState } from "react";
+import { type bridge, Settings } from "../backend";
+import { IconButton } from "../ui/Button";
+import { FieldRow } from "../ui/FieldRow";
+import { Choice, type ControlProps, Items, Theme, Toggle, Typed } from "./controls";
+import { DefaultModel, Fallbacks, TaskModel } from "./Models";
+import { Providers } from "./Providers";
+import { useSaved } from "./page";
+import type { Field } from "./schema";
+import { Toolsets } from "./Toolsets";
+
+const controls: Record<Field["type"], { Control: ComponentType<ControlProps>; wide?: boolean }> = {
+  switch: { Control: Toggle },
+  choice: { Control: Choice },
+  count: { Control: Typed },
+  seconds: { Control: Typed },
+  text: { Control: Typed },
+  folder: { Control: Typed },
+  prose: { Control: Typed, wide: true },
+  list: { Control: Items, wide: true },
+  defaultModel: { Control: DefaultModel },
+  model: { Control: TaskModel },
+  models: { Control: Fallbacks, wide: true },
+  providers: { Control: Providers, wide: true },
+  toolsets: { Control: Toolsets, wide: true },
+  theme: { Control: Theme },
+};
+
+/** What stands before a field's control. */
+const extras: Record<string, ComponentType> = {};
+
+const aliases: Record<string, string> = { "model.default": "model", "model.provider": "provider" };
+
+const focusControl = (row: HTMLElement | null) =>
+  row?.querySelector<HTMLElement>("[data-control] :is([aria-describedby], [role=switch])")?.focus();
+
+export function Row({ field, page, wanted }: { field: Field; page: bridge.SettingsPage; wanted: boolean }) {
+  const entry = page.entries[field.key];
+  const { error, ...saved } = useSaved(entry?.value ?? {}, (value) => Settings.Change(field.key, value));
+  const [resets, setResets] = useState(0);
+  const row = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (wanted) row.current?.scrollIntoView({ block: "center" });
+    // A reset takes its own button away.
+    if (wanted || resets > 0) focusControl(row.current);
+  }, [wanted, resets]);
+
+  const { Control, wide } = controls[field.type];
+  const Extra = extras[field.key];
+  return (
+    <FieldRow
+      ref={row}
+      name={field.key}
+      alias={aliases[field.key]}
+      label={field.label}
+      help={entry?.variable ? `${field.help} It now comes from ${entry.variable} in .env.` : field.help}
+      error={error}
+      wide={wide}
+      action={
+        entry?.changed && (
+          <IconButton
+            icon={Undo2}
+            label={`Reset ${field.label}`}
+            onClick={async () => (await saved.set({})) && setResets(resets + 1)}
+          />
+        )
+      }
+    >
+      {(described) => (
+        <>
+          {Extra && <Extra />}
+          <Control key={resets} field={field} page={page} described={described} {...saved} />
+        </>
+      )}
+    </FieldRow>
+  );
+}
