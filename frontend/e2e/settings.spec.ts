@@ -63,7 +63,7 @@ test("search crosses the sections, and Escape goes back without stopping the tur
   const search = page.getByRole("searchbox", { name: "Search the settings" });
   await expect(search).toBeFocused();
   await search.fill("REASONING");
-  await expect(page.getByRole("heading", { level: 2 })).toHaveText(["Models", "Appearance"]);
+  await expect(page.getByRole("main").getByRole("heading", { level: 2 })).toHaveText(["Models", "Appearance"]);
   await search.fill("busy_input");
   await page.getByRole("button", { name: /^A message while Hermes is busy/ }).click();
   await page.keyboard.press("Escape");
@@ -144,6 +144,9 @@ test("tools, rules and looks take effect", async ({ hermes, page }) => {
   await page.keyboard.type("git push*\nnpm publish\n");
   await hermes.button("Remove git push*").click();
   await saved(hermes).toContain('ask: ["npm publish"]');
+  await hermes.button("Reset Always ask").click();
+  await hermes.button("Delete all of it?").click();
+  await saved(hermes).not.toContain("approvals");
   await hermes.isAccessible();
 
   await hermes.button("Appearance").click();

@@ -1,7 +1,7 @@
 import { Undo2 } from "lucide-react";
 import { type ComponentType, useEffect, useRef, useState } from "react";
 import { type bridge, Settings } from "../backend";
-import { IconButton } from "../ui/Button";
+import { Button } from "../ui/Button";
 import { FieldRow } from "../ui/FieldRow";
 import { Choice, type ControlProps, Items, Theme, Toggle, Typed } from "./controls";
 import { DefaultModel, Fallbacks, TaskModel } from "./Models";
@@ -59,10 +59,10 @@ export function Row({ field, page, wanted }: { field: Field; page: bridge.Settin
       wide={wide}
       action={
         entry?.changed && (
-          <IconButton
-            icon={Undo2}
-            label={`Reset ${field.label}`}
-            onClick={async () => (await saved.set({})) && setResets(resets + 1)}
+          <Reset
+            label={field.label}
+            sure={!wide}
+            onReset={async () => (await saved.set({})) && setResets(resets + 1)}
           />
         )
       }
@@ -74,5 +74,23 @@ export function Row({ field, page, wanted }: { field: Field; page: bridge.Settin
         </>
       )}
     </FieldRow>
+  );
+}
+
+/** Unless it is sure, it asks first: a list or a long text is not typed again in a moment. */
+function Reset({ label, sure, onReset }: { label: string; sure: boolean; onReset(): void }) {
+  const [asking, setAsking] = useState(false);
+  return (
+    <Button
+      look="quiet"
+      className="text-xs"
+      aria-label={asking ? undefined : `Reset ${label}`}
+      title="Go back to the default"
+      onClick={sure || asking ? onReset : () => setAsking(true)}
+      onBlur={() => setAsking(false)}
+    >
+      <Undo2 className="size-3.5" />
+      {asking && <span className="text-bad">Delete all of it?</span>}
+    </Button>
   );
 }

@@ -2,11 +2,9 @@ import { X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { focusPane } from "../app/layout";
 import { navigate, useRoute } from "../app/route";
-import { useHome } from "../app/settings";
 import type { bridge } from "../backend";
 import { Button, IconButton } from "../ui/Button";
 import { Input } from "../ui/Field";
-import { withTilde } from "../ui/format";
 import { instead, pressed } from "../ui/keys";
 import { OverlayNav } from "../ui/OverlayNav";
 import { Busy, Placeholder } from "../ui/Status";
@@ -68,7 +66,6 @@ function namesIn({ connections, toolsets }: bridge.SettingsPage, { type, choices
 
 function Sections({ page, query, onChoose }: { page: bridge.SettingsPage; query: string; onChoose(): void }) {
   const [, , id, wanted] = useRoute().split("/");
-  const home = useHome();
   const sections = withOwn(page.sections);
   const section = sections.find((s) => s.id === id) ?? sections[0];
   const groups = query ? search(sections, query, (field) => namesIn(page, field)) : (section?.groups ?? []);
@@ -83,8 +80,8 @@ function Sections({ page, query, onChoose }: { page: bridge.SettingsPage; query:
           navigate(`/settings/${to}`);
         }}
       >
-        <p className="mt-auto px-2.5 text-xs text-dim wrap-anywhere">
-          Saved as you go, in {withTilde(page.file, home)}
+        <p title={page.file} className="mt-auto px-2.5 text-xs text-dim">
+          Changes are saved in config.yaml as you go.
         </p>
       </OverlayNav>
       <div key={query ? "" : section?.id} className="flex min-w-0 flex-1 flex-col overflow-y-auto">
