@@ -63,6 +63,7 @@ func (f *family) alive() bool {
 	return alive
 }
 
+func (f *family) hangUp()    { f.signal(unix.SIGHUP) }
 func (f *family) terminate() { f.signal(unix.SIGTERM) }
 func (f *family) kill()      { f.signal(unix.SIGKILL) }
 func (f *family) release()   { f.gone.Store(true) }

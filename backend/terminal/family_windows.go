@@ -72,6 +72,9 @@ func (f *family) alive() bool {
 // orphan has no work here: a handle is never reused while we hold it.
 func (*family) orphan() {}
 
+// hangUp has no work here: Windows has no such signal.
+func (*family) hangUp() {}
+
 // terminate is forceful, because a process with no console cannot be asked.
 func (f *family) terminate() { f.kill() }
 

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -33,10 +34,14 @@ type launch struct {
 	argv, env []string
 	dir       string
 	pty       bool
+	// columns and rows are the size of the terminal, if not the usual one.
+	columns, rows int
 	// background keeps the input open.
 	background bool
 	// watch sees each piece of output. It may be nil.
 	watch func([]byte)
+	// screen, if set, gets the output as it is, in place of the log.
+	screen io.Writer
 }
 
 // job is a running shell and all that descends from it.
@@ -107,7 +112,7 @@ func (j *job) startOnPipes() error {
 }
 
 func (j *job) startOnPTY() error {
-	pty, err := xpty.NewPty(ptyColumns, ptyRows)
+	pty, err := xpty.NewPty(cmp.Or(j.columns, ptyColumns), cmp.Or(j.rows, ptyRows))
 	if err != nil {
 		return err
 	}
@@ -141,6 +146,10 @@ func (j *job) keepInputEnded() {
 func (j *job) pump() {
 	defer close(j.drained)
 	defer j.output.Close()
+	if j.screen != nil {
+		_, _ = io.Copy(j.screen, j.output) // a terminal's output ends with an error
+		return
+	}
 	var filter plainText
 	var text []byte
 	for buf := make([]byte, 32<<10); ; {

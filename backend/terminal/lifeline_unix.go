@@ -22,6 +22,11 @@ signal TERM; sleep 1; signal KILL`
 // knows of the job, and runs nothing if we die before giving that.
 const awaitLifeline = `read -r __hermes_held <&3 || exit; exec 3<&-; unset __hermes_held; `
 
+// tethered makes any program start with awaitLifeline.
+func tethered(argv ...string) []string {
+	return append([]string{"/bin/sh", "-c", awaitLifeline + `exec "$@"`, "sh"}, argv...)
+}
+
 // tether gives a command the pipe that awaitLifeline reads, and returns what lets it go on.
 func tether(cmd *exec.Cmd) (release func(), err error) {
 	r, w, err := os.Pipe()

@@ -22,6 +22,8 @@ type Log struct {
 	// dropped and droppedLines count what came before tail.
 	dropped      int64
 	droppedLines int
+	// next is closed by the next write. It is nil while nobody waits for that.
+	next chan struct{}
 }
 
 func newLog() *Log { return &Log{grew: make(chan struct{}, 1)} }
@@ -40,6 +42,10 @@ func (l *Log) write(text []byte) {
 		l.tail = append(l.tail[:0], kept...)
 	}
 	l.tail = append(l.tail, text...)
+	if l.next != nil {
+		close(l.next)
+		l.next = nil
+	}
 	select {
 	case l.grew <- struct{}{}:
 	default:
@@ -80,16 +86,26 @@ func (l *Log) Lines() (lines []string, first int) {
 	return lines, l.droppedLines
 }
 
-// since returns at most limit bytes of the text after offset, and the offset of its end.
-func (l *Log) since(offset int64, limit int) (string, int64) {
+// grown returns a channel that the next write closes.
+func (l *Log) grown() <-chan struct{} {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	end := l.dropped + int64(len(l.tail))
+	if l.next == nil {
+		l.next = make(chan struct{})
+	}
+	return l.next
+}
+
+// after returns at most limit bytes of the text after offset, and the offset of its end.
+func (l *Log) after(offset int64, limit int) (text []byte, end int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	end = l.dropped + int64(len(l.tail))
 	fresh := lastPart(l.tail[max(0, offset-l.dropped):], limit)
 	if skipped := end - offset - int64(len(fresh)); skipped > 0 {
-		return gap(skipped) + overwrite(fresh), end
+		text = []byte(gap(skipped))
 	}
-	return overwrite(fresh), end
+	return append(text, fresh...), end
 }
 
 func gap(size int64) string { return fmt.Sprintf("\n[... %d bytes omitted ...]\n", size) }

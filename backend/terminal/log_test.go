@@ -52,7 +52,8 @@ func TestCutsNeverSplitACharacter(t *testing.T) {
 			log.write([]byte(piece))
 		}
 		limit := rapid.IntRange(10, 50_000).Draw(t, "limit")
-		live, _ := log.since(0, limit)
+		fresh, _ := log.after(0, limit)
+		live := string(fresh)
 		for _, got := range []string{log.Text(limit), log.Tail(limit), live} {
 			if !utf8.ValidString(got) || len(got) > limit+len(gap(1<<30)) {
 				t.Fatalf("got %d bytes, valid: %v", len(got), utf8.ValidString(got))

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -44,6 +45,20 @@ func loginShell() string {
 		return "/bin/zsh"
 	}
 	return findDialect().argv[0]
+}
+
+// interactiveShell returns how to start the user's shell, and its name. As in
+// each system's own terminal, it is a login shell only on macOS.
+func interactiveShell() (argv []string, name string) {
+	shell := loginShell()
+	if _, err := exec.LookPath(shell); err != nil {
+		shell = findDialect().argv[0]
+	}
+	argv = tethered(shell)
+	if runtime.GOOS == "darwin" {
+		argv = append(argv, "-l")
+	}
+	return argv, filepath.Base(shell)
 }
 
 func cachedLoginPath(cacheDir, shell string) string {
@@ -106,10 +121,9 @@ func askLoginPath(shell string, limit time.Duration) string {
 			env[name] = value
 		}
 	}
-	argv = append([]string{"/bin/sh", "-c", awaitLifeline + `exec "$@"`, "sh"}, argv...)
 	var c crew
 	defer c.close()
-	j, err := c.start(launch{argv: argv, env: env.list(), dir: nearestDir(cmp.Or(env["HOME"], "/"))})
+	j, err := c.start(launch{argv: tethered(argv...), env: env.list(), dir: nearestDir(cmp.Or(env["HOME"], "/"))})
 	if err != nil {
 		return ""
 	}

@@ -84,7 +84,17 @@ func (s *Shell) Start(ctx context.Context, c Command, alerts Alerts) (*Process, 
 	if s.Notifies() && alerts.OnExit {
 		go p.announceExit(s.opts.Notify)
 	}
+	if s.onStart != nil {
+		s.onStart(p)
+	}
 	return p, nil
+}
+
+// OnStart has started called with each new background process. It must neither block nor call the Shell.
+func (s *Shell) OnStart(started func(*Process)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.onStart = started
 }
 
 // Processes returns the background processes, oldest first.
@@ -112,6 +122,30 @@ func (p *Process) PID() int { return p.job.cmd.Process.Pid }
 
 // Output returns what the process has printed.
 func (p *Process) Output() *Log { return p.job.log }
+
+// Done is closed when the process has ended.
+func (p *Process) Done() <-chan struct{} { return p.job.done }
+
+// Follow passes all output to show, from the start, until there can be no more
+// or ctx ends. It leaves gaps in a flood, and never slows the process.
+func (p *Process) Follow(ctx context.Context, show func(string)) {
+	for offset := int64(0); ctx.Err() == nil; {
+		last, grown := closed(p.job.drained), p.job.log.grown()
+		var text []byte
+		if text, offset = p.job.log.after(offset, tailSize); len(text) > 0 {
+			show(string(text))
+		}
+		if last {
+			return
+		}
+		await(liveInterval, p.job.drained)
+		select {
+		case <-grown:
+		case <-p.job.drained:
+		case <-ctx.Done():
+		}
+	}
+}
 
 // ExitCode is -1 while the process runs.
 func (p *Process) ExitCode() int { return p.job.exitCode() }

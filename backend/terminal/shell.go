@@ -1,4 +1,5 @@
-// Package terminal runs the agent's shell commands and owns their processes.
+// Package terminal runs the agent's shell commands and the user's own shells,
+// and owns their processes.
 //
 // Every command gets a fresh shell, so nothing that one command does can wedge
 // the next. What should last, the directory and the exported variables, is
@@ -51,6 +52,7 @@ type Shell struct {
 	dir        string
 	exports    changes
 	background []*Process
+	onStart    func(*Process)
 }
 
 // NewShell returns a Shell. It starts nothing.
@@ -152,8 +154,9 @@ func relay(ctx context.Context, j *job, live func(string)) bool {
 		if live == nil {
 			return
 		}
-		var text string
-		if text, shown = j.log.since(shown, liveLimit); text != "" {
+		var fresh []byte
+		fresh, shown = j.log.after(shown, liveLimit)
+		if text := overwrite(fresh); text != "" {
 			live(text)
 		}
 	}
