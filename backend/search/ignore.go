@@ -11,6 +11,9 @@ import (
 	"hermes/backend/fsutil"
 )
 
+// ignoreFiles are read in each folder. The last one wins.
+var ignoreFiles = []string{".git/info/exclude", ".gitignore", ".ignore", ".rgignore"}
+
 // rules are the ignore files of one folder, which override those of outer ones.
 // Nil rules ignore nothing.
 type rules struct {
@@ -39,7 +42,7 @@ func (w walker) loadRules(outer *rules, dir string) *rules {
 		outer = nil
 	}
 	var patterns []byte
-	for _, name := range []string{".git/info/exclude", ".gitignore", ".ignore", ".rgignore"} { // the last one wins
+	for _, name := range ignoreFiles {
 		path := filepath.Join(dir, name)
 		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSize || w.Skip(path) {
 			continue

@@ -150,6 +150,7 @@ test("search, copy, paste, links and selection to chat", async ({ hermes, page, 
   );
   const hidden = String.raw`\033]8;;https://hidden.invalid/\007harmless\033]8;;\007\n`;
   await run(page, String.raw`clear; printf '${hidden}\033]52;c;eA==\007https://plain.invalid/\n'`);
+  await page.mouse.move(...(await pointAt(page, "https://plain.invalid/")));
   await page.mouse.move(...(await pointAt(page, "harmless")));
   await expect(pane(page).getByTitle(/click to open https:\/\/hidden.invalid/)).toBeVisible();
   await page.mouse.click(...(await pointAt(page, "harmless")));
