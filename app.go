@@ -11,12 +11,12 @@ import (
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/logger"
-	"github.com/wailsapp/wails/v2/pkg/menu"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
 	window "github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"hermes/backend/engine"
+	"hermes/backend/instance"
 	"hermes/bridge"
 	"hermes/frontend"
 )
@@ -26,9 +26,18 @@ func (s *Shell) quit() {
 	window.Quit(s.ctx)
 }
 
-func desktop() func(context.Context, *engine.Engine) error { return openWindow }
+func (s *Shell) knocked(knock instance.Knock) {
+	<-s.ready
+	window.WindowUnminimise(s.ctx)
+	window.WindowShow(s.ctx)
+	if knock.Dir != "" {
+		window.EventsEmit(s.ctx, "folder", knock.Dir)
+	}
+}
 
-func openWindow(ctx context.Context, e *engine.Engine) error {
+func desktop() func(context.Context, *engine.Engine, *instance.Instance) error { return openWindow }
+
+func openWindow(ctx context.Context, e *engine.Engine, only *instance.Instance) error {
 	assets := frontend.Assets()
 	if _, err := fs.Stat(assets, "index.html"); err != nil {
 		return bridge.ErrNoFrontEnd
@@ -36,17 +45,27 @@ func openWindow(ctx context.Context, e *engine.Engine) error {
 	if err := prepareDisplay(); err != nil {
 		return err
 	}
-	server, err := bridge.Listen(e, 0, nil)
+	server, err := bridge.Listen(e, bridge.Options{})
 	if err != nil {
 		return err
 	}
 	defer server.Close()
+	server.Reattach()
 
 	calls, cancel := context.WithCancel(ctx)
 	defer cancel()
-	shell := &Shell{server: server, ready: make(chan struct{})}
+	shell := &Shell{server: server, home: e.Home, ready: make(chan struct{})}
+	go func() {
+		if err := only.Answer(calls, shell.knocked); err != nil {
+			e.Log.Warn("a second launch will not reach this window", "error", err)
+		}
+	}()
+	bar, err := menuBar(shell)
+	if err != nil {
+		return err
+	}
 	app := &options.App{
-		Title: "Hermes", Width: 1200, Height: 800, MinWidth: 640, MinHeight: 480,
+		Title: "Hermes", Width: 1200, Height: 800, MinWidth: 640, MinHeight: 480, Menu: bar,
 		AssetServer:              &assetserver.Options{Assets: assets, Middleware: server.Harden},
 		Bind:                     append(bridge.Services(calls, e), shell),
 		DragAndDrop:              &options.DragAndDrop{EnableFileDrop: true},
@@ -56,9 +75,6 @@ func openWindow(ctx context.Context, e *engine.Engine) error {
 			shell.ctx = windowCtx
 			close(shell.ready)
 		},
-	}
-	if runtime.GOOS == "darwin" { // where copy and paste work only through a menu
-		app.Menu = menu.NewMenuFromItems(menu.AppMenu(), menu.EditMenu(), menu.WindowMenu())
 	}
 	defer context.AfterFunc(ctx, shell.quit)()
 	return wails.Run(app)

@@ -13,15 +13,23 @@ import (
 
 	"github.com/pkg/browser"
 
+	"hermes/backend/cli"
 	"hermes/backend/engine"
+	"hermes/backend/remote"
 	"hermes/bridge"
 	"hermes/frontend"
 )
 
+// tokenVar keeps a dashboard's token the same from one start to the next.
+const tokenVar = "HERMES_DASHBOARD_TOKEN"
+
 // dashboard serves the front end to a browser until ctx ends.
-func dashboard(ctx context.Context, e *engine.Engine, port int, open bool) error {
-	assets := frontend.Assets()
-	server, err := bridge.Listen(e, port, assets)
+func dashboard(ctx context.Context, e *engine.Engine, s cli.Serving) error {
+	assets, token := frontend.Assets(), e.Settings.LastGood().Env(tokenVar)
+	if err := remote.CheckToken(token); token != "" && err != nil {
+		return fmt.Errorf("%s: %w", tokenVar, err)
+	}
+	server, err := bridge.Listen(e, bridge.Options{Host: s.Host, Port: int(s.Port), Exposed: s.Insecure, Secret: token, Assets: assets})
 	if err != nil {
 		return fmt.Errorf("%w; choose another with --port", err)
 	}
@@ -32,7 +40,7 @@ func dashboard(ctx context.Context, e *engine.Engine, port int, open bool) error
 	}
 	fmt.Fprintln(os.Stderr, "Whoever has this address can run commands as you. Press Ctrl+C to stop.")
 
-	if open {
+	if !s.NoOpen {
 		// Any user can read a command line, so the browser is given a private
 		// file that leads to the address, and not the address itself.
 		page := e.Home.Path("run", fmt.Sprintf("dashboard-%d.html", os.Getpid()))

@@ -6,7 +6,8 @@ import (
 	"context"
 
 	"hermes/backend/engine"
+	"hermes/backend/instance"
 )
 
 // desktop is nil in this build, which links no webview.
-func desktop() func(context.Context, *engine.Engine) error { return nil }
+func desktop() func(context.Context, *engine.Engine, *instance.Instance) error { return nil }

@@ -43,6 +43,11 @@ func (a *Agent) Unqueue(id, queued string) error {
 	return a.with(id, func(s *session.Session) error { return s.Unqueue(queued) })
 }
 
+// Reword replaces the text of a queued message.
+func (a *Agent) Reword(id, queued, text string) error {
+	return a.with(id, func(s *session.Session) error { return s.Reword(queued, text) })
+}
+
 // Promote sends a queued message at once.
 func (a *Agent) Promote(id, queued string) error {
 	return a.with(id, func(s *session.Session) error { return s.Promote(queued) })

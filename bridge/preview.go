@@ -53,6 +53,13 @@ func (p *Preview) Open(chat, address string) error {
 	})
 }
 
+// Show opens a web address or a file in a tab of its own.
+func (p *Preview) Show(chat, address string) error {
+	return p.with(chat, func(s *session.Session) error {
+		return preview.Open(p.ctx, p.window(chat), nil, s.State().Chat.Dir, address)
+	})
+}
+
 // NewTab adds a blank tab.
 func (p *Preview) NewTab(chat string) error {
 	p.window(chat).TakeOver()

@@ -19,6 +19,14 @@ func (p *Projects) Save(project chat.Project) (chat.Project, error) {
 // Delete removes a project. Its chats and folders stay.
 func (p *Projects) Delete(id string) error { return p.engine.DeleteProject(id) }
 
+// NewChat starts a conversation in a project and returns its id.
+func (p *Projects) NewChat(project string) (string, error) {
+	live := p.engine.NewChat(p.engine.StartDir())
+	defer live.Release()
+	_, err := p.engine.MoveToProject(live, project)
+	return live.ID(), err
+}
+
 // Move puts a chat in a project.
 func (p *Projects) Move(chat, project string) error {
 	return p.with(chat, func(s *session.Session) error {

@@ -27,7 +27,7 @@ func listen(t *testing.T, assets fs.FS) *bridge.Server {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = e.Close() })
-	server, err := bridge.Listen(e, 0, assets)
+	server, err := bridge.Listen(e, bridge.Options{Assets: assets})
 	if err != nil {
 		t.Fatal(err)
 	}

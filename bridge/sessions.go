@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"fmt"
+	"slices"
 
 	"hermes/backend/chat"
 	"hermes/backend/fsutil"
@@ -23,6 +24,28 @@ func (s *Sessions) New(dir string) (string, error) {
 	live := s.engine.NewChat(dir)
 	defer live.Release()
 	return live.ID(), nil
+}
+
+// Earlier returns about count messages from before the one with the given id, or from the end if that is 0.
+func (s *Sessions) Earlier(id string, before int64, count int) (page chat.Page, err error) {
+	err = s.with(id, func(live *session.Session) error {
+		messages := live.State().Messages
+		if i := slices.IndexFunc(messages, func(m chat.Message) bool { return m.ID >= before }); before > 0 && i >= 0 {
+			messages = messages[:i]
+		}
+		page = chat.Tail(messages, count)
+		return nil
+	})
+	return page, err
+}
+
+// Export returns a conversation as a file, in the format "md" or "json".
+func (s *Sessions) Export(id, format string) (file File, err error) {
+	err = s.with(id, func(live *session.Session) (err error) {
+		file.Name, file.Data, err = s.engine.Export(live.State(), format)
+		return err
+	})
+	return file, err
 }
 
 // Demo starts a conversation in which a fixed script drives a sample page, and returns its id.

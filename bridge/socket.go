@@ -12,23 +12,32 @@ import (
 
 	"hermes/backend/chat"
 	"hermes/backend/preview"
+	"hermes/backend/remote"
 	"hermes/backend/session"
 )
 
 const (
 	// maxFrame has room for the largest message, images included, in base64.
 	maxFrame = 80 << 20
+	// firstPage is how many of a chat's messages a watch starts with. Sessions.Earlier has the rest.
+	firstPage = 50
 	// batchEvery gathers fast events into one frame, at about the rate a screen can show.
 	batchEvery = 16 * time.Millisecond
 )
 
 // Request is a frame from the front end.
 type Request struct {
+	// Hello names the page. It comes first on each connection of a page that wants its calls to survive a lost one.
+	Hello string `json:"hello,omitempty"`
+	// Got lists calls whose answers have arrived.
+	Got []int64 `json:"got,omitempty"`
 	// ID is echoed by the Frame that answers a call.
 	ID int64 `json:"id,omitempty"`
 	// Call is Service.Method.
 	Call string            `json:"call,omitempty"`
 	Args []json.RawMessage `json:"args,omitempty" ts_type:"unknown[]"`
+	// Again marks a call that was sent before, on a connection that was lost.
+	Again bool `json:"again,omitempty"`
 	// Watch is a conversation's id. Watching it again starts afresh, with its state.
 	Watch   string `json:"watch,omitempty"`
 	Unwatch string `json:"unwatch,omitempty"`
@@ -70,11 +79,18 @@ type client struct {
 	open    map[int64]openStream
 	viewer  *preview.Viewer
 	unview  func()
+	// account is nil until the page says hello. Returning is set if it had said so before.
+	account   *account
+	returning bool
+}
+
+func accept(w http.ResponseWriter, r *http.Request) (*websocket.Conn, error) {
+	// The server has checked the Origin itself, because the webview's is not an HTTP one.
+	return websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{remote.Protocol}, InsecureSkipVerify: true})
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
-	// The server has checked the Origin itself, because the webview's is not an HTTP one.
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{protocol}, InsecureSkipVerify: true})
+	conn, err := accept(w, r)
 	if err != nil {
 		return
 	}
@@ -107,11 +123,15 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 
 func (c *client) handle(ctx context.Context, req Request) {
 	switch {
+	case req.Hello != "" && c.account == nil:
+		var left func()
+		c.account, c.returning, left = c.ledger.open(req.Hello, func() { go c.conn.CloseNow() }) //nolint:errcheck // it may be closed already
+		context.AfterFunc(ctx, left)
+	case req.Got != nil && c.account != nil:
+		c.account.settle(req.Got)
 	case req.Call != "":
-		c.tasks.Go(func() {
-			result, err := c.methods.call(req.Call, req.Args)
-			c.send(ctx, Frame{ID: req.ID, Result: result, Error: errorText(err)})
-		})
+		answer := c.call(req)
+		c.tasks.Go(func() { c.send(ctx, answer()) })
 	case req.Stream != 0:
 		c.handleStream(ctx, req)
 	case req.Watch != "":
@@ -131,6 +151,21 @@ func (c *client) handle(ctx context.Context, req Request) {
 	}
 }
 
+// call returns a function that gives the answer to a call.
+func (c *client) call(req Request) func() Frame {
+	run := func() Frame {
+		if req.Again && !c.returning {
+			return Frame{ID: req.ID, Error: "Hermes restarted before it answered, so check whether that was done"}
+		}
+		result, err := c.methods.call(req.Call, req.Args)
+		return Frame{ID: req.ID, Result: result, Error: errorText(err)}
+	}
+	if c.account == nil {
+		return run
+	}
+	return c.account.once(req.ID, run)
+}
+
 // start runs a task, and returns a function that ends it and waits for that.
 func (c *client) start(ctx context.Context, task func(context.Context)) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
@@ -144,8 +179,16 @@ func (c *client) start(ctx context.Context, task func(context.Context)) (stop fu
 
 // watch writes under the connection's context, because a cancelled write closes the socket.
 func (c *client) watch(connected, watching context.Context, id string) {
+	if state := c.engine.Sessions.Peek(id, firstPage); state != nil {
+		c.send(connected, Frame{Chat: id, Events: []chat.Event{{State: state}}})
+	}
 	err := c.with(id, func(s *session.Session) error {
 		for batch := range s.Watch(watching) {
+			for i, event := range batch {
+				if event.State != nil {
+					batch[i].State = event.State.Trim(firstPage)
+				}
+			}
 			c.send(connected, Frame{Chat: id, Events: batch})
 			time.Sleep(batchEvery)
 		}

@@ -109,11 +109,21 @@ type Details struct {
 	// Todos is the whole task list after the call. The latest one in a
 	// conversation is the list in force, so undoing a turn undoes it too.
 	Todos *TodoList `json:"todos,omitempty"`
+	// Reaction, likewise, replaces any earlier one to the same message.
+	Reaction *Reaction `json:"reaction,omitempty"`
+}
+
+// Reaction is the agent's emoji on a message. An empty one takes it back.
+type Reaction struct {
+	Message int64  `json:"message"`
+	Emoji   string `json:"emoji"`
 }
 
 // FileDiff is the change that a tool made to one file.
 type FileDiff struct {
+	// Path is as the model wrote it, and File is absolute.
 	Path    string `json:"path"`
+	File    string `json:"file,omitempty"`
 	Unified string `json:"unified"`
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`

@@ -104,8 +104,10 @@ type Output struct {
 type State struct {
 	Chat     Conversation `json:"chat"`
 	Messages []Message    `json:"messages"`
-	Activity Activity     `json:"activity"`
-	Draft    Draft        `json:"draft"`
+	// Before is set if Messages has only the latest ones.
+	Before   *Before  `json:"before,omitempty"`
+	Activity Activity `json:"activity"`
+	Draft    Draft    `json:"draft"`
 	// Outputs holds the latest output of running calls, by call id.
 	Outputs map[string]string `json:"outputs,omitempty"`
 }

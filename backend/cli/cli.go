@@ -18,6 +18,7 @@ import (
 
 	"hermes/backend/config"
 	"hermes/backend/engine"
+	"hermes/backend/instance"
 )
 
 // Exit codes.
@@ -33,9 +34,9 @@ type Program struct {
 	Stdout, Stderr io.Writer
 	// Desktop opens the window, and returns when it closes or ctx ends. It is
 	// nil in the headless build.
-	Desktop func(context.Context, *engine.Engine) error
+	Desktop func(context.Context, *engine.Engine, *instance.Instance) error
 	// Dashboard serves the front end until ctx ends.
-	Dashboard func(ctx context.Context, e *engine.Engine, port int, open bool) error
+	Dashboard func(context.Context, *engine.Engine, Serving) error
 
 	profile string
 }

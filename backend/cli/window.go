@@ -3,13 +3,16 @@ package cli
 import (
 	"context"
 	"errors"
+	"net"
 	"os"
 	"path/filepath"
 
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
+	"hermes/backend/config"
 	"hermes/backend/engine"
+	"hermes/backend/instance"
 )
 
 func (p *Program) desktop() *cobra.Command {
@@ -23,10 +26,22 @@ func (p *Program) runDesktop(ctx context.Context) error {
 	if p.Desktop == nil {
 		return errors.New("this is the headless build, which has no window; use `hermes dashboard`, or build with `make build`")
 	}
-	if home, err := os.UserHomeDir(); err == nil && startedFromIcon() {
+	var knock instance.Knock
+	if !startedFromIcon() {
+		knock.Dir, _ = os.Getwd()
+	} else if home, err := os.UserHomeDir(); err == nil {
 		_ = os.Chdir(home) // failing that, the launcher's folder will do
 	}
-	return p.withWindowEngine(func(e *engine.Engine) error { return p.Desktop(ctx, e) })
+	home, err := config.FindHome(p.profile)
+	if err != nil {
+		return err
+	}
+	only, err := instance.Claim(ctx, home.Path("run", "window"), knock)
+	if only == nil {
+		return err // which is nil if the open window has taken over
+	}
+	defer only.Close()
+	return p.withWindowEngine(func(e *engine.Engine) error { return p.Desktop(ctx, e, only) })
 }
 
 // startedFromIcon recognises a launcher by the folder that it starts programs
@@ -39,19 +54,30 @@ func startedFromIcon() bool {
 	return launchersDir && !isatty.IsTerminal(os.Stdin.Fd())
 }
 
+// Serving says where a dashboard listens.
+type Serving struct {
+	Host string
+	Port uint16
+	// Insecure is the user's consent to being reached from other machines.
+	Insecure bool
+	NoOpen   bool
+}
+
 func (p *Program) dashboard() *cobra.Command {
-	var (
-		port   uint16
-		noOpen bool
-	)
+	var s Serving
 	cmd := &cobra.Command{
-		Use: "dashboard", Short: "Serve the window's interface to a browser on this machine", Args: arguments(0, 0),
+		Use: "dashboard", Short: "Serve the window's interface to a browser, or to a window on another machine", Args: arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return p.withWindowEngine(func(e *engine.Engine) error { return p.Dashboard(cmd.Context(), e, int(port), !noOpen) })
+			if !s.Insecure && s.Host != "localhost" && !net.ParseIP(s.Host).IsLoopback() {
+				return usagef("--host %q would let other machines in, unencrypted; use an SSH tunnel, or add --insecure", s.Host)
+			}
+			return p.withWindowEngine(func(e *engine.Engine) error { return p.Dashboard(cmd.Context(), e, s) })
 		},
 	}
-	cmd.Flags().Uint16Var(&port, "port", 9119, "listen on this `port` of 127.0.0.1; 0 picks a free one")
-	cmd.Flags().BoolVar(&noOpen, "no-open", false, "do not open a browser")
+	cmd.Flags().StringVar(&s.Host, "host", "127.0.0.1", "listen on this `address`")
+	cmd.Flags().Uint16Var(&s.Port, "port", 9119, "listen on this `port`; 0 picks a free one")
+	cmd.Flags().BoolVar(&s.Insecure, "insecure", false, "answer other machines, without encryption")
+	cmd.Flags().BoolVar(&s.NoOpen, "no-open", false, "do not open a browser")
 	return cmd
 }
 

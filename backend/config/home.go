@@ -58,7 +58,7 @@ func FindHome(profile string) (Home, error) {
 	if profile == "" || profile == DefaultProfile {
 		return Home{Root: root, Dir: root, Profile: DefaultProfile}, nil
 	}
-	if strings.Trim(profile, "abcdefghijklmnopqrstuvwxyz0123456789_-") != "" {
+	if !isProfileName(profile) {
 		return Home{}, fmt.Errorf("the profile name %q%s may hold only letters, digits, - and _", profile, source)
 	}
 	dir := filepath.Join(root, "profiles", profile)

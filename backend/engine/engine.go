@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"hermes/backend/agent"
+	"hermes/backend/artifact"
 	"hermes/backend/browser/drive"
 	"hermes/backend/chat"
 	"hermes/backend/command"
@@ -73,6 +74,7 @@ type Engine struct {
 	options   Options
 	secrets   *redact.Masker
 	loginPath func() string
+	artifacts func() *artifact.Finder
 	driver    drive.Driver
 
 	// ctx ends with the engine, which waits for its tasks.
@@ -91,6 +93,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 	e := &Engine{Home: home, Settings: config.NewLive(home), Store: db, options: options, secrets: &redact.Masker{}}
 	e.ctx, e.cancel = context.WithCancel(context.Background())
 	e.loginPath = sync.OnceValue(func() string { return terminal.LoginPath(home.Path("cache")) })
+	e.artifacts = sync.OnceValue(artifact.NewFinder)
 	e.Log = logging.New(home.Path("logs", "hermes.log"), e.secrets)
 	e.Models = provider.NewClient(provider.Options{
 		CacheDir: home.Path("cache"), Log: e.Log, OnSecret: func(key string) { e.secrets.Add(key) },
@@ -102,7 +105,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Log: e.Log,
 	})
 	e.Commands = command.NewRegistry(command.Env{Settings: e.Settings, Models: e.Models, NewChat: e.NewChat})
-	e.Commands.Add(e.Browsers.command())
+	e.Commands.Add(e.Browsers.command(), e.saveCommand())
 	e.Commands.Add(e.Checkpoints.commands()...)
 	if options.Surface.Pane {
 		e.Commands.Add(e.previewCommand(), e.projectCommand())

@@ -31,6 +31,7 @@ func (w *worker) allTools() []tool.Tool {
 		w.browsingTools(),
 		w.terminalTools(),
 		w.tourTools(),
+		w.desktopTools(),
 		w.projectTools(),
 	)
 }

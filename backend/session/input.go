@@ -77,6 +77,7 @@ type order struct {
 	Stop     bool         `json:"stop,omitempty"`
 	Unqueue  string       `json:"unqueue,omitempty"`
 	Promote  string       `json:"promote,omitempty"`
+	Reword   *chat.Queued `json:"reword,omitempty"`
 	Question string       `json:"question,omitempty"`
 	Answer   *chat.Answer `json:"answer,omitempty"`
 }
@@ -95,6 +96,11 @@ func (s *Session) Stop() error { return s.give(order{Stop: true}) }
 
 // Unqueue drops queued input.
 func (s *Session) Unqueue(id string) error { return s.give(order{Unqueue: id}) }
+
+// Reword replaces the text of queued input, which keeps its place and its images.
+func (s *Session) Reword(id, text string) error {
+	return s.give(order{Reword: &chat.Queued{ID: id, Text: text}})
+}
 
 // Promote sends queued input at once, interrupting any turn.
 func (s *Session) Promote(id string) error { return s.give(order{Promote: id}) }
@@ -140,10 +146,12 @@ func (s *Session) carryOut(o order, forwarded bool) error {
 	case o.Stop:
 		s.stop()
 		return nil
+	case o.Reword != nil:
+		return s.reword(*o.Reword)
 	}
-	i := slices.IndexFunc(s.inbox, func(p pending) bool { return p.id == o.Unqueue+o.Promote })
-	if i < 0 {
-		return errors.New("that message has already been sent")
+	i, err := s.queued(o.Unqueue + o.Promote)
+	if err != nil {
+		return err
 	}
 	before, m := s.inbox, s.inbox[i].message
 	s.inbox = slices.Delete(slices.Clone(s.inbox), i, i+1)
@@ -154,6 +162,27 @@ func (s *Session) carryOut(o order, forwarded bool) error {
 			return err
 		}
 	}
+	s.publishActivity()
+	return nil
+}
+
+func (s *Session) queued(id string) (int, error) {
+	i := slices.IndexFunc(s.inbox, func(p pending) bool { return p.id == id })
+	if i < 0 {
+		return i, errors.New("that message has already been sent")
+	}
+	return i, nil
+}
+
+func (s *Session) reword(to chat.Queued) error {
+	i, err := s.queued(to.ID)
+	if err != nil {
+		return err
+	}
+	if _, err := prompt(chat.Input{Text: to.Text, Images: s.inbox[i].message.Images}); err != nil {
+		return err
+	}
+	s.inbox[i].message.Text = to.Text
 	s.publishActivity()
 	return nil
 }

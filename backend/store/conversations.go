@@ -58,6 +58,12 @@ func (s *Store) Get(id string) (c chat.Conversation, revision int64, err error) 
 	return c, record.Revision, err
 }
 
+// Brief returns a conversation without its usage, which takes a sum over all its requests.
+func (s *Store) Brief(id string) (chat.Conversation, error) {
+	record, err := take(s.db.Where("id = ?", id))
+	return record.chat(), err
+}
+
 func take(query *gorm.DB) (record conversation, err error) {
 	if err = query.Take(&record).Error; errors.Is(err, gorm.ErrRecordNotFound) {
 		err = ErrNotFound

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+
 	"gorm.io/gorm"
 
 	"hermes/backend/chat"
@@ -54,12 +56,29 @@ func revise(tx *gorm.DB, id string, now int64) error {
 func (s *Store) Messages(id string) ([]chat.Message, error) {
 	var records []message
 	err := s.db.Where("conversation_id = ? AND NOT undone", id).Order("id").Find(&records).Error
+	return messagesOf(records), err
+}
+
+// LastMessages returns up to limit of a conversation's latest messages, in order.
+func (s *Store) LastMessages(id string, limit int) ([]chat.Message, error) {
+	var records []message
+	err := s.db.Where("conversation_id = ? AND NOT undone", id).Order("id DESC").Limit(limit).Find(&records).Error
+	slices.Reverse(records)
+	return messagesOf(records), err
+}
+
+func messagesOf(records []message) []chat.Message {
 	messages := make([]chat.Message, len(records))
 	for i, r := range records {
-		messages[i] = r.Rest
-		messages[i].ID, messages[i].Text = r.ID, r.Text
+		messages[i] = r.chat()
 	}
-	return messages, err
+	return messages
+}
+
+func (r message) chat() chat.Message {
+	m := r.Rest
+	m.ID, m.Text = r.ID, r.Text
+	return m
 }
 
 // RecentPrompts returns what the user sent last in any conversation, latest first.

@@ -4,7 +4,6 @@ import { followSettings } from "./app/settings";
 import { restoreTheme } from "./app/theme";
 import { connect } from "./backend";
 import { followChats } from "./chats/list";
-import { keepDrafts } from "./composer/drafts";
 import { sentence } from "./ui/format";
 import { Placeholder } from "./ui/Status";
 import "./styles.css";
@@ -22,7 +21,6 @@ function fail(title: string, error: unknown) {
 }
 
 restoreTheme();
-keepDrafts();
 followSettings();
 followChats();
 root.render(<App />);

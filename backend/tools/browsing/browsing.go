@@ -27,8 +27,8 @@ type Options struct {
 	Settings func() config.Browser
 	// Dir returns the folder that relative paths start from.
 	Dir func() string
-	// Project is the folder from which files may be uploaded without asking.
-	Project string
+	// Project returns the folder from which files may be uploaded without asking.
+	Project func() string
 	// Cache is the folder for screenshots and for snapshots that are too long.
 	Cache string
 	// HasBrowser says why there is no browser, or returns nil.
@@ -83,7 +83,7 @@ func (o Options) opening(text string) approval.Action {
 func (o Options) uploading(files []string) approval.Action {
 	a := approval.Action{Reads: o.paths(files)}
 	for _, path := range a.Reads {
-		if !fsutil.Within(fsutil.Resolve(o.Project), path) {
+		if !fsutil.Within(fsutil.Resolve(o.Project()), path) {
 			a.Exposes = append(a.Exposes, path)
 		}
 	}

@@ -76,7 +76,7 @@ func newRig(t *testing.T) *rig {
 	secrets.Add(apiKey)
 	o := Options{
 		Driver: &driver, Window: func() *browser.Window { return r.window }, Settings: func() config.Browser { return r.settings },
-		Dir: func() string { return r.dir }, Project: r.dir, Cache: t.TempDir(), Mask: secrets.Mask,
+		Dir: func() string { return r.dir }, Project: func() string { return r.dir }, Cache: t.TempDir(), Mask: secrets.Mask,
 		HasFiles: func() error { return nil },
 		Describe: func(context.Context, chat.Image, string) (string, error) { return r.analysis, nil },
 	}

@@ -94,7 +94,7 @@ func TestRawCommandsGiveNoMoreRights(t *testing.T) {
 
 func TestTheGateIsToldOfFiles(t *testing.T) {
 	project, outside := t.TempDir(), filepath.Join(t.TempDir(), "tax.pdf")
-	o := Options{Dir: func() string { return project }, Project: project}
+	o := Options{Dir: func() string { return project }, Project: func() string { return project }}
 	if err := os.WriteFile(outside, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}

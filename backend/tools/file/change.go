@@ -141,7 +141,7 @@ func (c *change) editable() (string, error) {
 }
 
 func (c *change) diff() chat.FileDiff {
-	d := chat.FileDiff{Path: c.name}
+	d := chat.FileDiff{Path: c.name, File: c.path}
 	if c.before.binary() || c.after.binary() {
 		d.Unified = fmt.Sprintf("Binary file %s changed\n", c.name)
 		return d

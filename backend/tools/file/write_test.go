@@ -14,7 +14,7 @@ func TestWriteNewFile(t *testing.T) {
 	p := newProject(t, nil)
 	r := p.ok("write_file", args{"path": "a/b/c.txt", "content": "é\n"})
 	p.equal(r.Text, `{"bytes_written":3,"dirs_created":true,"verified":true}`)
-	p.equal(r.Details.Diffs[0], chat.FileDiff{Path: "a/b/c.txt", Added: 1, Unified: "--- /dev/null\n+++ b/a/b/c.txt\n@@ -0,0 +1 @@\n+é\n"})
+	p.equal(r.Details.Diffs[0], chat.FileDiff{Path: "a/b/c.txt", File: p.path("a/b/c.txt"), Added: 1, Unified: "--- /dev/null\n+++ b/a/b/c.txt\n@@ -0,0 +1 @@\n+é\n"})
 	p.equal(p.action.Writes[0], p.path("a/b/c.txt"))
 	p.ok("write_file", args{"path": "a/empty", "content": ""}, `"dirs_created":false`)
 	p.holds(files{"a/b/c.txt": "é\n", "a/empty": ""})

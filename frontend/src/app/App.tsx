@@ -1,11 +1,21 @@
 import { useOnline } from "../backend";
 import { Demo, useDemo } from "../setup/Demo";
 import { Welcome } from "../setup/Welcome";
+import { Machine, Offline } from "../status/Machine";
+import { Profile } from "../status/Profile";
 import { Placeholder } from "../ui/Status";
+import { Overlay } from "./overlay";
 import { useSettings } from "./settings";
 import { Workspace } from "./Workspace";
 
-export function App() {
+export const App = () => (
+  <>
+    <Screen />
+    <Overlay />
+  </>
+);
+
+function Screen() {
   const info = useSettings((s) => s.info);
   const online = useOnline();
   const demo = useDemo();
@@ -16,9 +26,13 @@ export function App() {
       {info && <Welcome info={info} />}
       {!info && online === false && (
         <Placeholder title="Hermes is not answering">
-          If it was restarted, open the new address that it printed.
+          <Offline />
         </Placeholder>
       )}
+      <div className="fixed bottom-1 left-2 flex text-[11px]">
+        <Machine />
+        <Profile />
+      </div>
     </main>
   );
 }

@@ -1,6 +1,7 @@
 import { TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useOnline } from "../backend";
+import { Offline } from "../status/Machine";
 import { IconButton } from "../ui/Button";
 import { useSettings } from "./settings";
 
@@ -13,7 +14,9 @@ export function Banners() {
   return (
     <>
       {!online && (
-        <Banner>The connection to Hermes is lost. If it was restarted, open the new address that it printed.</Banner>
+        <Banner>
+          The connection to Hermes is lost. <Offline />
+        </Banner>
       )}
       {info?.broken && (
         <Banner>{`${info.broken}\nHermes has not changed the file, and goes on once you correct it.`}</Banner>

@@ -15,6 +15,7 @@ import { useRoute } from "./route";
 import { Resizable, Workbench } from "./Workbench";
 
 const pages: Record<string, ComponentType> = {
+  artifacts: lazy(() => import("../artifacts/ArtifactsPage")),
   settings: lazy(() => import("../settings/SettingsPage")),
 };
 

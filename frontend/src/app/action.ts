@@ -2,7 +2,7 @@
 export interface Action {
   label: string;
   /** Its place in the menu bar and on the sheet of shortcuts. */
-  menu: "File" | "Edit" | "View" | "Help";
+  menu: string;
   /** Such as "Mod+Shift+E", where Mod is Cmd on macOS and Ctrl elsewhere. */
   keys?: string;
   run(): unknown;

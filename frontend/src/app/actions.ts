@@ -1,26 +1,52 @@
 import { useEffect } from "react";
-import { newChat } from "../conversation/current";
+import { host } from "../backend";
+import { exportChat } from "../chats/export";
+import { stepChat } from "../chats/list";
+import { currentId, newChat } from "../conversation/current";
 import { chooseFolder } from "../conversation/FolderDialog";
 import { filesActions } from "../files/actions";
 import { tourActions } from "../lib/tour/actions";
+import { editProject } from "../projects/editing";
 import { reviewActions } from "../review/actions";
 import { settingsActions } from "../settings/actions";
 import { terminalActions } from "../terminal/actions";
+import { openFind } from "../transcript/find";
 import { pressed } from "../ui/keys";
 import type { Action } from "./action";
 import { togglePane } from "./layout";
+import menus from "./menus.json";
+import { toggleOverlay } from "./overlay";
 import { navigate } from "./route";
+
+/** What each entry of menus.json does. That table also makes the native menus. */
+const runs: Record<string, () => unknown> = {
+  "New chat": () => newChat(),
+  "Open a folder": chooseFolder,
+  "New project": () => editProject(),
+  Settings: () => navigate("/settings"),
+  "Find in this chat": openFind,
+  "Export as Markdown": () => exportChat(currentId(), "md"),
+  "Export as JSON": () => exportChat(currentId(), "json"),
+  "Next chat": () => stepChat(1),
+  "Previous chat": () => stepChat(-1),
+  "Search and commands": () => toggleOverlay("palette"),
+  Artifacts: () => navigate("/artifacts"),
+  "Show or hide the chat list": () => togglePane("sessions"),
+  "Show or hide the preview": () => togglePane("preview"),
+  "Show or hide the files": () => togglePane("files"),
+  "Show or hide the review": () => togglePane("review"),
+  "Show or hide the terminal": () => togglePane("terminal"),
+  "Keyboard shortcuts": () => toggleOverlay("shortcuts"),
+};
 
 /** Every action, in the order of the menus. */
 export const actions: Action[] = [
-  { menu: "File", label: "New chat", keys: "Mod+N", run: () => newChat() },
-  { menu: "File", label: "Open a folder", keys: "Mod+O", run: chooseFolder },
-  { menu: "File", label: "Settings", keys: "Mod+,", run: () => navigate("/settings") },
-  { menu: "View", label: "Show or hide the chat list", keys: "Mod+B", run: () => togglePane("sessions") },
-  { menu: "View", label: "Show or hide the preview", keys: "Mod+J", run: () => togglePane("preview") },
-  { menu: "View", label: "Show or hide the files", keys: "Mod+E", run: () => togglePane("files") },
-  { menu: "View", label: "Show or hide the review", keys: "Mod+G", run: () => togglePane("review") },
-  { menu: "View", label: "Show or hide the terminal", keys: "Ctrl+`", run: () => togglePane("terminal") },
+  ...menus.flatMap(({ name, actions }) =>
+    actions.flatMap((entry) => {
+      const run = runs[entry.label];
+      return run ? [{ ...entry, menu: name, run }] : [];
+    }),
+  ),
   ...filesActions,
   ...reviewActions,
   ...terminalActions,
@@ -28,7 +54,9 @@ export const actions: Action[] = [
   ...tourActions,
 ];
 
-/** Runs actions on their keys, unless whatever has the focus has used the key itself. */
+export const actionNamed = (label: string) => actions.find((action) => action.label === label);
+
+/** Runs actions from the native menus, and on their keys, unless whatever has the focus has used the key itself. */
 export function useShortcuts() {
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
@@ -40,4 +68,6 @@ export function useShortcuts() {
     addEventListener("keydown", onKeyDown);
     return () => removeEventListener("keydown", onKeyDown);
   }, []);
+  useEffect(() => host.on?.("action", (label) => actionNamed(label)?.run()), []);
+  useEffect(() => host.on?.("folder", (dir) => host.remote || newChat(dir)), []);
 }

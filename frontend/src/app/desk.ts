@@ -1,6 +1,6 @@
 // What the agent may ask of the window, for as long as its chat is the one on screen.
 import { useEffect } from "react";
-import { type desk, stream } from "../backend";
+import { type desk, host, stream } from "../backend";
 import { useCurrent } from "../conversation/current";
 import { tourRequests } from "../lib/tour/requests";
 import { terminalRequests } from "../terminal/requests";
@@ -8,7 +8,15 @@ import { terminalRequests } from "../terminal/requests";
 /** Handlers by name. What one returns, or the error that it throws, goes to the tool that asked. */
 export type Requests = Record<string, (args: never) => unknown>;
 
-const requests: Requests = { ...terminalRequests, ...tourRequests };
+const requests: Requests = {
+  ...terminalRequests,
+  ...tourRequests,
+  windowBelow: () =>
+    host.shell?.WindowBelow() ?? {
+      platform: "browser",
+      error: "the user is in a browser, which cannot see other windows",
+    },
+};
 
 async function answer({ id, name, args }: desk.Request): Promise<desk.Reply> {
   try {

@@ -11,11 +11,11 @@ let loading: Promise<void> | undefined;
 
 /** Loads once. After that this window's own values are the latest. */
 export function loadPreferences() {
-  if (loading) save();
+  if (loading) void savePreferences();
   loading ??= Window.Preferences().then((stored) => {
     useAll.setState(Object.fromEntries(Object.entries(stored).map(([key, json]) => [key, JSON.parse(json)])));
     addEventListener("pagehide", () => unsaved.forEach(saveOne));
-    addEventListener("blur", save);
+    addEventListener("blur", savePreferences);
   });
   return loading.catch((error) => {
     loading = undefined;
@@ -29,9 +29,10 @@ async function saveOne(key: string) {
 }
 
 /** Calls run side by side in the engine, so each save waits for the one before it. */
-function save() {
+export function savePreferences() {
   timer = undefined;
   saving = saving.then(() => Promise.all([...unsaved].map(saveOne)));
+  return saving;
 }
 
 export const preference = <T>(key: string, fallback: T) => (useAll.getState()[key] ?? fallback) as T;
@@ -44,5 +45,5 @@ export function prefer(key: string, value: unknown) {
   if (useAll.getState()[key] === value) return;
   useAll.setState({ [key]: value });
   unsaved.add(key);
-  if (!timer) timer = setTimeout(save, 200);
+  if (!timer) timer = setTimeout(savePreferences, 200);
 }

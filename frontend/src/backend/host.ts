@@ -12,6 +12,14 @@ interface Host {
   setTitle(title: string): void;
   /** Shows the system's folder chooser, and gives "" if the user cancels. A browser has none. */
   pickFolder?(start: string): Promise<string>;
+  /** Offers a file to the user to save. */
+  save(file: bridge.File): Promise<unknown>;
+  /** What only the window can do: profiles, other machines and the rest of the screen. */
+  shell?: typeof Shell;
+  /** Reports a choice from the native menus, or the folder of a second launch. */
+  on?(event: "action" | "folder", listener: (value: string) => void): () => void;
+  /** The name of the machine that does the work, if that is not this one. */
+  remote?: string;
   /** Reports dropped files until the returned function is called. Only the window learns their paths. */
   onDrop(listener: (files: (File | string)[]) => void): () => void;
 }
@@ -22,6 +30,9 @@ const desktop: Host = {
   copy: wails.ClipboardSetText,
   setTitle: wails.WindowSetTitle,
   pickFolder: Shell.PickFolder,
+  save: Shell.SaveFile,
+  shell: Shell,
+  on: wails.EventsOn,
   onDrop(listener) {
     wails.OnFileDrop((_x, _y, paths) => listener(paths.filter(Boolean)), false);
     return wails.OnFileDropOff;
@@ -38,10 +49,15 @@ const browser: Host = {
     }
     const secret = sessionStorage.getItem("secret");
     if (!secret) throw new Error("Open the whole address that hermes dashboard printed, with its token.");
-    return { socket: `ws://${location.host}/socket`, secret };
+    return { socket: `${location.origin.replace("http", "ws")}/socket`, secret };
   },
   openLink: (url) => void window.open(url, "_blank", "noopener,noreferrer"),
   copy: (text) => navigator.clipboard.writeText(text),
+  async save({ name, data }) {
+    const href = URL.createObjectURL(toFile({ name, data }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  },
   setTitle(title) {
     document.title = title;
   },
@@ -51,6 +67,9 @@ const browser: Host = {
     return () => removeEventListener("drop", drop);
   },
 };
+
+export const toFile = ({ name, data }: bridge.File) =>
+  new File([Uint8Array.from(atob(data ?? ""), (char) => char.charCodeAt(0))], name);
 
 export const host = "go" in window ? desktop : browser;
 
@@ -64,14 +83,19 @@ export async function connect() {
   for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
 
   if (host === desktop && navigator.userAgent.includes("Linux")) addEventListener("keydown", undoKeys);
-  if (host === browser) {
-    // The generated client calls window.go.bridge.Service.Method, which Wails supplies in the window.
-    const byName = (get: (name: string) => unknown) => new Proxy({}, { get: (_, name: string) => get(name) });
-    const method =
-      (name: string) =>
-      (...args: unknown[]) =>
-        call(name, args);
-    Object.assign(window, { go: { bridge: byName((service) => byName((name) => method(`${service}.${name}`))) } });
-  }
-  open(await host.address());
+  const address = await host.address();
+  if (address.remote) Object.assign(host, { remote: address.remote, pickFolder: undefined });
+  if (host === browser || address.remote) callOverSocket();
+  open(address);
+}
+
+/** The generated client calls window.go.bridge.Service.Method, which Wails supplies for the window's own engine. */
+function callOverSocket() {
+  const byName = (get: (name: string) => unknown) => new Proxy({}, { get: (_, name: string) => get(name) });
+  const method =
+    (name: string) =>
+    (...args: unknown[]) =>
+      call(name, args);
+  const bridge = byName((service) => byName((name) => method(`${service}.${name}`)));
+  Object.assign(window, { go: { ...Reflect.get(window, "go"), bridge } });
 }

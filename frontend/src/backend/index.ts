@@ -1,5 +1,6 @@
 // All that the rest of the front end knows of the Go program.
 export * as Agent from "../../wailsjs/go/bridge/Agent";
+export * as Artifacts from "../../wailsjs/go/bridge/Artifacts";
 export * as Files from "../../wailsjs/go/bridge/Files";
 export * as Preview from "../../wailsjs/go/bridge/Preview";
 export * as Projects from "../../wailsjs/go/bridge/Projects";
@@ -10,5 +11,5 @@ export * as Terminal from "../../wailsjs/go/bridge/Terminal";
 export * as Tours from "../../wailsjs/go/bridge/Tours";
 export * as Window from "../../wailsjs/go/bridge/Window";
 export type * from "../../wailsjs/go/models";
-export { connect, host } from "./host";
+export { connect, host, toFile } from "./host";
 export { onChanged, sendInput, stream, useOnline, view, watch } from "./socket";

@@ -27,7 +27,15 @@ interface StreamEnd<Out> {
 export const useOnline = create<boolean | undefined>(() => undefined);
 
 const offline = "Hermes is not connected.";
-const calls = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+const calls = new Map<
+  number,
+  { request: bridge.Request; resolve(result: unknown): void; reject(error: Error): void }
+>();
+/** Names this page to the engine, which so knows the calls that it has already run for it. */
+const page = crypto.getRandomValues(new Uint32Array(4)).join("-");
+/** How long an unanswered call waits for a lost connection to come back. */
+const patience = 30_000;
+let givingUp: number | undefined;
 const watchers = new Map<string, Watcher & { seq: number }>();
 const listeners: Record<Topic, (() => void)[]> = { chats: [], settings: [] };
 const streams = new Map<number, { name: string } & StreamEnd<unknown>>();
@@ -41,18 +49,26 @@ export function open(address: bridge.Address, delay = 250) {
   socket.binaryType = "arraybuffer";
   socket.onopen = () => {
     delay = 250;
-    useOnline.setState(true);
+    clearTimeout(givingUp);
+    send({ hello: page });
+    for (const { request } of calls.values()) send({ ...request, again: true });
     for (const id of watchers.keys()) send({ watch: id });
     for (const [id, { name, args }] of streams) send({ stream: id, open: name, data: args() });
     if (viewer) view(viewer.chat, viewer);
+    useOnline.setState(true);
   };
   socket.onmessage = ({ data }) => (typeof data === "string" ? receive(JSON.parse(data)) : viewer?.picture(data));
   socket.onclose = () => {
+    if (useOnline.getState()) givingUp = setTimeout(giveUp, patience);
     useOnline.setState(false);
-    for (const { reject } of calls.values()) reject(new Error(offline));
-    calls.clear();
-    setTimeout(() => open(address, Math.min(delay * 2, 10_000)), delay);
+    setTimeout(() => open(address, Math.min(delay * 2, 5000)), delay);
   };
+}
+
+function giveUp() {
+  for (const { reject } of calls.values())
+    reject(new Error("The connection was lost before Hermes answered, so check whether that was done."));
+  calls.clear();
 }
 
 function send(request: bridge.Request): boolean {
@@ -76,6 +92,7 @@ function receive(frame: bridge.Frame) {
   } else if (frame.id) {
     const call = calls.get(frame.id);
     calls.delete(frame.id);
+    send({ got: [frame.id] });
     if (frame.error) call?.reject(new Error(frame.error));
     else call?.resolve(frame.result);
   }
@@ -97,10 +114,11 @@ function deliver(id: string, { events = [], error }: bridge.Frame) {
   watcher.events(events);
 }
 
-/** Calls a service's method, named as Service.Method. */
+/** Calls a service's method, named as Service.Method. It runs once, even if the connection is lost and found meanwhile. */
 export function call(name: string, args: unknown[]): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    if (send({ id: ++lastCall, call: name, args })) calls.set(lastCall, { resolve, reject });
+    const request = { id: ++lastCall, call: name, args };
+    if (send(request)) calls.set(request.id, { request, resolve, reject });
     else reject(new Error(offline));
   });
 }

@@ -1,7 +1,8 @@
 import clsx from "clsx";
-import { CircleAlert, Ellipsis, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
+import { Boxes, CircleAlert, Download, Ellipsis, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
-import { type chat, Sessions } from "../backend";
+import { useRoute } from "../app/route";
+import { type chat, Projects, Sessions } from "../backend";
 import { focusComposer } from "../composer/focus";
 import { leaveChat, openChat, useCurrent } from "../conversation/current";
 import { attempt } from "../conversation/note";
@@ -9,14 +10,18 @@ import { Button, IconButton } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Input } from "../ui/Field";
 import { when } from "../ui/format";
-import { Menu, MenuItem } from "../ui/Menu";
+import { Menu, MenuItem, Submenu } from "../ui/Menu";
 import { Problem, Spinner } from "../ui/Status";
 import { useAction } from "../ui/useAction";
+import { exportChat } from "./export";
+import { projectOf } from "./groups";
+import { useChats } from "./list";
 
 export function ChatItem({ entry }: { entry: chat.Entry }) {
   const { id, title, pinned } = entry.chat;
   const name = title || entry.preview || "Untitled";
-  const current = useCurrent((s) => s.id === id);
+  const onChat = useRoute((path) => path === "/");
+  const current = useCurrent((s) => s.id === id) && onChat;
   const [mode, setMode] = useState<"renaming" | "deleting">();
   const [menuOpen, setMenuOpen] = useState(false);
 
@@ -56,12 +61,37 @@ export function ChatItem({ entry }: { entry: chat.Entry }) {
         <MenuItem onSelect={() => attempt(Sessions.Pin(id, !pinned))}>
           {pinned ? <PinOff /> : <Pin />} {pinned ? "Unpin" : "Pin"}
         </MenuItem>
+        <MenuItem onSelect={() => exportChat(id, "md")}>
+          <Download /> Export
+        </MenuItem>
+        <MoveTo chat={entry.chat} />
         <MenuItem onSelect={() => setMode("deleting")}>
           <Trash2 /> Delete
         </MenuItem>
       </Menu>
       {mode === "deleting" && <ConfirmDelete id={id} name={name} onClose={() => setMode(undefined)} />}
     </li>
+  );
+}
+
+function MoveTo({ chat }: { chat: chat.Conversation }) {
+  const projects = useChats((s) => s.projects);
+  const others = projects.filter((project) => project !== projectOf(chat, projects));
+  if (others.length === 0) return null;
+  return (
+    <Submenu
+      label={
+        <>
+          <Boxes /> Move to
+        </>
+      }
+    >
+      {others.map(({ id, name }) => (
+        <MenuItem key={id} onSelect={() => attempt(Projects.Move(chat.id, id))}>
+          {name}
+        </MenuItem>
+      ))}
+    </Submenu>
   );
 }
 

@@ -1,17 +1,20 @@
-import { FolderOpen, Plus, SquarePen } from "lucide-react";
+import clsx from "clsx";
+import { Boxes, FolderOpen, Images, type LucideIcon, Plus, Search, Settings, Settings2, SquarePen } from "lucide-react";
+import { actionNamed } from "../app/actions";
+import { useRoute } from "../app/route";
 import { useHome } from "../app/settings";
 import { newChat } from "../conversation/current";
-import { chooseFolder } from "../conversation/FolderDialog";
+import { editProject, newChatIn } from "../projects/editing";
 import { Button, IconButton } from "../ui/Button";
 import { withTilde } from "../ui/format";
 import { shortcut } from "../ui/keys";
 import { Problem } from "../ui/Status";
 import { ChatItem } from "./ChatItem";
-import { groupChats } from "./groups";
+import { type Group, groupChats } from "./groups";
 import { loadMore, useChats } from "./list";
 
 export function Sidebar() {
-  const { entries, limit, error } = useChats();
+  const { entries, projects, limit, error } = useChats();
   const home = useHome();
   return (
     <nav
@@ -22,27 +25,18 @@ export function Sidebar() {
       className="flex h-full flex-col bg-sidebar"
     >
       <div className="p-2">
-        <Action icon={SquarePen} label="New chat" letter="N" action={() => newChat()} />
-        <Action icon={FolderOpen} label="Open a folder" letter="O" action={chooseFolder} />
+        <Entry icon={SquarePen} action="New chat" anchor="new-chat" />
+        <Entry icon={Search} action="Search and commands" label="Search" anchor="search" />
+        <Entry icon={FolderOpen} action="Open a folder" anchor="open-folder" />
+        <Entry icon={Boxes} action="New project" anchor="new-project" />
+        <Entry icon={Images} action="Artifacts" anchor="artifacts" />
       </div>
       <div className="flex-1 overflow-y-auto px-2 pb-2">
-        {groupChats(entries ?? [], home).map(({ name, dir, entries }) => (
-          <div key={dir} className="group/folder mb-2">
-            <div className="flex h-7 items-center pl-2">
-              <h2 title={withTilde(dir, home)} className="flex-1 truncate text-[11px] font-semibold text-dim">
-                {name}
-              </h2>
-              {dir && (
-                <IconButton
-                  icon={Plus}
-                  label={`New chat in ${withTilde(dir, home)}`}
-                  className="opacity-0 group-hover/folder:opacity-100 focus-visible:opacity-100"
-                  onClick={() => newChat(dir)}
-                />
-              )}
-            </div>
+        {groupChats(entries ?? [], projects, home).map((group) => (
+          <div key={group.key} className="group/folder mb-2">
+            <Heading group={group} home={home} />
             <ul>
-              {entries.map((entry) => (
+              {group.entries.map((entry) => (
                 <ChatItem key={entry.chat.id} entry={entry} />
               ))}
             </ul>
@@ -56,30 +50,71 @@ export function Sidebar() {
         )}
         <Problem>{error}</Problem>
       </div>
+      <div className="p-2">
+        <Entry icon={Settings} action="Settings" anchor="settings" />
+      </div>
     </nav>
   );
 }
 
-function Action({
-  icon: Icon,
-  label,
-  letter,
-  action,
-}: {
-  icon: typeof Plus;
-  label: string;
-  letter: string;
-  action(): void;
-}) {
+const onHover = "opacity-0 group-hover/folder:opacity-100 focus-visible:opacity-100";
+
+function Heading({ group: { name, project, dir }, home }: { group: Group; home: string }) {
+  const folders = (project?.folders ?? (dir ? [dir] : [])).map((folder) => withTilde(folder, home));
+  return (
+    <div className="flex h-7 items-center gap-1.5 pl-2 text-dim">
+      {project && <Boxes className="size-3" />}
+      <h2 title={folders.join("\n")} className="flex-1 truncate text-[11px] font-semibold">
+        {name}
+      </h2>
+      {(project || dir) && (
+        <span className="flex">
+          {dir !== home && (
+            <IconButton
+              icon={project ? Settings2 : Boxes}
+              label={project ? `Edit the project ${name}` : `Make ${name} a project`}
+              className={onHover}
+              onClick={() => editProject(project ?? { name, folders: dir ? [dir] : [] })}
+            />
+          )}
+          <IconButton
+            icon={Plus}
+            label={`New chat in ${project ? name : folders[0]}`}
+            className={onHover}
+            onClick={() => (project ? newChatIn(project) : newChat(dir))}
+          />
+        </span>
+      )}
+    </div>
+  );
+}
+
+interface EntryProps {
+  icon: LucideIcon;
+  action: string;
+  label?: string;
+  /** Its name for tours, which is also that of its page if it has one. */
+  anchor: string;
+}
+
+function Entry({ icon: Icon, action, label = action, anchor }: EntryProps) {
+  const { keys, run } = actionNamed(action) ?? {};
+  const current = useRoute((path) => path.split("/")[1] === anchor);
   return (
     <button
       type="button"
-      className="flex h-7.5 w-full items-center gap-2 rounded-lg px-2 hover:bg-selected"
-      onClick={action}
+      data-tour={anchor}
+      data-autofocus
+      aria-current={current && "page"}
+      className={clsx(
+        "flex h-7.5 w-full items-center gap-2 rounded-lg px-2 hover:bg-selected",
+        current && "bg-selected",
+      )}
+      onClick={() => run?.()}
     >
       <Icon className="text-dim" />
       <span className="flex-1 truncate text-left">{label}</span>
-      <kbd className="font-sans text-[11px] text-dim">{shortcut(`Mod+${letter}`)}</kbd>
+      {keys && <kbd className="font-sans text-[11px] text-dim">{shortcut(keys)}</kbd>}
     </button>
   );
 }

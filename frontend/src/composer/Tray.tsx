@@ -1,12 +1,12 @@
 import clsx from "clsx";
-import { ChevronRight, CornerDownRight, ListTodo, SendHorizontal, X } from "lucide-react";
-import { useState } from "react";
-import { Agent } from "../backend";
-import { currentId, useChat } from "../conversation/current";
-import { attempt, clearNote, useNote } from "../conversation/note";
+import { ChevronRight, ListTodo, X } from "lucide-react";
+import { useMemo, useState } from "react";
+import { useChat } from "../conversation/current";
+import { clearNote, useNote } from "../conversation/note";
 import { Todos } from "../tools/Todos";
 import { IconButton } from "../ui/Button";
 import { Problem } from "../ui/Status";
+import { Queue } from "./Queue";
 
 /** What sits above the composer: the to-dos, the queue and the latest note. */
 export function Tray() {
@@ -20,7 +20,12 @@ export function Tray() {
 }
 
 function Progress() {
-  const items = useChat((s) => s.messages.findLast((m) => m.details?.todos)?.details?.todos?.items) ?? [];
+  const messages = useChat((s) => s.messages);
+  const before = useChat((s) => s.before);
+  const items = useMemo(
+    () => (messages.findLast((m) => m.details?.todos)?.details ?? before)?.todos?.items ?? [],
+    [messages, before],
+  );
   const [open, setOpen] = useState(false);
   const next = items.find((t) => t.status === "in_progress") ?? items.find((t) => t.status === "pending");
   if (!next) return null;
@@ -41,24 +46,6 @@ function Progress() {
       </button>
       {open && <Todos items={items} />}
     </section>
-  );
-}
-
-function Queue() {
-  const queue = useChat((s) => s.activity.queue);
-  if (!queue?.length) return null;
-  return (
-    <ul aria-label="Queued messages">
-      {queue.map(({ id, text, steer }) => (
-        <li key={id} className="flex h-8 items-center gap-1 pr-1 pl-3">
-          <CornerDownRight className="mr-1 text-dim" />
-          <span className="flex-1 truncate">{text.slice(0, 300) || "An image"}</span>
-          <span className="text-xs text-dim">{steer ? "after this step" : "after this turn"}</span>
-          <IconButton icon={SendHorizontal} label="Send now" onClick={() => attempt(Agent.Promote(currentId(), id))} />
-          <IconButton icon={X} label="Remove from the queue" onClick={() => attempt(Agent.Unqueue(currentId(), id))} />
-        </li>
-      ))}
-    </ul>
   );
 }
 

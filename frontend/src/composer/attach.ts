@@ -1,4 +1,4 @@
-import { Agent } from "../backend";
+import { Agent, host, toFile } from "../backend";
 import { attempt } from "../conversation/note";
 import { baseName, sentence } from "../ui/format";
 import { type Attachment, attachment, draftOf, editDraft } from "./drafts";
@@ -43,12 +43,16 @@ async function clipboardImages(): Promise<File[]> {
 
 async function load(name: string, file: File | string): Promise<Attachment> {
   const isImage = imageName.test(name);
+  if (typeof file === "string" && host.remote && host.shell)
+    return load(name, toFile(await host.shell.ReadDropped(file)));
   if (typeof file === "string")
     return attachment(name, isImage ? { image: await Agent.ReadImage(file) } : { path: file });
   if (isImage && file.size > maxImage) throw new Error("the image is over the limit of 5 MiB");
   return attachment(
     name,
-    isImage ? { image: { mediaType: file.type, data: await base64(file) } } : { path: await copyOver(file) },
+    isImage
+      ? { image: { mediaType: file.type || "image/png", data: await base64(file) } }
+      : { path: await copyOver(file) },
   );
 }
 

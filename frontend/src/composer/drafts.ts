@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { prefer, preference } from "../app/preferences";
 import type { chat } from "../backend";
 
 /** A file that goes with a message: a picture that the model sees, or a path that it can read. */
@@ -14,10 +15,18 @@ export const emptyDraft: Draft = { text: "", attachments: [] };
 /** What has been typed and not yet sent, by chat. Only the composer listens, so typing redraws nothing else. */
 export const useDrafts = create<Record<string, Draft>>(() => ({}));
 
-export const draftOf = (id: string) => useDrafts.getState()[id] ?? emptyDraft;
+export const draftOf = (id: string) => useDrafts.getState()[id] ?? preference(`draft ${id}`, emptyDraft);
 
-export const editDraft = (id: string, change: Partial<Draft>) =>
-  useDrafts.setState({ [id]: { ...draftOf(id), ...change } });
+/** Changes a draft, and remembers it for the next launch: all but its pictures, which are large. */
+export function editDraft(id: string, change: Partial<Draft>) {
+  const draft = { ...draftOf(id), ...change };
+  useDrafts.setState({ [id]: draft });
+  const attachments = draft.attachments.filter((a) => "path" in a);
+  prefer(`draft ${id}`, draft.text || attachments.length > 0 ? { text: draft.text, attachments } : undefined);
+}
+
+/** Takes up the draft that an earlier launch left in a chat. */
+export const loadDraft = (id: string) => useDrafts.setState({ [id]: draftOf(id) });
 
 /** Puts a draft back, ahead of anything that was typed since. */
 export function restoreDraft(id: string, { text, attachments }: Draft) {
@@ -29,17 +38,11 @@ export function restoreDraft(id: string, { text, attachments }: Draft) {
 }
 
 export function moveDraft(from: string, to: string) {
-  useDrafts.setState({ [to]: draftOf(from), [from]: emptyDraft });
+  editDraft(to, draftOf(from));
+  editDraft(from, emptyDraft);
 }
 
-/** Carries the drafts' text across a reload. */
-export function keepDrafts() {
-  useDrafts.setState(JSON.parse(sessionStorage.getItem("drafts") ?? "{}"));
-  const textOnly = (key: string, value: unknown) => (key === "attachments" ? [] : value);
-  addEventListener("pagehide", () => sessionStorage.setItem("drafts", JSON.stringify(useDrafts.getState(), textOnly)));
-}
-
-let lastKey = 0;
+let lastKey = Date.now(); // past those of remembered attachments
 
 export const attachment = (name: string, content: { image: chat.Image } | { path: string }): Attachment => ({
   key: String(++lastKey),

@@ -16,8 +16,11 @@ export function ChatView({ footer }: { footer: ReactNode }) {
   const id = useCurrent((s) => s.id);
   const error = useCurrent((s) => s.error);
   const loaded = useCurrent((s) => s.state !== undefined);
-  const empty = useChat((s) => s.messages.length === 0);
-  const title = useChat((s) => s.chat.title || s.messages[0]?.text.slice(0, 80).split("\n")[0] || "New chat");
+  const empty = useChat((s) => s.messages.length === 0 && !s.before);
+  const listed = useChats((s) => s.entries?.find((entry) => entry.chat.id === id)?.preview);
+  const title = useChat(
+    (s) => s.chat.title || (s.before ? listed : s.messages[0]?.text)?.slice(0, 80).split("\n")[0] || "New chat",
+  );
   const needed = useChats((s) => s.entries?.some((entry) => entry.status === "waiting"));
   const dir = withTilde(
     useChat((s) => s.chat.dir ?? ""),

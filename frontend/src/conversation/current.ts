@@ -1,9 +1,10 @@
 // The chat that is on screen. The others run on in the engine, and are not watched.
 
 import { create } from "zustand";
+import { prefer, preference } from "../app/preferences";
 import { navigate } from "../app/route";
 import { type chat, Sessions, watch } from "../backend";
-import { moveDraft } from "../composer/drafts";
+import { loadDraft, moveDraft } from "../composer/drafts";
 import { focusComposer } from "../composer/focus";
 import { sentence } from "../ui/format";
 import { apply } from "./apply";
@@ -29,24 +30,43 @@ export const currentId = () => useCurrent.getState().id;
 let unwatch = () => {};
 
 /** The latest chat in which nothing has been sent. It is not listed, so the next new chat takes over its draft. */
-let unsent = "";
+const unsent = () => preference("unsent", "");
 
 export function openChat(id: string, onFailure?: () => void) {
   navigate("/");
   if (id === currentId() && !useCurrent.getState().error) return focusComposer();
   unwatch();
   clearNote();
+  loadDraft(id);
   sessionStorage.setItem("chat", id);
   useCurrent.setState({ id, state: undefined, error: undefined });
   unwatch = watch(id, {
     events(events) {
       const state = events.reduce(apply, useCurrent.getState().state ?? blank);
-      if (state.messages.length === 0 && !state.chat.title) unsent = id;
-      else if (unsent === id) unsent = "";
+      if (state.messages.length === 0 && !state.before && !state.chat.title) prefer("unsent", id);
+      else if (unsent() === id) prefer("unsent", undefined);
       useCurrent.setState({ state });
+      if (events.some((event) => event.dropFrom) && state.messages.length < page / 2) void loadEarlier();
     },
     failed: onFailure ?? ((reason) => useCurrent.setState({ state: undefined, error: sentence(reason) })),
   });
+}
+
+const page = 100;
+
+/** Adds messages from before the first that is loaded, if there are any. */
+export async function loadEarlier(count = page) {
+  const { id, state } = useCurrent.getState();
+  if (!state?.before) return;
+  const first = state.messages[0]?.id ?? 0;
+  await attempt(
+    Sessions.Earlier(id, first, count).then(({ messages, before }) => {
+      const now = useCurrent.getState();
+      // Another load, a rewind or a change of chat may have come first.
+      if (now.id !== id || !now.state?.before || (now.state.messages[0]?.id ?? 0) !== first) return;
+      useCurrent.setState({ state: { ...now.state, before, messages: [...messages, ...now.state.messages] } });
+    }),
+  );
 }
 
 export function closeChat() {
@@ -57,8 +77,13 @@ export function closeChat() {
 
 /** Starts a chat in a folder: by default the open chat's, or else the one that Hermes was started in. */
 export async function startChat(dir = useCurrent.getState().state?.chat.dir ?? "") {
-  const id = await Sessions.New(dir);
-  if (unsent) moveDraft(unsent, id);
+  openNew(await Sessions.New(dir));
+}
+
+/** Opens a chat that has just been made. */
+export function openNew(id: string) {
+  if (unsent()) moveDraft(unsent(), id);
+  prefer("unsent", id);
   openChat(id);
 }
 
@@ -75,7 +100,7 @@ export function openFirstChat() {
   const before = sessionStorage.getItem("chat");
   if (!before) return void newChat();
   openChat(before, () => {
-    unsent = before;
+    prefer("unsent", before);
     void newChat();
   });
 }

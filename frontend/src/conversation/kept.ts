@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { useCurrent } from "./current";
+import { currentId, useCurrent } from "./current";
 
 const useAll = create<Record<string, unknown>>(() => ({}));
 
@@ -9,6 +9,9 @@ export function useKept<T>(name: string, initial: T): [T, (value: T) => void] {
   const kept = useAll((s) => s[key]) as T | undefined;
   return [kept ?? initial, (value) => useAll.setState({ [key]: value })];
 }
+
+/** Sets what useKept gives for a name. */
+export const keep = (name: string, value: unknown) => useAll.setState({ [`${currentId()} ${name}`]: value });
 
 /** Whether something is unfolded, and a function that flips it. */
 export function useFold(name: string, initially = false): [boolean, () => void] {

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Moon, Shield, ShieldOff, Sun, SunMoon, UserRound } from "lucide-react";
+import { Moon, Shield, ShieldOff, Sun, SunMoon } from "lucide-react";
 import { useSettings } from "../app/settings";
 import { setTheme, useTheme } from "../app/theme";
 import { runCommand } from "../composer/submit";
@@ -7,16 +7,14 @@ import { useChat } from "../conversation/current";
 import { Button, IconButton } from "../ui/Button";
 import { dollars, tokens } from "../ui/format";
 import { Menu, MenuChoices, MenuSeparator, MenuToggle } from "../ui/Menu";
+import { Machine } from "./Machine";
+import { Profile } from "./Profile";
 
 export function StatusBar() {
-  const profile = useSettings((s) => s.info?.profile);
   return (
     <footer className="flex h-7 shrink-0 items-center gap-1 border-t bg-sidebar px-2 text-[11px] text-dim">
-      {profile && profile !== "default" && (
-        <span title="Profile" className="flex items-center gap-1.5 px-1.5">
-          <UserRound className="size-3" /> {profile}
-        </span>
-      )}
+      <Machine />
+      <Profile />
       <Approvals />
       <span className="flex-1" />
       <Usage />
@@ -39,7 +37,7 @@ function Approvals() {
   return (
     <Menu
       trigger={
-        <Button look="quiet">
+        <Button look="quiet" data-tour="approvals">
           <Icon className={clsx("size-3", unguarded && "text-accent")} />
           {yolo ? "YOLO in this chat" : modes.find(({ value }) => value === mode)?.label}
         </Button>

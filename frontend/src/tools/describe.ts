@@ -13,6 +13,7 @@ import {
 import type { chat } from "../backend";
 import { count, relativeTo } from "../ui/format";
 import { browserPhrases } from "./browsing";
+import { desktopPhrases } from "./desktop";
 
 /** A tool call, and its result once it has one. */
 export interface Step {
@@ -77,6 +78,7 @@ const phrases: Record<string, (args: Args, path: (value: unknown) => string) => 
       : ["Reading the to-dos", "Read the to-dos", "read the to-dos"],
   }),
   ...browserPhrases,
+  ...desktopPhrases,
   clarify: () => ({ icon: MessageCircleQuestion, verbs: ["Asking you", "Asked you", "ask you"] }),
 };
 

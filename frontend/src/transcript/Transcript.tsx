@@ -1,13 +1,15 @@
 import clsx from "clsx";
 import { ArrowDown } from "lucide-react";
-import { useEffect, useMemo, useState } from "react";
-import { Virtuoso } from "react-virtuoso";
+import { lazy, Suspense, useEffect, useMemo, useRef, useState } from "react";
+import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
 import { useSettings } from "../app/settings";
-import { useChat } from "../conversation/current";
+import { loadEarlier, useChat } from "../conversation/current";
 import { ToolRow } from "../tools/ToolRow";
 import { Button } from "../ui/Button";
+import { useFinding } from "./find";
 import { LiveEnd } from "./LiveEnd";
 import { Prompt } from "./Prompt";
+import { Reaction } from "./Reaction";
 import { Notice, Reply } from "./Reply";
 import { type Row, toRows } from "./rows";
 import { useFollow } from "./useFollow";
@@ -15,16 +17,34 @@ import { useFollow } from "./useFollow";
 // The footer is never windowed away, so a half-typed answer to a question survives scrolling.
 const components = { Header: () => <div className="h-2" />, Footer: LiveEnd };
 
+const FindBar = lazy(() => import("./FindBar"));
+
+const mostRows = 10_000_000;
+
 export function Transcript() {
   const messages = useChat((s) => s.messages);
   const waiting = useChat((s) => s.activity.status === "waiting");
   const showReasoning = useSettings((s) => s.info?.showReasoning ?? true);
   const rows = useMemo(() => toRows(messages, showReasoning), [messages, showReasoning]);
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
-  const { away, settle, follow } = useFollow(scroller);
+  const { away, settle, follow, leave } = useFollow(scroller);
+  const list = useRef<VirtuosoHandle>(null);
+  const finding = useFinding() > 0;
 
-  const lastPrompt = messages.findLast((m) => m.role === "user" && !m.kind);
-  useEffect(() => lastPrompt && follow(), [lastPrompt, follow]);
+  const lastPrompt = messages.findLast((m) => m.role === "user" && !m.kind)?.id ?? 0;
+  // One that was only loaded late is no reason to move.
+  const [known] = useState({ first: messages[0]?.id ?? 0 });
+  useEffect(() => void (lastPrompt >= known.first && follow()), [lastPrompt, known, follow]);
+
+  // The list keeps its place when rows come at the top if it is told how many did.
+  const added = useMemo(() => rows.filter(({ id }) => id < known.first).length, [rows, known]);
+  const [atTop, setAtTop] = useState(false);
+  const partial = useChat((s) => s.before !== undefined);
+  const unfilled = !!scroller && scroller.scrollHeight <= scroller.clientHeight;
+  useEffect(
+    () => void (partial && atTop && (away || unfilled) && added >= 0 && loadEarlier()),
+    [partial, atTop, away, unfilled, added],
+  );
 
   return (
     <>
@@ -32,7 +52,11 @@ export function Transcript() {
         role="region"
         aria-label="Transcript"
         className="flex-1"
+        ref={list}
         data={rows}
+        firstItemIndex={mostRows - added}
+        atTopThreshold={800}
+        atTopStateChange={setAtTop}
         components={components}
         computeItemKey={(_, row) => row.key}
         itemContent={(_, row) => <RowView row={row} />}
@@ -42,6 +66,18 @@ export function Transcript() {
         scrollerRef={setScroller as (element: HTMLElement | Window | null) => void}
         totalListHeightChanged={settle}
       />
+      {finding && scroller && (
+        <Suspense>
+          <FindBar
+            rows={rows}
+            scroller={scroller}
+            goTo={(index) => {
+              leave();
+              list.current?.scrollToIndex({ index, align: "center" });
+            }}
+          />
+        </Suspense>
+      )}
       {away && (
         <Button
           look={waiting ? "primary" : "plain"}
@@ -58,7 +94,7 @@ export function Transcript() {
 function RowView({ row }: { row: Row }) {
   if ("steps" in row) {
     return (
-      <div className={clsx("column", row.first && "pt-3")}>
+      <div data-row={row.key} className={clsx("column", row.first && "pt-3")}>
         <div
           className={clsx(
             "overflow-hidden border-x border-t bg-card",
@@ -74,8 +110,9 @@ function RowView({ row }: { row: Row }) {
   const { role, kind } = row.message;
   const View = role === "assistant" ? Reply : kind === "notice" || kind === "summary" ? Notice : Prompt;
   return (
-    <div className="column pt-3">
+    <div data-row={row.key} className="column pt-3">
       <View message={row.message} />
+      {View === Prompt && <Reaction to={row.id} />}
     </div>
   );
 }

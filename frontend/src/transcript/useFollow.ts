@@ -21,14 +21,15 @@ export function useFollow(scroller: HTMLElement | null) {
     settle();
   }, [settle]);
 
+  // The list moves its own scroll position as it measures rows, so only the user's input may end the following.
+  const leave = useCallback(() => {
+    following.current = false;
+  }, []);
+
   useEffect(() => {
     if (!scroller) return;
     const done = new AbortController();
     const options = { signal: done.signal, passive: true };
-    // The list moves its own scroll position as it measures rows, so only the user's input may end the following.
-    const leave = () => {
-      following.current = false;
-    };
     let held = false;
     let top = scroller.scrollTop;
     scroller.addEventListener("wheel", (event) => event.deltaY < 0 && scroller.scrollTop > 0 && leave(), options);
@@ -70,7 +71,7 @@ export function useFollow(scroller: HTMLElement | null) {
       done.abort();
       resizes.disconnect();
     };
-  }, [scroller, settle]);
+  }, [scroller, settle, leave]);
 
-  return { away, settle, follow };
+  return { away, settle, follow, leave };
 }

@@ -1,4 +1,4 @@
-import { Check } from "lucide-react";
+import { Check, ChevronRight } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import type { ReactElement, ReactNode } from "react";
 import { instead } from "./keys";
@@ -31,6 +31,21 @@ export function Menu({ trigger, afterClose, children, ...root }: Props) {
 export const MenuItem = (props: DropdownMenu.DropdownMenuItemProps) => (
   <DropdownMenu.Item className="option" {...props} />
 );
+
+export function Submenu({ label, children }: { label: ReactNode; children: ReactNode }) {
+  return (
+    <DropdownMenu.Sub>
+      <DropdownMenu.SubTrigger className="option">
+        {label} <ChevronRight className="ml-auto text-dim" />
+      </DropdownMenu.SubTrigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.SubContent collisionPadding={8} className="sheet max-h-80 min-w-40 overflow-y-auto p-1">
+          {children}
+        </DropdownMenu.SubContent>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Sub>
+  );
+}
 
 export const MenuSeparator = () => <DropdownMenu.Separator className="my-1 border-t" />;
 

@@ -1,0 +1,8 @@
+package remote
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+func hideConsole(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{HideWindow: true} }

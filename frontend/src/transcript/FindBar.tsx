@@ -1,0 +1,112 @@
+import { ChevronDown, ChevronUp, X } from "lucide-react";
+import { useDeferredValue, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
+import { focusComposer } from "../composer/focus";
+import { loadEarlier, useChat } from "../conversation/current";
+import { keep } from "../conversation/kept";
+import { IconButton } from "../ui/Button";
+import { Input } from "../ui/Field";
+import { findMatches, patternFor, rangesIn, useFinding } from "./find";
+import type { Row } from "./rows";
+
+interface Props {
+  rows: Row[];
+  scroller: HTMLElement;
+  /** Scrolls to a row, which may not be drawn yet. */
+  goTo(row: number): void;
+}
+
+function close() {
+  useFinding.setState(0);
+  focusComposer();
+}
+
+/** Finds text in the whole chat. The browser's own search sees only the rows that are drawn. */
+export default function FindBar({ rows, scroller, goTo }: Props) {
+  const field = useRef<HTMLInputElement>(null);
+  const asked = useFinding();
+  const partial = useChat((s) => s.before !== undefined);
+  const [typed, setTyped] = useState("");
+  const text = useDeferredValue(typed);
+  const matches = useMemo(() => (partial ? [] : findMatches(rows, text)), [rows, text, partial]);
+  // It starts at the latest match, where the reader is.
+  const [chosen, setChosen] = useState<number>();
+  const index = Math.min(chosen ?? matches.length, matches.length - 1);
+  const match = matches[index];
+  const row = match && rows[match.row];
+  const step = (by: number) => match && setChosen((index + by + matches.length) % matches.length);
+
+  useEffect(() => void (partial && loadEarlier(1e9)), [partial]);
+  useEffect(() => void (asked && field.current?.select()), [asked]);
+  useEffect(() => void (match && chosen === undefined && setChosen(index)), [match, chosen, index]);
+
+  const reveal = useEffectEvent(() => {
+    if (!match || !row) return;
+    keep(`prompt ${row.id}`, true);
+    goTo(match.row);
+  });
+  const [key, nth] = [row?.key, match?.nth ?? 0];
+  useEffect(() => {
+    if (!key) return;
+    reveal();
+    return highlight(scroller, patternFor(text), key, nth);
+  }, [scroller, text, key, nth]);
+
+  return (
+    <search className="sheet absolute top-2 right-4 flex max-w-[calc(100%-2rem)] items-center gap-1 p-1">
+      <Input
+        ref={field}
+        autoFocus
+        aria-label="Find in this chat"
+        placeholder="Find in this chat"
+        className="w-44! border-0"
+        value={typed}
+        onChange={(event) => {
+          setTyped(event.target.value);
+          setChosen(undefined);
+        }}
+        onKeyDown={(event) => event.key === "Enter" && event.shiftKey && step(1)}
+        onEnter={() => step(-1)}
+        onEscape={close}
+      />
+      <output className="min-w-12 text-right text-xs whitespace-nowrap text-dim">
+        {partial ? "Loading" : match ? `${index + 1} of ${matches.length}` : text.trim() && "No match"}
+      </output>
+      <IconButton icon={ChevronUp} label="Earlier match" disabled={!match} onClick={() => step(-1)} />
+      <IconButton icon={ChevronDown} label="Later match" disabled={!match} onClick={() => step(1)} />
+      <IconButton icon={X} label="Close the search" onClick={close} />
+    </search>
+  );
+}
+
+/** Marks the matches in the rows that are drawn, as they come and go, until the returned function is called. */
+function highlight(scroller: HTMLElement, pattern: RegExp, key: string, nth: number) {
+  let seen = false;
+  function paint() {
+    const all: Range[] = [];
+    let current: Range | undefined;
+    for (const element of scroller.querySelectorAll<HTMLElement>("[data-row]")) {
+      const ranges = rangesIn(element, pattern);
+      all.push(...ranges);
+      if (element.dataset.row === key) current = ranges[nth] ?? ranges.at(-1);
+    }
+    CSS.highlights?.set("found", new Highlight(...all));
+    CSS.highlights?.set("current", new Highlight(...(current ? [current] : [])));
+    if (!current || seen) return;
+    // A row can be taller than the view. The list must first finish its own move.
+    seen = true;
+    timer = setTimeout(() => {
+      const [at, view] = [current.getBoundingClientRect(), scroller.getBoundingClientRect()];
+      if (at.height && (at.top < view.top + 56 || at.bottom > view.bottom))
+        scroller.scrollTop += at.top - view.top - view.height / 2;
+    }, 200);
+  }
+  let timer: number | undefined;
+  const changes = new MutationObserver(paint);
+  changes.observe(scroller, { childList: true, subtree: true });
+  paint();
+  return () => {
+    clearTimeout(timer);
+    changes.disconnect();
+    CSS.highlights?.clear();
+  };
+}

@@ -1,0 +1,69 @@
+//go:build desktop && !bindings
+
+package main
+
+import (
+	"encoding/json"
+	"runtime"
+	"strings"
+
+	"github.com/wailsapp/wails/v2/pkg/menu"
+	"github.com/wailsapp/wails/v2/pkg/menu/keys"
+	window "github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"hermes/frontend"
+)
+
+// action is an entry of the front end's table of actions.
+type action struct {
+	Label, Keys string
+	// Gap puts a line above it.
+	Gap bool
+}
+
+// menuBar makes the native menus from the front end's table, and sends it the label of what is chosen.
+func menuBar(shell *Shell) (*menu.Menu, error) {
+	var menus []struct {
+		Name    string
+		Actions []action
+	}
+	if err := json.Unmarshal(frontend.Menus(), &menus); err != nil {
+		return nil, err
+	}
+	bar, mac := menu.NewMenu(), runtime.GOOS == "darwin"
+	if mac {
+		bar.Append(menu.AppMenu())
+	}
+	for i, m := range menus {
+		if mac && i == len(menus)-1 {
+			bar.Append(menu.WindowMenu())
+		}
+		items := bar.AddSubmenu(m.Name)
+		for _, a := range m.Actions {
+			if a.Gap {
+				items.AddSeparator()
+			}
+			label, accelerator := a.inMenu()
+			items.AddText(label, accelerator, func(*menu.CallbackData) { window.EventsEmit(shell.ctx, "action", a.Label) })
+		}
+		if i == 0 && mac { // where copy and paste work only through a menu
+			bar.Append(menu.EditMenu())
+		} else if i == 0 {
+			items.AddSeparator()
+			items.AddText("Quit", nil, func(*menu.CallbackData) { shell.quit() })
+		}
+	}
+	return bar, nil
+}
+
+// inMenu gives an accelerator only on macOS. Elsewhere the menu would take Ctrl keys from the terminal.
+func (a action) inMenu() (string, *keys.Accelerator) {
+	switch {
+	case runtime.GOOS == "darwin":
+		accelerator, _ := keys.Parse(strings.Replace(a.Keys, "Mod", "CmdOrCtrl", 1))
+		return a.Label, accelerator
+	case runtime.GOOS == "windows" && a.Keys != "":
+		return a.Label + "\t" + strings.Replace(a.Keys, "Mod", "Ctrl", 1), nil
+	}
+	return a.Label, nil
+}
