@@ -34,6 +34,7 @@ type query struct {
 	resume, resumeAs string
 	maxTurns         int
 	yolo             bool
+	checkpoints      bool
 	// watch shows progress. It may be nil.
 	watch func(iter.Seq[[]chat.Event])
 }
@@ -56,6 +57,7 @@ func (q *query) addFlags(cmd *cobra.Command) {
 	f.Lookup("continue").NoOptDefVal = latest
 	f.IntVar(&q.maxTurns, "max-turns", 0, "stop after this `number` of model requests; 0 for no limit (default agent.max_turns)")
 	f.BoolVar(&q.yolo, "yolo", false, "run dangerous commands without approval")
+	f.BoolVar(&q.checkpoints, "checkpoints", false, "keep what files held before the agent changes them, for /rollback (default checkpoints.enabled)")
 }
 
 func (q *query) hasFlags(cmd *cobra.Command) bool {
@@ -76,7 +78,7 @@ func (q *query) run(cmd *cobra.Command) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	options := engine.Options{Surface: engine.Pipe(), Toolsets: q.toolsets}
+	options := engine.Options{Surface: engine.Pipe(), Toolsets: q.toolsets, Checkpoints: q.checkpoints}
 	if cmd.Flags().Changed("max-turns") {
 		options.MaxTurns = &q.maxTurns
 	}
@@ -99,6 +101,9 @@ func (q *query) run(cmd *cobra.Command) (outcome, error) {
 		}
 	})}
 	stopWatching()
+	if notice := e.Checkpoints.TakeNotice(s.ID()); notice != "" {
+		fmt.Fprintln(q.Stderr, "Warning:", printable(notice))
+	}
 	after := s.State()
 	if len(after.Messages) == len(before.Messages) { // not even the prompt was stored
 		if ctx.Err() != nil {

@@ -50,6 +50,8 @@ type Call struct {
 type Result struct {
 	Text string `json:"text,omitempty"`
 	Rows []Row  `json:"rows,omitempty"`
+	// Diff is set if Text holds unified diffs, which a surface may colour.
+	Diff bool `json:"diff,omitempty"`
 	// Open is the id of a conversation to switch to.
 	Open string `json:"open,omitempty"`
 	// Compose is input to put back where the user types.

@@ -90,6 +90,7 @@ func sideTaskFields() []Field {
 	}
 	return []Field{
 		task("title_generation", "Model for titles", "Names each new chat. A small one will do."),
+		task("commit_message", "Model for commit messages", "Writes one when you ask for it in the review pane."),
 		task("compression", "Model for summaries", "Shortens a chat that no longer fits."),
 		task("approval", "Model for smart approvals", "Judges whether a flagged command is harmless."),
 		task("vision", "Model for screenshots", "Describes pages to a model that cannot see."),
@@ -197,8 +198,8 @@ func checkpointFields() []Field {
 		Key: "checkpoints.enabled", Type: Switch, Default: true, windowOnly: true, Label: "Keep checkpoints",
 		Help: "Record a folder before Hermes changes it, so that you can go back. Until you set this, only the window does.",
 	}, {
-		Key: "checkpoints.max_snapshots", Type: Count, Default: 20, Min: 1, Max: 10_000, Label: "Checkpoints for each folder",
-		Help: "The oldest go first.",
+		Key: "checkpoints.max_snapshots", Type: Count, Default: 20, Min: 1, Max: 10_000, Label: "Checkpoints for each chat",
+		Help: "A turn that changes files counts as one. The oldest go first.",
 	}, {
 		Key: "checkpoints.retention_days", Type: Count, Default: 7, Min: 1, Max: 3650, Unit: "days", Label: "Keep checkpoints for",
 		Help: "Older ones are removed.",

@@ -1,15 +1,211 @@
 package engine
 
-import "hermes/backend/command"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
 
-// Checkpoints keeps the states of folders from before the agent changed them.
-type Checkpoints struct{ engine *Engine }
+	"hermes/backend/approval"
+	"hermes/backend/chat"
+	"hermes/backend/checkpoint"
+	"hermes/backend/config"
+	"hermes/backend/fsutil"
+	"hermes/backend/git"
+	"hermes/backend/store"
+)
 
-func newCheckpoints(e *Engine) *Checkpoints { return &Checkpoints{e} }
+// Checkpoints keeps what files held before the agent changed them, and puts it back.
+type Checkpoints struct {
+	engine *Engine
+	keeper *checkpoint.Keeper
+	// steps counts those under way, and any pruning. An interrupted step may outlast its turn.
+	steps sync.WaitGroup
+	// untidy is set if something was kept or dropped since the last pruning.
+	untidy atomic.Bool
 
-func (c *Checkpoints) commands() []command.Command { return nil }
+	mu sync.Mutex
+	// notices holds what each chat's user has yet to be told, and told all that ever was there.
+	notices map[string]string
+	told    map[[2]string]bool
+	changed chan struct{}
+}
+
+func newCheckpoints(e *Engine) *Checkpoints {
+	keeper := checkpoint.New(checkpoint.Options{
+		Dir:       e.Home.Path("rewind"), // checkpoints/ is Python Hermes's
+		Store:     e.Store,
+		Limits:    func() config.Checkpoints { return e.Settings.LastGood().Checkpoints },
+		Avoid:     []string{fsutil.Resolve(userHome()), fsutil.Resolve(e.Home.Root), fsutil.Resolve(e.Home.Dir)},
+		Protected: approval.Policy{HermesRoot: e.Home.Root, UserHome: userHome()}.Secrets,
+	})
+	return &Checkpoints{engine: e, keeper: keeper, notices: map[string]string{}, told: map[[2]string]bool{}, changed: make(chan struct{})}
+}
+
+func (c *Checkpoints) on(cfg *config.Config) bool {
+	o, enabled := c.engine.options, cfg.Checkpoints.Enabled
+	return o.Checkpoints || enabled == nil && o.Surface.Name == Window().Name || enabled != nil && *enabled
+}
+
+// checkpoint wraps every tool call. A failure to keep files never stops the call; the user is told.
+func (w *worker) checkpoint(ctx context.Context, call string, a approval.Action) (done func()) {
+	c, state := w.Checkpoints, w.session.State()
+	if a.Command == "" && len(a.Writes) == 0 {
+		return func() {}
+	}
+	step, err := c.begin(ctx, state.Chat.Dir, a)
+	if err != nil {
+		if ctx.Err() == nil {
+			c.notify(state.Chat, err)
+		}
+		return func() {}
+	}
+	c.steps.Add(1)
+	end := func() {
+		defer c.steps.Done()
+		record := recordAt(state, store.ByTool)
+		record.Call = call
+		if err := step.End(&record); err != nil {
+			c.notify(state.Chat, err)
+		}
+		c.untidy.Store(true)
+	}
+	return func() {
+		if ctx.Err() == nil {
+			end()
+			return
+		}
+		go func() { // Stop must not wait for a scan
+			end()
+			c.announce()
+		}()
+	}
+}
+
+// begin keeps the files that a call names or, for a command, all that it is likely to reach.
+func (c *Checkpoints) begin(ctx context.Context, dir string, a approval.Action) (*checkpoint.Step, error) {
+	step, err := c.keeper.Begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range a.Writes {
+		if err == nil {
+			_, err = step.WatchFile(path)
+		}
+	}
+	if err == nil && a.Command != "" {
+		err = step.WatchFolder(ctx, dir)
+	}
+	// In a place such as /tmp, most changes would be other programs'.
+	if err == nil && a.Command != "" && !fsutil.Within(fsutil.Resolve(dir), fsutil.Resolve(a.Dir)) {
+		if place, ok := git.Locate(a.Dir); ok {
+			_ = step.WatchFolder(ctx, place.Root) // the chat's own folder is covered all the same
+		}
+	}
+	if err != nil {
+		step.Abandon()
+	}
+	return step, err
+}
+
+// recordAt returns a checkpoint that follows the conversation's latest message.
+func recordAt(state chat.State, kind store.CheckpointKind) store.Checkpoint {
+	record := store.Checkpoint{ConversationID: state.Chat.ID, Kind: kind, Dir: state.Chat.Dir, Message: lastID(state.Messages)}
+	for _, m := range slices.Backward(state.Messages) {
+		if m.StartsTurn() {
+			record.Turn = m.ID
+			break
+		}
+	}
+	return record
+}
+
+func lastID(messages []chat.Message) int64 {
+	if len(messages) == 0 {
+		return 0
+	}
+	return messages[len(messages)-1].ID
+}
+
+// notify tells a chat's user why a step has no checkpoint, once for its folder.
+func (c *Checkpoints) notify(in chat.Conversation, err error) {
+	text := fmt.Sprintf("A checkpoint could not be taken, so that step cannot be rewound: %v.", err)
+	if huge, ok := errors.AsType[*checkpoint.TooLargeError](err); ok {
+		text = fmt.Sprintf("Commands get no checkpoints in %s, because it %v. Edits by the file tools can still be rewound.", in.Dir, huge)
+	} else {
+		c.engine.Log.Warn("no checkpoint", "chat", in.ID, "error", err)
+	}
+	c.mu.Lock()
+	if key := [2]string{in.ID, in.Dir}; !c.told[key] {
+		c.told[key], c.notices[in.ID] = true, text
+	}
+	c.mu.Unlock()
+	c.announce()
+}
+
+// TakeNotice returns what a chat's user has yet to be told about its checkpoints, if anything.
+func (c *Checkpoints) TakeNotice(id string) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	defer delete(c.notices, id)
+	return c.notices[id]
+}
+
+// announce wakes those who wait on nextChange. It is for what no event of a conversation tells.
+func (c *Checkpoints) announce() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	close(c.changed)
+	c.changed = make(chan struct{})
+}
+
+func (c *Checkpoints) nextChange() <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.changed
+}
+
+// mentionRewinds tells the model of files that the user put back between the
+// last turn and this one, since it would take them to be as it left them.
+func (w *worker) mentionRewinds() error {
+	state := w.session.State()
+	n := len(state.Messages)
+	if n < 2 || !state.Messages[n-1].StartsTurn() {
+		return nil
+	}
+	list, err := w.Store.UserCheckpoints(state.Chat.ID, state.Messages[n-2].ID)
+	// It has no memory of changes whose messages went with them.
+	list = slices.DeleteFunc(list, func(c store.Checkpoint) bool { return len(c.Dropped) > 0 })
+	files := changedFiles(state.Chat.Dir, checkpoint.Trails(list...))
+	if err != nil || len(files) == 0 {
+		return err
+	}
+	text := "The user took back changes to some files before this message.\nRead them again before you rely on them: " + names(files, 30)
+	return w.session.Append(chat.Message{Role: chat.User, Kind: chat.Notice, Text: text})
+}
+
+// tidy applies the limits in the background, if anything has been kept since it last did.
+func (c *Checkpoints) tidy() {
+	if !c.untidy.Swap(false) {
+		return
+	}
+	c.steps.Go(func() {
+		if err := c.keeper.Prune(); err != nil {
+			c.engine.Log.Warn("old checkpoints were not removed", "error", err)
+		}
+	})
+}
 
 // Forget drops the checkpoints of a chat that was deleted.
-func (c *Checkpoints) Forget(_ string) {}
+func (c *Checkpoints) Forget(id string) {
+	if n, err := c.engine.Store.DeleteCheckpoints(id); err != nil {
+		c.engine.Log.Warn("a deleted chat's checkpoints were not removed", "chat", id, "error", err)
+	} else if n > 0 {
+		c.untidy.Store(true)
+		c.tidy()
+	}
+}
 
-func (c *Checkpoints) close() {}
+func (c *Checkpoints) close() { c.steps.Wait() }

@@ -68,6 +68,10 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 		w.tasks.Go(func() { w.Models.Refresh(w.ctx, routes[0]) })
 	}
 	defer w.Browsers.holdForTurn(w.session.ID())()
+	defer w.Checkpoints.tidy()
+	if err := w.mentionRewinds(); err != nil {
+		return err
+	}
 	runner := w.runner(cfg)
 	m := &model{worker: w, cfg: cfg, routes: routes, tools: runner, chosen: routes[0]}
 	if err := m.loadPrefix(); err != nil {
@@ -92,6 +96,9 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 
 func (w *worker) runner(cfg *config.Config) *tool.Runner {
 	r := &tool.Runner{Approve: w.gate.Check, Remark: w.remark}
+	if w.Checkpoints.on(cfg) {
+		r.Checkpoint = w.checkpoint
+	}
 	if cfg.Security.RedactSecrets {
 		r.Secrets = w.secrets
 	}

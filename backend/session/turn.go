@@ -227,14 +227,10 @@ func (s *Session) rewind(id int64) (*lease, []chat.Message, error) {
 		if !m.StartsTurn() || id != 0 && m.ID != id {
 			continue
 		}
-		if err = s.manager.store.Undo(s.id, m.ID); err != nil {
+		said := append([]chat.Message{m}, steers(s.state.Messages[i+1:])...)
+		if err = s.drop(m.ID); err != nil {
 			break
 		}
-		said := append([]chat.Message{m}, steers(s.state.Messages[i+1:])...)
-		s.revision++
-		s.failure = nil
-		s.publish(chat.Event{DropFrom: m.ID})
-		s.publishActivity()
 		return l, said, nil
 	}
 	l.release()

@@ -24,6 +24,9 @@ type Runner struct {
 	Tools []Tool
 	// Approve returns an error if the action may not go ahead. It may be nil.
 	Approve func(context.Context, approval.Action) error
+	// Checkpoint is called once a call may go ahead, and what it returns once
+	// the call has ended, however it did. It may be nil.
+	Checkpoint func(ctx context.Context, callID string, a approval.Action) (done func())
 	// Secrets masks all that leaves a tool. It may be nil.
 	Secrets *redact.Masker
 	// Remark returns text to append to the result of an action, such as the
@@ -100,6 +103,9 @@ func (r *Runner) execute(ctx context.Context, call chat.ToolCall, output func(st
 	}
 	if r.Approve != nil && ctx.Err() == nil {
 		err = r.Approve(ctx, b.action)
+	}
+	if err == nil && r.Checkpoint != nil {
+		defer r.Checkpoint(ctx, call.ID, b.action)()
 	}
 	if ctx.Err() != nil {
 		return result, "", errNotRun
