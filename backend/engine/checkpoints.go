@@ -55,10 +55,10 @@ func (w *worker) checkpoint(ctx context.Context, call string, a approval.Action)
 	if a.Command == "" && len(a.Writes) == 0 {
 		return func() {}
 	}
-	step, err := c.begin(ctx, state.Chat.Dir, a)
+	step, err := c.begin(ctx, state.Chat, a)
 	if err != nil {
 		if ctx.Err() == nil {
-			c.notify(state.Chat, err)
+			c.notify(state.Chat.ID, state.Chat.Dir, err)
 		}
 		return func() {}
 	}
@@ -68,7 +68,7 @@ func (w *worker) checkpoint(ctx context.Context, call string, a approval.Action)
 		record := recordAt(state, store.ByTool)
 		record.Call = call
 		if err := step.End(&record); err != nil {
-			c.notify(state.Chat, err)
+			c.notify(state.Chat.ID, state.Chat.Dir, err)
 		}
 		c.untidy.Store(true)
 	}
@@ -85,7 +85,7 @@ func (w *worker) checkpoint(ctx context.Context, call string, a approval.Action)
 }
 
 // begin keeps the files that a call names or, for a command, all that it is likely to reach.
-func (c *Checkpoints) begin(ctx context.Context, dir string, a approval.Action) (*checkpoint.Step, error) {
+func (c *Checkpoints) begin(ctx context.Context, in chat.Conversation, a approval.Action) (*checkpoint.Step, error) {
 	step, err := c.keeper.Begin(ctx)
 	if err != nil {
 		return nil, err
@@ -96,18 +96,31 @@ func (c *Checkpoints) begin(ctx context.Context, dir string, a approval.Action) 
 		}
 	}
 	if err == nil && a.Command != "" {
-		err = step.WatchFolder(ctx, dir)
-	}
-	// In a place such as /tmp, most changes would be other programs'.
-	if err == nil && a.Command != "" && !fsutil.Within(fsutil.Resolve(dir), fsutil.Resolve(a.Dir)) {
-		if place, ok := git.Locate(a.Dir); ok {
-			_ = step.WatchFolder(ctx, place.Root) // the chat's own folder is covered all the same
-		}
+		err = c.watchFolders(ctx, step, in, a.Dir)
 	}
 	if err != nil {
 		step.Abandon()
 	}
 	return step, err
+}
+
+// watchFolders fails only for the chat's own folder, since a step without that counts as a gap.
+func (c *Checkpoints) watchFolders(ctx context.Context, step *checkpoint.Step, in chat.Conversation, workdir string) error {
+	if err := step.WatchFolder(ctx, in.Dir); err != nil {
+		return err
+	}
+	folders := c.engine.Folders(in)
+	covered := slices.ContainsFunc(folders, func(dir string) bool { return fsutil.Within(fsutil.Resolve(dir), fsutil.Resolve(workdir)) })
+	// Elsewhere only a repository counts. In a place such as /tmp, most changes would be other programs'.
+	if place, ok := git.Locate(workdir); ok && !covered {
+		folders = append(folders, place.Root)
+	}
+	for _, dir := range folders[1:] {
+		if err := step.WatchFolder(ctx, dir); err != nil && ctx.Err() == nil {
+			c.notify(in.ID, dir, err)
+		}
+	}
+	return ctx.Err()
 }
 
 // recordAt returns a checkpoint that follows the conversation's latest message.
@@ -130,16 +143,16 @@ func lastID(messages []chat.Message) int64 {
 }
 
 // notify tells a chat's user why a step has no checkpoint, once for its folder.
-func (c *Checkpoints) notify(in chat.Conversation, err error) {
+func (c *Checkpoints) notify(id, dir string, err error) {
 	text := fmt.Sprintf("A checkpoint could not be taken, so that step cannot be rewound: %v.", err)
 	if huge, ok := errors.AsType[*checkpoint.TooLargeError](err); ok {
-		text = fmt.Sprintf("Commands get no checkpoints in %s, because it %v. Edits by the file tools can still be rewound.", in.Dir, huge)
+		text = fmt.Sprintf("Commands get no checkpoints in %s, because it %v. Edits by the file tools can still be rewound.", dir, huge)
 	} else {
-		c.engine.Log.Warn("no checkpoint", "chat", in.ID, "error", err)
+		c.engine.Log.Warn("no checkpoint", "chat", id, "error", err)
 	}
 	c.mu.Lock()
-	if key := [2]string{in.ID, in.Dir}; !c.told[key] {
-		c.told[key], c.notices[in.ID] = true, text
+	if key := [2]string{id, dir}; !c.told[key] {
+		c.told[key], c.notices[id] = true, text
 	}
 	c.mu.Unlock()
 	c.announce()
