@@ -30,6 +30,7 @@ linux_test() {
 	need git has git
 	need procps has pgrep
 	need ripgrep has rg
+	need vim-tiny has vi
 	need xvfb has Xvfb
 	need xdotool has xdotool
 	need xclip has xclip

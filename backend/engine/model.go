@@ -61,6 +61,9 @@ func (m *model) loadPrefix() (err error) {
 const maxCompactions = 3
 
 func (m *model) answer(ctx context.Context, on provider.Listener) (provider.Reply, error) {
+	if err := m.attachMentions(ctx); err != nil {
+		return provider.Reply{}, err
+	}
 	for compactions := 0; ; compactions++ {
 		state := m.session.State()
 		if state.Chat.Dir != m.dir || state.Chat.Project != m.project {

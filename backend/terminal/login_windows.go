@@ -1,8 +1,9 @@
 package terminal
 
-import "os/exec"
-
-import "os"
+import (
+	"os"
+	"os/exec"
+)
 
 // LoginPath returns PATH, which on Windows is complete however a program starts.
 func LoginPath(string) string { return os.Getenv("PATH") }

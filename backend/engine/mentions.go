@@ -1,0 +1,32 @@
+package engine
+
+import (
+	"context"
+
+	"hermes/backend/chat"
+	"hermes/backend/mention"
+	"hermes/backend/tool"
+)
+
+// attachMentions stores what the user has just named with @, so that later requests repeat it byte for byte.
+// Only the window has mentions: what is piped to a one-shot run may be anybody's text.
+func (m *model) attachMentions(ctx context.Context) error {
+	if !m.options.Surface.Pane {
+		return nil
+	}
+	state := m.session.State()
+	mentions := mention.Unanswered(state.Messages, state.Chat.Dir)
+	if len(mentions) == 0 {
+		return nil
+	}
+	// Nothing needs approval, since the Reader leaves out the files that would.
+	tools := &tool.Runner{Tools: m.tools.Tools, Secrets: m.tools.Secrets}
+	notice := mention.Reader{
+		Tree: m.FileTree(m.Folders(state.Chat)), Image: ReadImage,
+		Run: func(ctx context.Context, call chat.ToolCall) chat.Message { return tools.Run(ctx, call, nil) },
+	}.Notice(ctx, mentions)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return m.session.Append(notice)
+}
