@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { open } from "node:fs/promises";
 import type { Page, WebSocketRoute } from "@playwright/test";
 import { call, expect, type Hermes, test } from "./hermes";
 
@@ -119,6 +120,17 @@ test("output resumes after a dropped connection, with no question answered twice
   await input(page).focus();
   await run(page, "echo three");
   await expect(screen(page)).toHaveText(/^one\s*two\s*[$#] echo three\s*three\s*[$#]\s*$/);
+});
+
+test("a shell knows nothing of the socket's secret, and dies with Hermes", async ({ hermes, page }) => {
+  await openTerminal(hermes);
+  await run(page, "env >env; mkfifo held; echo made$?; nohup sleep 600 >held &");
+  await expect(screen(page)).toContainText("made0");
+  expect(hermes.read("env")).not.toContain(await page.evaluate(() => sessionStorage.getItem("secret")));
+  const held = await open(hermes.path("held"));
+  hermes.dashboard.kill("SIGKILL");
+  expect(await held.readFile("utf8")).toBe(""); // it ends when sleep does
+  await held.close();
 });
 
 test("search, copy, paste, links and selection to chat", async ({ hermes, page, context }) => {

@@ -14,6 +14,7 @@ import { EffortPicker, ModelPicker } from "./Pickers";
 import { sendDraft } from "./submit";
 import { useCompletion } from "./useCompletion";
 import { useHistory } from "./useHistory";
+import { useMentions } from "./useMentions";
 
 const whileBusy = { interrupt: "Interrupt Hermes", queue: "Queue a message", steer: "Steer Hermes" };
 
@@ -31,6 +32,7 @@ export function Composer({ id }: { id: string }) {
     fill,
     send: (command) => sendDraft(id, command),
   });
+  const mentions = useMentions({ text: history.recalled ? "" : text, field, send: () => sendDraft(id) });
   const blank = !text.trim() && attachments.length === 0;
   const stop = () => attempt(Agent.Stop(id));
 
@@ -45,6 +47,7 @@ export function Composer({ id }: { id: string }) {
   return (
     <div data-tour="composer" className="relative rounded-2xl border bg-card p-2 focus-within:border-dim/60">
       {completion.list}
+      {mentions.list}
       <Attachments attachments={attachments} onChange={(attachments) => editDraft(id, { attachments })} />
       <TextArea
         ref={field}
@@ -53,12 +56,19 @@ export function Composer({ id }: { id: string }) {
         aria-label="Message"
         aria-autocomplete="list"
         {...completion.aria}
-        placeholder={`${busy ? whileBusy[busyMode] : "Ask Hermes"}, or type / for commands`}
+        {...mentions.aria}
+        placeholder={`${busy ? whileBusy[busyMode] : "Ask Hermes"}, or type / for commands and @ for files`}
         className="px-1.5 py-1"
         value={text}
-        onChange={(event) => fill(event.target.value)}
+        onChange={(event) => {
+          fill(event.target.value);
+          mentions.track(event);
+        }}
+        onSelect={mentions.track}
+        onBlur={mentions.track}
         onKeyDown={(event) => {
           completion.onKeyDown(event);
+          mentions.onKeyDown(event);
           history.onKeyDown(event);
         }}
         onEnter={blank ? undefined : () => sendDraft(id)}

@@ -1,6 +1,7 @@
-import { type KeyboardEvent, useId, useState } from "react";
+import { type KeyboardEvent, useState } from "react";
 import { useSettings } from "../app/settings";
 import type { command } from "../backend";
+import { useOptions } from "../ui/useOptions";
 import { completions } from "./slash";
 
 interface Target {
@@ -10,67 +11,36 @@ interface Target {
   send(text: string): void;
 }
 
+/** Places a list of suggestions above the composer. */
+export const above = "sheet absolute inset-x-0 bottom-full mb-2 max-h-[min(20rem,50vh)] overflow-y-auto p-1";
+
 /** Offers slash commands above a text area, which keeps the focus. */
 export function useCompletion({ text, fill, send }: Target) {
-  const listId = useId();
-  const [moved, setMoved] = useState({ text, index: 0, closed: false });
-  if (moved.text !== text) setMoved({ text, index: 0, closed: false });
-  const offered = completions(
-    moved.closed ? "" : text,
-    useSettings((s) => s.commands),
-  );
-  const active = offered[moved.index];
-
+  const [closedAt, setClosedAt] = useState<string>();
+  if (closedAt !== undefined && closedAt !== text) setClosedAt(undefined);
+  const commands = useSettings((s) => s.commands);
   const complete = (c: command.Command) => fill(`/${c.name} `);
-  const choose = (c: command.Command) => (c.args?.startsWith("<") ? complete(c) : send(`/${c.name}`));
-  const move = (by: number) => setMoved({ ...moved, index: (moved.index + by + offered.length) % offered.length });
+  const options = useOptions({
+    label: "Commands",
+    items: completions(closedAt === text ? "" : text, commands),
+    query: text,
+    className: above,
+    complete,
+    choose: (c) => (c.args?.startsWith("<") ? complete(c) : send(`/${c.name}`)),
+    render: (c) => (
+      <>
+        <code className="w-24 shrink-0 text-xs">/{c.name}</code>
+        <span className="max-w-3/4 shrink-0 truncate">{c.summary}</span>
+        <code className="ml-auto truncate text-xs text-dim">{c.args}</code>
+      </>
+    ),
+  });
 
   function onKeyDown(event: KeyboardEvent) {
-    if (!active || event.shiftKey) return;
-    const action = {
-      ArrowDown: () => move(1),
-      ArrowUp: () => move(-1),
-      Tab: () => complete(active),
-      Enter: () => choose(active),
-      Escape: () => setMoved({ ...moved, closed: true }),
-    }[event.key];
-    if (action) event.preventDefault();
-    action?.();
+    if (!options.list || event.key !== "Escape") return options.onKeyDown(event);
+    event.preventDefault();
+    setClosedAt(text);
   }
 
-  const list = active && (
-    <div
-      id={listId}
-      role="listbox"
-      aria-label="Commands"
-      tabIndex={-1}
-      className="sheet absolute inset-x-0 bottom-full mb-2 max-h-[min(20rem,50vh)] overflow-y-auto p-1"
-    >
-      {offered.map((c) => (
-        <div
-          key={c.name}
-          id={listId + c.name}
-          role="option"
-          tabIndex={-1}
-          aria-selected={c === active}
-          ref={c === active ? reveal : undefined}
-          className="option hover:bg-selected/60"
-          onMouseDown={(event) => {
-            event.preventDefault();
-            choose(c);
-          }}
-        >
-          <code className="w-24 shrink-0 text-xs">/{c.name}</code>
-          <span className="max-w-3/4 shrink-0 truncate">{c.summary}</span>
-          <code className="ml-auto truncate text-xs text-dim">{c.args}</code>
-        </div>
-      ))}
-    </div>
-  );
-  const aria = active && { "aria-controls": listId, "aria-activedescendant": listId + active.name };
-  return { list, aria, onKeyDown };
-}
-
-function reveal(element: HTMLElement | null) {
-  element?.scrollIntoView({ block: "nearest" });
+  return { ...options, onKeyDown };
 }

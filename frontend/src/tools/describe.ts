@@ -71,6 +71,12 @@ const phrases: Record<string, (args: Args, path: (value: unknown) => string) => 
     verbs: processVerbs.get(text(a.action)) ?? ["Checking on", "Checked on", "check on"],
     subject: a.session_id,
   }),
+  read_terminal: () => ({ icon: Terminal, verbs: ["Reading the terminal", "Read the terminal", "read the terminal"] }),
+  close_terminal: (a) => ({
+    icon: Terminal,
+    verbs: ["Closing the tab of", "Closed the tab of", "close the tab of"],
+    subject: a.process_id,
+  }),
   todo: (a) => ({
     icon: ListTodo,
     verbs: a.todos
