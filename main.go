@@ -7,9 +7,10 @@ import (
 	"os"
 
 	"hermes/backend/cli"
+	"hermes/frontend"
 )
 
 func main() {
-	program := cli.Program{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Desktop: desktop(), Dashboard: dashboard}
+	program := cli.Program{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Desktop: desktop(), Dashboard: dashboard, Assets: frontend.Assets()}
 	os.Exit(program.Run(os.Args[1:]))
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -37,6 +38,8 @@ type Program struct {
 	Desktop func(context.Context, *engine.Engine, *instance.Instance) error
 	// Dashboard serves the front end until ctx ends.
 	Dashboard func(context.Context, *engine.Engine, Serving) error
+	// Assets are the files of the front end.
+	Assets fs.FS
 
 	profile string
 }
@@ -155,6 +158,7 @@ func (p *Program) open(options engine.Options) (*engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.Assets = p.Assets
 	e, err := engine.Open(home, options)
 	if err == nil {
 		slog.SetDefault(e.Log) // or a stray warning would reach stderr, and unmasked

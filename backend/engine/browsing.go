@@ -17,7 +17,7 @@ import (
 
 // browserExtensions lists what is added to every page.
 func (e *Engine) browserExtensions() []browser.Extension {
-	return append(e.tourExtensions(), e.driver.Extension())
+	return []browser.Extension{e.driver.Extension()}
 }
 
 // browsingTools returns the browser toolset and the tools of the preview pane.

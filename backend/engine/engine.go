@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"log/slog"
 	"os"
 	"sync"
@@ -54,6 +55,8 @@ type Options struct {
 	MaxTurns *int
 	// Checkpoints turns checkpoints on, whatever checkpoints.enabled says.
 	Checkpoints bool
+	// Assets are the built front end, which has the script for tours of a page.
+	Assets fs.FS
 }
 
 // Engine is one profile, running.

@@ -38,6 +38,9 @@ func (d *Driver) passwordsOf(w *browser.Window) *passwords {
 	return known.(*passwords)
 }
 
+// Mask hides the passwords that have been typed into a window's pages.
+func (d *Driver) Mask(w *browser.Window, text string) string { return d.passwordsOf(w).mask(text) }
+
 // note records that a field's value has changed.
 func (p *passwords) note(was, is string) {
 	p.mu.Lock()

@@ -5,10 +5,9 @@ import { stepChat } from "../chats/list";
 import { currentId, newChat } from "../conversation/current";
 import { chooseFolder } from "../conversation/FolderDialog";
 import { filesActions } from "../files/actions";
-import { tourActions } from "../lib/tour/actions";
+import { startWelcomeTour } from "../lib/tour/actions";
 import { editProject } from "../projects/editing";
 import { reviewActions } from "../review/actions";
-import { settingsActions } from "../settings/actions";
 import { terminalActions } from "../terminal/actions";
 import { openFind } from "../transcript/find";
 import { pressed } from "../ui/keys";
@@ -37,6 +36,7 @@ const runs: Record<string, () => unknown> = {
   "Show or hide the review": () => togglePane("review"),
   "Show or hide the terminal": () => togglePane("terminal"),
   "Keyboard shortcuts": () => toggleOverlay("shortcuts"),
+  "Welcome tour": startWelcomeTour,
 };
 
 /** Every action, in the order of the menus. */
@@ -50,8 +50,6 @@ export const actions: Action[] = [
   ...filesActions,
   ...reviewActions,
   ...terminalActions,
-  ...settingsActions,
-  ...tourActions,
 ];
 
 export const actionNamed = (label: string) => actions.find((action) => action.label === label);

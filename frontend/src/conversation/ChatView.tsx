@@ -2,6 +2,7 @@ import { type ReactNode, useEffect } from "react";
 import { useHome } from "../app/settings";
 import { host } from "../backend";
 import { useChats } from "../chats/list";
+import { WelcomeOffer } from "../lib/tour/Guides";
 import { PaneToggle } from "../preview/PaneToggle";
 import { Branch } from "../review/status";
 import { Transcript } from "../transcript/Transcript";
@@ -52,6 +53,7 @@ export function ChatView({ footer }: { footer: ReactNode }) {
             <Button className="mt-1 text-ink" onClick={chooseFolder}>
               Choose another folder
             </Button>
+            <WelcomeOffer />
           </Placeholder>
         )}
         {!empty && <Transcript key={id} />}

@@ -9,6 +9,7 @@ import { restoreDraft } from "../composer/drafts";
 import { currentId, openChat } from "../conversation/current";
 import { attempt } from "../conversation/note";
 import { newChatIn } from "../projects/editing";
+import { findableSettings } from "../settings/actions";
 import { baseName, when } from "../ui/format";
 import { shortcut } from "../ui/keys";
 
@@ -66,6 +67,7 @@ export const fetched: (() => Promise<Entry[]>)[] = [
         run: () => openChat(chat.id),
       })),
     ),
+  async () => inGroup("Settings", await findableSettings()),
   async () => {
     const shell = host.remote ? undefined : host.shell;
     const others = (await shell?.Profiles())?.filter((name) => name !== useSettings.getState().info?.profile) ?? [];

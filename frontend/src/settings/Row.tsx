@@ -1,6 +1,7 @@
 import { Undo2 } from "lucide-react";
 import { type ComponentType, useEffect, useRef, useState } from "react";
 import { type bridge, Settings } from "../backend";
+import { RetiredTips } from "../lib/tour/Guides";
 import { Button } from "../ui/Button";
 import { FieldRow } from "../ui/FieldRow";
 import { Choice, type ControlProps, Items, Theme, Toggle, Typed } from "./controls";
@@ -28,7 +29,7 @@ const controls: Record<Field["type"], { Control: ComponentType<ControlProps>; wi
 };
 
 /** What stands before a field's control. */
-const extras: Record<string, ComponentType> = {};
+const extras: Record<string, ComponentType> = { "display.in_app_tips": RetiredTips };
 
 const aliases: Record<string, string> = { "model.default": "model", "model.provider": "provider" };
 

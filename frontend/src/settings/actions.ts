@@ -1,8 +1,5 @@
-import type { Action } from "../app/action";
 import { navigate } from "../app/route";
 import { Settings } from "../backend";
-
-export const settingsActions: Action[] = [];
 
 /** Every setting, for the palette. Running one opens its section and gives it the keyboard. */
 export async function findableSettings(): Promise<{ label: string; hint: string; run(): void }[]> {

@@ -1,3 +1,3 @@
-import type { Action } from "../../app/action";
+import { startTour } from "@/lib/tour";
 
-export const tourActions: Action[] = [];
+export const startWelcomeTour = async () => startTour((await import("./catalogue")).welcome);
