@@ -4,6 +4,7 @@ EXE      := $(shell go env GOEXE)
 APP      := build/bin/hermes$(EXE)
 HEADLESS := build/bin/headless/hermes$(EXE)
 TAGS     := desktop,production,webkit2_41
+FIXTURES := ./e2e/modelserver/cmd/modelserver ./e2e/longchat/cmd/longchat
 RELEASE  := -trimpath -ldflags '-s -w'
 
 LINT_VERSION := v2.15.0
@@ -64,7 +65,7 @@ test-go: test-packages build headless
 	go test -race -count=1 ./...
 
 test-frontend: test-packages headless
-	go build -o build/tools/ ./e2e/modelserver/cmd/modelserver
+	go build -o build/tools/ $(FIXTURES)
 	npm --prefix frontend run --silent test
 	npm --prefix frontend run --silent e2e
 
@@ -79,7 +80,7 @@ bench: test-packages build headless
 	go run ./e2e/bench -hermes $(HEADLESS)
 	go run ./e2e/bench/click -hermes $(HEADLESS)
 	go test -run '^$$' -bench . -benchtime 21x -p 1 ./backend/... ./e2e/window
-	go build -o build/tools/ ./e2e/modelserver/cmd/modelserver
+	go build -o build/tools/ $(FIXTURES)
 	npm --prefix frontend run --silent bench
 
 test-long: test-packages headless

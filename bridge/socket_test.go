@@ -25,7 +25,11 @@ type frontEnd struct {
 
 func connect(t *testing.T) *frontEnd {
 	t.Helper()
-	server := listen(t, nil)
+	return connectTo(t, listen(t, nil))
+}
+
+func connectTo(t *testing.T, server *bridge.Server) *frontEnd {
+	t.Helper()
 	conn, err := dial(t, server, server.Address().Secret, "wails://wails")
 	if err != nil {
 		t.Fatal(err)
@@ -60,13 +64,22 @@ func (f *frontEnd) next(wanted func(bridge.Frame) bool) bridge.Frame {
 
 func (f *frontEnd) call(name string, args ...any) bridge.Frame {
 	f.Helper()
+	return f.ask(request(name, args...))
+}
+
+func request(name string, args ...any) bridge.Request {
 	r := bridge.Request{ID: 1, Call: name}
 	for _, arg := range args {
 		data, _ := json.Marshal(arg)
 		r.Args = append(r.Args, data)
 	}
+	return r
+}
+
+func (f *frontEnd) ask(r bridge.Request) bridge.Frame {
+	f.Helper()
 	f.send(r)
-	return f.next(func(frame bridge.Frame) bool { return frame.ID == 1 })
+	return f.next(func(frame bridge.Frame) bool { return frame.ID == r.ID })
 }
 
 func TestBadCallsAreAnsweredAndTheSocketLivesOn(t *testing.T) {
@@ -112,5 +125,42 @@ func TestWatchGivesTheStateAndThenNumberedChanges(t *testing.T) {
 	f.send(bridge.Request{Watch: "none"})
 	if frame := f.next(func(frame bridge.Frame) bool { return frame.Chat == "none" }); frame.Error == "" {
 		t.Error("watching a chat that does not exist gave no error")
+	}
+}
+
+func TestACallThatIsSentAgainRunsOnce(t *testing.T) {
+	server := listen(t, nil)
+	visit := func(page string, r bridge.Request) bridge.Frame {
+		f := connectTo(t, server)
+		f.send(bridge.Request{Hello: page})
+		return f.ask(r)
+	}
+	r := request("Sessions.New", t.TempDir())
+	first := visit("page", r)
+	r.Again = true
+	if again := visit("page", r); again.Result != first.Result || again.Error != "" {
+		t.Errorf("got %+v and then %+v", first, again)
+	}
+	r.ID++ // one that was lost on its way here
+	if lost := visit("page", r); lost.Result == first.Result || lost.Error != "" {
+		t.Errorf("a call that had not arrived gave %+v", lost)
+	}
+	for range 2 { // the second connection is no proof that the call never ran
+		if stranger := visit("page from before a restart", r); !strings.Contains(stranger.Error, "restarted") {
+			t.Errorf("a call that may have run before gave %+v", stranger)
+		}
+	}
+}
+
+func TestABadStreamEndsWithItsReason(t *testing.T) {
+	f := connect(t)
+	f.send(bridge.Request{Stream: 1, Open: "river"})
+	f.send(bridge.Request{Stream: 2, Open: "desk", Data: []byte(`7`)})
+	f.send(bridge.Request{Stream: 3, Open: "desk", Data: []byte(`"chat"`)})
+	f.send(bridge.Request{Stream: 3, Data: []byte(`"no reply"`)})
+	for id, want := range map[int64]string{1: "no stream", 2: "number", 3: "desk.Reply"} {
+		if end := f.next(func(frame bridge.Frame) bool { return frame.Stream == id }); !end.Ended || !strings.Contains(end.Error, want) {
+			t.Errorf("stream %d gave %+v", id, end)
+		}
 	}
 }

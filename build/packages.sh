@@ -31,6 +31,7 @@ linux_test() {
 	need procps has pgrep
 	need ripgrep has rg
 	need vim-tiny has vi
+	need openssh-client has ssh
 	need xvfb has Xvfb
 	need xdotool has xdotool
 	need xclip has xclip

@@ -172,3 +172,25 @@ test("typed text survives a reload, a new chat and a change of folder", async ({
   await hermes.button(/^Scripted title/).click();
   await expect(page.getByRole("textbox", { name: "Edit the message" })).toHaveValue("Hello there");
 });
+
+test("a queued message can be reworded, and an edit that comes too late is kept", async ({ hermes, page }) => {
+  hermes.configure("display: {busy_input_mode: queue}\n");
+  await hermes.open({ text: "One.", hold: true }, { text: "Two.", hold: true }, { text: "Three." });
+  for (const text of ["first", "secnod", "third"]) await hermes.send(text);
+  const queue = page.getByRole("list", { name: "Queued messages" });
+  const editor = page.getByRole("textbox", { name: "Edit the queued message" });
+  await queue.getByRole("button", { name: "Edit" }).first().click();
+  await editor.fill("second");
+  await hermes.isAccessible();
+  await editor.press("Enter");
+  await expect(queue.getByRole("listitem")).toContainText(["second", "third"]);
+  await hermes.release();
+  await expect(hermes.transcript).toContainText("Two.");
+
+  await queue.getByRole("button", { name: "Edit" }).click();
+  await editor.fill("third, but better");
+  await hermes.release();
+  await hermes.answers("Three.");
+  await expect(hermes.transcript.getByRole("article", { name: "You" })).toContainText(["first", "second", "third"]);
+  await expect(hermes.composer).toHaveValue("third, but better");
+});

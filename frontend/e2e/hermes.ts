@@ -70,6 +70,13 @@ export class Hermes {
     this.modelURL = await this.firstLine(this.spawn(built("tools/modelserver"), args));
   }
 
+  /** Stores a chat whose nth exchange goes from "Question n." to "End n." in four messages. */
+  async store(title: string, messages: number) {
+    const where = ["-home", this.path("~/.hermes"), "-dir", this.path("")];
+    const child = this.spawn(built("tools/longchat"), [...where, "-title", title, "-messages", String(messages)]);
+    expect(await once(child, "exit")).toEqual([0, null]);
+  }
+
   async control(path: string, body?: unknown) {
     const init = body === undefined ? {} : { method: "POST", body: JSON.stringify(body) };
     const response = await fetch(new URL(path, this.modelURL), init);
@@ -88,6 +95,11 @@ export class Hermes {
   async visit() {
     this.dashboard = this.cli("dashboard", "--port", "0", "--no-open");
     await this.page.goto(await this.firstLine(this.dashboard));
+  }
+
+  async stop() {
+    this.dashboard.kill();
+    await once(this.dashboard, "exit");
   }
 
   /** Opens a new chat with a model that will give these replies. */

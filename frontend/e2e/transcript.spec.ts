@@ -99,3 +99,19 @@ test("keeps a reply's tildes and line breaks", async ({ hermes }) => {
   await hermes.answers("Copy ~/x:~/y in 10~20 or 30~40 s");
   await expect(hermes.transcript.locator("br")).toHaveCount(1);
 });
+
+test("a reaction sits on its message, through a reload, until it is taken back", async ({ hermes, page }) => {
+  hermes.configure("display: {message_reactions: true}\n");
+  const react = (args) => call("react_to_message", args);
+  await hermes.open(react({ emoji: "🎉" }), { text: "Well done." }, react({ emoji: "", messages_back: 1 }), {
+    text: "Sorry.",
+  });
+  await hermes.send("I passed");
+  await hermes.answers("Well done.");
+  await page.reload();
+  const reaction = page.getByRole("img", { name: "Hermes reacted with 🎉" });
+  await expect(reaction).toBeVisible();
+  await hermes.send("It was a joke");
+  await hermes.answers("Sorry.");
+  await expect(reaction).toBeHidden();
+});

@@ -1,0 +1,53 @@
+import { once } from "node:events";
+import { connect, createServer, type Socket } from "node:net";
+import { expect, shell, test } from "./hermes";
+
+/** Stands between the page and the dashboard, as a tunnel would. */
+async function link(to: URL) {
+  const open = new Set<Socket>();
+  const state = { deaf: false };
+  const server = createServer((near) => {
+    const far = connect(Number(to.port), to.hostname);
+    near.pipe(far);
+    far.on("data", (data) => state.deaf || near.write(data));
+    for (const socket of [near, far]) open.add(socket.on("error", () => {}));
+  }).listen(0, "127.0.0.1");
+  await once(server.unref(), "listening");
+  const url = Object.assign(new URL(to), { port: server.address().port }).href;
+  function cut() {
+    for (const socket of open) socket.destroy();
+    open.clear();
+    state.deaf = false;
+  }
+  return { url, state, cut };
+}
+
+test("a connection that keeps dropping loses nothing and doubles nothing", async ({ hermes, page }) => {
+  const words = Array.from({ length: 150 }, (_, n) => `w${n}`).join(" ");
+  await hermes.script({ text: words, chunkDelayMs: 20 }, shell("echo once >> count"), { text: "Counted." });
+  const address = await hermes.firstLine(hermes.cli("dashboard", "--port", "0", "--no-open"));
+  const { url, state, cut } = await link(new URL(address));
+  await page.goto(url);
+  await expect(hermes.composer).toBeFocused();
+
+  await hermes.send("Recite");
+  const reply = hermes.transcript.getByRole("article", { name: "Hermes" });
+  for (const word of ["w10 ", "w60 ", "w110 "]) {
+    await expect(reply).toContainText(word);
+    expect(words).toContain((await reply.locator("p").textContent()).trim());
+    cut();
+  }
+  await hermes.answers(words);
+  await expect(reply.locator("p")).toHaveText([words]);
+
+  // The message arrives, but the page never hears so, and sends it again.
+  state.deaf = true;
+  await hermes.send("Count");
+  await expect.poll(async () => JSON.stringify(await hermes.lastRequest())).toContain("exit_code");
+  cut();
+  await hermes.answers("Counted.");
+  await expect(hermes.transcript.getByRole("article", { name: "You" })).toContainText(["Recite", "Count"]);
+  await expect(hermes.transcript.getByRole("article", { name: "You" })).toHaveCount(2);
+  await expect(hermes.composer).toHaveValue("");
+  expect(hermes.read("count")).toBe("once\n");
+});

@@ -1,0 +1,77 @@
+import menus from "../src/app/menus.json" with { type: "json" };
+import { expect, test } from "./hermes";
+
+test("the palette reaches every menu entry, chats and commands", async ({ hermes, page }) => {
+  await hermes.store("Tax <b>return</b>", 4);
+  await hermes.open();
+  const palette = page.getByRole("dialog", { name: "Search and commands" });
+  async function choose(query: string, label: string) {
+    await page.keyboard.press("Control+k");
+    await palette.getByRole("combobox").fill(query);
+    await expect(palette.getByRole("option", { selected: true })).toContainText(label);
+    await page.keyboard.press("Enter");
+    await expect(palette).toBeHidden();
+  }
+
+  await page.keyboard.press("Control+k");
+  for (const { label } of menus.flatMap((menu) => menu.actions)) await expect(palette).toContainText(label);
+  await hermes.isAccessible();
+  await page.keyboard.type("qqqq");
+  await expect(palette).toContainText("Nothing matches");
+  await page.keyboard.press("Escape");
+  await expect(hermes.composer).toBeFocused();
+
+  await choose("tax ret", "Tax <b>return</b>");
+  await expect(hermes.transcript).toContainText("End 1.");
+  await choose("dark", "Use the dark theme");
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(22, 21, 20)");
+  await choose("/title", "/title");
+  await expect(hermes.composer).toHaveValue("/title ");
+  await expect(hermes.composer).toBeFocused();
+});
+
+test("the shortcuts on the sheet are distinct, and move between chats", async ({ hermes, page }) => {
+  await hermes.store("Older", 4);
+  await hermes.store("Newer", 8);
+  await hermes.open();
+  await page.keyboard.press("Control+/");
+  const sheet = page.getByRole("dialog", { name: "Keyboard shortcuts" });
+  await expect(sheet).toContainText("Find in this chat");
+  const keys = await sheet.locator("kbd").allTextContents();
+  expect(keys).toEqual([...new Set(keys)]);
+  await hermes.isAccessible();
+  await page.keyboard.press("Escape");
+
+  for (const [key, title] of [
+    ["]", "Newer"],
+    ["]", "Older"],
+    ["[", "Newer"],
+  ]) {
+    await page.keyboard.press(`Control+${key}`);
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(title);
+  }
+});
+
+test("the layout and the drafts outlive a restart", async ({ hermes, page }) => {
+  await hermes.store("Plans", 4);
+  await hermes.open();
+  await hermes.composer.fill("never sent");
+  await hermes.button(/^Plans/).click();
+  await expect(hermes.transcript).toContainText("End 1.");
+  await hermes.composer.fill("half a plan");
+  await page.keyboard.press("Control+e");
+  await expect(page.locator("[data-pane=files]")).toBeVisible();
+  await page.getByRole("separator", { name: "Width of the chat list" }).press("ArrowRight");
+  const width = async () => Math.round((await hermes.chats.boundingBox()).width);
+  await expect.poll(width).toBeGreaterThan(240);
+  const widened = await width();
+  await page.waitForTimeout(1000); // they are saved a moment after the last change
+
+  await hermes.stop();
+  await hermes.visit();
+  await expect(hermes.composer).toHaveValue("never sent");
+  await expect(page.locator("[data-pane=files]")).toBeVisible();
+  await expect.poll(width).toBe(widened);
+  await hermes.button(/^Plans/).click();
+  await expect(hermes.composer).toHaveValue("half a plan");
+});
