@@ -5,13 +5,12 @@ import (
 	"testing"
 
 	"hermes/backend/chat"
-	"hermes/e2e/modelserver"
 )
 
 func TestReactionsAreOfferedOnlyWhenTurnedOn(t *testing.T) {
 	u := newUser(t, "")
 	u.turn("hello", say("hi"))
-	u.equal(slices.ContainsFunc(u.lastRequest().Tools, func(t modelserver.Tool) bool { return t.Name == "react_to_message" }), false)
+	u.equal(slices.Contains(u.lastRequest().Tools, "react_to_message"), false)
 }
 
 func TestAReactionNamesOneOfTheUsersMessages(t *testing.T) {

@@ -30,7 +30,8 @@ func TestTheAgentMakesAProjectAndWorksThere(t *testing.T) {
 
 	state := u.turn("go on", run("ls"), say("listed"))
 	u.equal(state.Chat.Dir, shop)
-	u.has(u.sent(), "Prices are in euros.", "plan.txt")
+	u.has(u.lastRequest().System, "Prices are in euros.")
+	u.has(u.sent(), "go on", "plan.txt")
 
 	u.turn("again", call("project_create", args{"name": "Other name", "path": shop}), call("project_switch", args{"project": "mall"}), say("no"))
 	u.has(u.sent(), "again", `"name":"Web shop"`, "the projects are: Web shop")
@@ -47,8 +48,8 @@ func TestAProjectsOtherFoldersAreToldAndOutliveIt(t *testing.T) {
 	u.has(u.enter("/project SHOP").Text, "now in Shop")
 	u.equal(u.enter("/project").Rows[0].Label, "Shop (this chat)")
 	state := u.turn("where are we?", say("in the shop"))
-	u.has(u.sent(), api)
-	u.has(u.sent(), "Web rules.")
+	u.has(u.lastRequest().System, api)
+	u.has(u.lastRequest().System, "Web rules.")
 	u.equal(strings.Join(u.engine.Folders(state.Chat), " "), web+" "+api)
 
 	u.must(u.engine.DeleteProject(p.ID))

@@ -23,10 +23,10 @@ func Write(home, dir, title string, messages int) (err error) {
 		return err
 	}
 	for n := 1; n <= messages/4; n++ {
-		call := chat.Call{ID: fmt.Sprint("call_", n), Name: "terminal", Args: fmt.Sprintf(`{"command":"make step%d"}`, n)}
+		call := chat.ToolCall{ID: fmt.Sprint("call_", n), Name: "terminal", Args: fmt.Sprintf(`{"command":"make step%d"}`, n)}
 		for _, m := range []chat.Message{
 			{Role: chat.User, Text: fmt.Sprintf("Question %d.", n)},
-			{Role: chat.Assistant, Calls: []chat.Call{call}},
+			{Role: chat.Assistant, Calls: []chat.ToolCall{call}},
 			{Role: chat.Tool, CallID: call.ID, Tool: call.Name, Text: `{"output":"ok","exit_code":0}`},
 			{Role: chat.Assistant, Text: reply(n)},
 		} {

@@ -19,7 +19,7 @@ test("gathers what chats produced, and leads back to them", async ({ hermes, pag
   await expect(cards).toContainText(["the <i>census</i>", "report.md", "chart.svg"]);
   await expect(cards.locator("img")).toHaveJSProperty("naturalWidth", 40);
   await hermes.isAccessible();
-  await page.getByRole("tab", { name: "Files" }).click();
+  await page.locator("[data-tour=page-tabs]").getByText("Files").click();
   await expect(cards).toContainText(["report.md"]);
   await page.getByRole("searchbox").fill("chart");
   await expect(page.getByText("Nothing matches")).toBeVisible();
