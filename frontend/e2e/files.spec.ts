@@ -146,7 +146,7 @@ test("outside changes reload a clean file, and never lose or overwrite edits", a
   await expect(pane(page)).toContainText("so it was not saved");
   expect(hermes.read("notes.txt")).toBe("colour: blue\n");
   await hermes.isAccessible();
-  await hermes.button("Take the disk's").click();
+  await hermes.button("Reload from disk").click();
   await expect(notes).toHaveText("colour: blue");
   await page.keyboard.press("ControlOrMeta+z");
   await expect(notes).toHaveText("my colour: green");

@@ -48,10 +48,10 @@ function Trouble({ buffer }: { buffer: Buffer }) {
   }
   return (
     <Banner>
-      <p role="alert" className="flex-1 basis-52">
+      <p role="alert" className="basis-full">
         This file {deleted ? "was deleted" : "changed on disk"} while you were editing it.
       </p>
-      <Button onClick={() => settle(() => discard(path))}>{deleted ? "Discard my edits" : "Take the disk's"}</Button>
+      <Button onClick={() => settle(() => discard(path))}>{deleted ? "Discard my edits" : "Reload from disk"}</Button>
       <Button onClick={() => settle(() => save(path, disk?.version))}>
         {deleted ? "Save it again" : "Save mine over it"}
       </Button>

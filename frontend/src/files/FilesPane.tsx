@@ -22,15 +22,15 @@ export default function FilesPane() {
       <div className="flex min-h-0 flex-1">
         <div
           className={clsx(
-            "min-w-0 flex-1 flex-col @2xl:flex",
+            "min-w-0 flex-1 flex-col @xl:flex",
             browsing ? "flex" : "hidden",
-            active && "@2xl:max-w-56 @2xl:border-r",
+            active && "@xl:max-w-52 @xl:border-r",
           )}
         >
           <Browser tree={tree} onEscape={() => focusOn(active ? "file" : "tree")} />
         </div>
         {active && (
-          <div className={clsx("min-w-0 flex-1 flex-col @2xl:flex", browsing ? "hidden" : "flex")}>
+          <div className={clsx("min-w-0 flex-1 flex-col @xl:flex", browsing ? "hidden" : "flex")}>
             <FileView key={active} path={active} />
           </div>
         )}
@@ -48,7 +48,7 @@ function OpenFiles({ browsing }: { browsing: boolean }) {
         icon={FolderTree}
         label="Show the tree"
         aria-pressed={browsing}
-        className="aria-pressed:bg-selected aria-pressed:text-ink @2xl:hidden"
+        className="aria-pressed:bg-selected aria-pressed:text-ink @xl:hidden"
         onClick={() => focusOn(browsing ? "file" : "tree")}
       />
       <ul aria-label="Open files" className="flex min-w-0 gap-1 overflow-x-auto [scrollbar-width:none]">
