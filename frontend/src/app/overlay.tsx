@@ -7,6 +7,7 @@ const overlays = {
   project: lazy(() => import("../projects/ProjectDialog")),
   machine: lazy(() => import("../status/MachineDialog")),
   profile: lazy(() => import("../status/ProfileDialog")),
+  rewind: lazy(() => import("../rewind/RewindDialog")),
 };
 
 type Name = keyof typeof overlays;

@@ -3,6 +3,8 @@ import { ChevronRight, ListTodo, X } from "lucide-react";
 import { useMemo, useState } from "react";
 import { useChat } from "../conversation/current";
 import { clearNote, useNote } from "../conversation/note";
+import { UndoRow } from "../rewind/UndoRow";
+import { DiffText } from "../tools/DiffText";
 import { Todos } from "../tools/Todos";
 import { IconButton } from "../ui/Button";
 import { Problem } from "../ui/Status";
@@ -14,6 +16,7 @@ export function Tray() {
     <div className="mb-2 max-h-[45vh] divide-y overflow-y-auto rounded-xl border bg-card empty:hidden">
       <Progress />
       <Queue />
+      <UndoRow />
       <Note />
     </div>
   );
@@ -50,13 +53,13 @@ function Progress() {
 }
 
 function Note() {
-  const { text, rows, error } = useNote();
+  const { text, rows, diff, error } = useNote();
   if (!text && !rows && !error) return null;
   return (
     <section aria-label="Note" className="flex items-start gap-2 py-1 pr-1 pl-3">
       <div role={error ? undefined : "status"} className="min-w-0 flex-1 py-0.75 whitespace-pre-wrap wrap-anywhere">
         <Problem>{error}</Problem>
-        {text}
+        {diff && text ? <DiffText text={text} /> : text}
         {rows && (
           <dl className="grid grid-cols-[fit-content(30%)_1fr] gap-x-4 gap-y-0.5">
             {rows.map(({ label, value }) => (

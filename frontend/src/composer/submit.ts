@@ -17,12 +17,12 @@ function inOrder(id: string, input: chat.Input) {
 
 async function submit(id: string, input: chat.Input, show: boolean) {
   clearNote();
-  const { text, rows, open, compose, pickModel } = await inOrder(id, input);
+  const { text, rows, diff, open, compose, pickModel } = await inOrder(id, input);
   if (compose) restoreDraft(id, fromInput(compose));
   if (id !== currentId()) return;
   if (open) openChat(open);
   if (pickModel) usePickerOpen.setState(true);
-  else if (show) showNote({ text, rows });
+  else if (show) showNote({ text, rows, diff });
 }
 
 /** Sends a chat's draft, or the given text in its place. If that fails, the draft comes back. */

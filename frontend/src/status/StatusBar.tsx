@@ -4,6 +4,7 @@ import { useSettings } from "../app/settings";
 import { setTheme, useTheme } from "../app/theme";
 import { runCommand } from "../composer/submit";
 import { useChat } from "../conversation/current";
+import { RepositoryStatus } from "../review/status";
 import { Button, IconButton } from "../ui/Button";
 import { dollars, tokens } from "../ui/format";
 import { Menu, MenuChoices, MenuSeparator, MenuToggle } from "../ui/Menu";
@@ -16,6 +17,7 @@ export function StatusBar() {
       <Machine />
       <Profile />
       <Approvals />
+      <RepositoryStatus />
       <span className="flex-1" />
       <Usage />
       <ThemeMenu />

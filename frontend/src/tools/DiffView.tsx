@@ -1,16 +1,14 @@
 import clsx from "clsx";
 import { useMemo } from "react";
-import type { chat } from "../backend";
 import { count } from "../ui/format";
-import { parseDiff } from "./diff";
-
-const tints = { "+": "bg-added", "-": "bg-removed", " ": "", "@": "text-dim" };
+import { parseDiff, tints } from "./diff";
 
 /** Shows the first few changed lines or, if whole, all of them with their surroundings. */
-export function DiffView({ diff, name, whole }: { diff: chat.FileDiff; name?: string; whole: boolean }) {
-  const all = useMemo(() => parseDiff(diff.unified), [diff]);
+export function DiffView({ diff, name, whole }: { diff: { unified: string }; name?: string; whole: boolean }) {
+  const all = useMemo(() => parseDiff(diff.unified), [diff.unified]);
   const wanted = whole ? all : all.filter(({ sign }) => sign === "+" || sign === "-");
   const shown = wanted.slice(0, whole ? 2000 : 8);
+  const longest = whole ? 5000 : 300;
   const digits = String(Math.max(...shown.map((line) => line.number))).length;
   if (shown.length === 0) return null;
   return (
@@ -25,7 +23,7 @@ export function DiffView({ diff, name, whole }: { diff: chat.FileDiff; name?: st
           <span
             className={whole ? "whitespace-pre-wrap wrap-anywhere" : "overflow-hidden text-ellipsis whitespace-pre"}
           >
-            {whole ? text : text.slice(0, 300)}
+            {text.length > longest ? `${text.slice(0, longest)}…` : text}
           </span>
         </div>
       ))}

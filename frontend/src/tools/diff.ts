@@ -6,6 +6,8 @@ export interface DiffLine {
   text: string;
 }
 
+export const tints = { "+": "bg-added", "-": "bg-removed", " ": "", "@": "text-dim" };
+
 /** Reads the unified diff of one file. */
 export function parseDiff(unified: string): DiffLine[] {
   const lines: DiffLine[] = [];

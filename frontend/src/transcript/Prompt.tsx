@@ -1,10 +1,11 @@
 import clsx from "clsx";
-import { Pencil } from "lucide-react";
+import { History, Pencil } from "lucide-react";
 import { memo, useState } from "react";
 import { Agent, type chat } from "../backend";
 import { focusComposer } from "../composer/focus";
 import { currentId, useChat } from "../conversation/current";
 import { useFold, useKept } from "../conversation/kept";
+import { askToRewind } from "../rewind/rewind";
 import { Button, CopyButton, IconButton } from "../ui/Button";
 import { TextArea } from "../ui/Field";
 import { Picture } from "../ui/Picture";
@@ -36,6 +37,7 @@ export const Prompt = memo(({ message }: { message: chat.Message }) => {
       <div className="mb-1.5 flex opacity-0 group-hover:opacity-100 focus-within:opacity-100">
         <CopyButton text={text} label="Copy the message" />
         {idle && !kind && <IconButton icon={Pencil} label="Edit and resend" onClick={startEditing} />}
+        {idle && <IconButton icon={History} label="Rewind to here" onClick={() => askToRewind(message)} />}
       </div>
       <div className="max-w-[82%] rounded-2xl bg-selected px-3.5 py-2 text-base">
         {kind === "steer" && <p className="text-xs text-dim">Sent while Hermes worked</p>}
