@@ -8,7 +8,6 @@ import (
 	"hermes/backend/config"
 	"hermes/backend/setup"
 	"hermes/backend/tool"
-	"hermes/backend/tools/browsing"
 )
 
 // Form returns the settings as they are now, for a person to see and change.
@@ -50,7 +49,7 @@ func (e *Engine) listWithout(cfg *config.Config, t tool.Tool) string {
 		platform = "cli"
 	}
 	names, limited := cfg.PlatformToolsets[platform]
-	if !limited || anySelects(names, t) || platform == "cli" && t.Toolset == browsing.PaneToolset {
+	if !limited || anySelects(names, t) || platform == "cli" && needsWindow(t) {
 		return ""
 	}
 	return "platform_toolsets." + platform

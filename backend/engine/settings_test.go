@@ -35,3 +35,12 @@ func TestAToolsetIsSwitchedAlone(t *testing.T) {
 		})
 	}
 }
+
+func TestAListForTheCommandLineLeavesTheWindowsToolsetsOn(t *testing.T) {
+	u := newUser(t, "platform_toolsets:\n  cli: [file]")
+	for _, set := range u.engine.Toolsets() {
+		if want := slices.Contains([]string{"file", "desktop_ui", "project"}, set.Name); set.On != want {
+			t.Errorf("%s: on is %v, want %v", set.Name, set.On, want)
+		}
+	}
+}

@@ -67,6 +67,10 @@ func anySelects(names []string, t tool.Tool) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return selects(name, t) })
 }
 
+func needsWindow(t tool.Tool) bool {
+	return t.Toolset == browsing.PaneToolset || t.Toolset == projects.Toolset
+}
+
 // unavailable says why a tool is not offered, or returns nil if it is.
 func (e *Engine) unavailable(cfg *config.Config, t tool.Tool) error {
 	platform := e.options.Surface.Name
@@ -74,7 +78,7 @@ func (e *Engine) unavailable(cfg *config.Config, t tool.Tool) error {
 		platform = "cli"
 	}
 	configured, limited := cfg.PlatformToolsets[platform]
-	switch flag, ofPane := e.options.Toolsets, t.Toolset == browsing.PaneToolset || t.Toolset == projects.Toolset; {
+	switch flag, ofPane := e.options.Toolsets, needsWindow(t); {
 	case ofPane && !e.options.Surface.Pane:
 		return errors.New("it needs the desktop app or the dashboard")
 	case anySelects(cfg.Agent.DisabledToolsets, t):

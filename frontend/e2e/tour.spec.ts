@@ -148,8 +148,19 @@ test("a tip replaces the last and takes nothing from the user, and panes are foc
   await expect(hermes.transcript).toContainText("Soon");
   await hermes.composer.fill("half a sente");
   await hermes.release();
-  expect(await results(hermes, "Opened.", 1)).toMatchObject([{ note: expect.stringContaining("the user is writing") }]);
+  expect(await results(hermes, "Opened.", 1)).toMatchObject([{ note: expect.stringContaining("may be writing") }]);
   await expect(page.locator(at("preview"))).toBeVisible();
+  await expect(hermes.composer).toBeFocused();
+
+  await hermes.script(
+    { text: "Wait", hold: true, ...call("tour", { action: "start", steps: [{ text: "Hi" }] }) },
+    { text: "Begun." },
+  );
+  await hermes.send("A tour, please");
+  await expect(hermes.transcript).toContainText("Wait");
+  await hermes.composer.fill("and anoth");
+  await hermes.release();
+  await expect(bubble(hermes)).toContainText("1 of 1");
   await expect(hermes.composer).toBeFocused();
 });
 
@@ -212,8 +223,11 @@ test("a tour and a tip run in a page with a strict policy", async ({ hermes, pag
   await agent(hermes, ["tip", { surface: "preview", selector: "#buy", text: "Here" }]);
   await pane.says("|Here|buy|top");
   await expect.poll(() => pane.colourAt(300, 400)).toBe("ffffff");
+  await agent(hermes, ["tip", { selector: at("model"), text: "There is one tip at a time" }]);
+  await pane.says("|none||top");
   await agent(hermes, inPage({ action: "show", selector: "#far", text: "Again" }));
   await pane.says("|Again|far|down");
+  await expect(bubble(hermes)).toHaveCount(0);
   await page.keyboard.press("Escape");
   await pane.says("|none||top");
 });

@@ -42,7 +42,7 @@ func (w Window) Tools() []tool.Tool {
 		tool.New(tool.Spec[tourArgs]{
 			Name: "tour", Aliases: []string{"gui_tour"}, Toolset: w.Toolset,
 			Description: "Show the user round the Hermes window (surface app, the default) or the preview's page: the screen dims and a bubble of plain text explains one element. " +
-				"Call targets first for selectors, and prefer stable ones. start hands the user steps to page through; show puts up one step, until the next show or stop. " +
+				"Call targets first for selectors, and prefer stable ones. start hands the user steps to page through; show puts up one step and returns at once, and it stays until the next show or stop. " +
 				"A step with no selector is centred. In the app a step may first navigate to a route or open a pane, which the tour's end undoes.",
 			Run: w.tour,
 		}),

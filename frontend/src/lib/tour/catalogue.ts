@@ -16,7 +16,7 @@ export const welcome: TourStep[] = [
     pane: "files",
     selector: at("panes"),
     title: "Watch the work",
-    text: `Pages, your files and what Hermes changed open beside the chat. ${shortcut("Ctrl+`")} adds a terminal.`,
+    text: "Pages, your files and what Hermes changed open beside the chat, and so does a terminal.",
   },
   {
     selector: at("approvals"),

@@ -4,8 +4,8 @@ import { markPlace, showPane } from "../../app/layout";
 import { Tours, type tour } from "../../backend";
 import { currentId } from "../../conversation/current";
 import { focusPage, pageHasFocus } from "../../preview/Keyboard";
-import { isTaken } from "./stage/bubble";
 import { waitFor } from "./stage/find";
+import { isTaken, isWriting } from "./stage/keys";
 
 interface Visit {
   chat: string;
@@ -16,7 +16,11 @@ interface Visit {
 
 let visit: Visit | undefined;
 
+/** The page may still show a tip. */
+let tipped = false;
+
 export const touringPreview = () => !!visit;
+export const bubbleInPreview = () => !!visit || tipped;
 
 function begin(): Visit {
   const [goBack, focused, keys] = [markPlace(), document.activeElement, new AbortController()];
@@ -43,6 +47,7 @@ function begin(): Visit {
 export async function stopPreviewTour() {
   const chat = visit?.chat ?? currentId();
   visit?.leave();
+  tipped = false;
   return Tours.InPage(chat, { action: "stop" });
 }
 
@@ -58,6 +63,7 @@ export async function performInPreview(command: tour.Command): Promise<tour.Outc
   if (action === "targets") return Tours.InPage(currentId(), command);
   if (action === "tip") {
     visit?.leave();
+    tipped = true;
     await reveal();
     return Tours.InPage(currentId(), command);
   }
@@ -69,7 +75,7 @@ export async function performInPreview(command: tour.Command): Promise<tour.Outc
     await reveal();
     if (visit !== mine) return { done: true, note: "The user ended it meanwhile." };
     const outcome = await Tours.InPage(mine.chat, command);
-    if (action === "start" && outcome.activeStep !== undefined && visit === mine) focusPage();
+    if (action === "start" && outcome.activeStep !== undefined && visit === mine && !isWriting()) focusPage();
     return outcome;
   } finally {
     // It answers at once if the command left no tour, and otherwise when the user ends it or the page is left.

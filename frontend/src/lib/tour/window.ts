@@ -4,7 +4,7 @@ import type { tour } from "../../backend";
 import { useCurrent } from "../../conversation/current";
 import type { Surface } from ".";
 import { elsewhere, located, places } from "./places";
-import { performInPreview, stopPreviewTour, touringPreview } from "./preview";
+import { bubbleInPreview, performInPreview, stopPreviewTour, touringPreview } from "./preview";
 import { perform, runningTour } from "./stage/perform";
 import { closeTip } from "./stage/tip";
 import "./window.css";
@@ -22,7 +22,7 @@ export async function run(command: tour.Command, surface: Surface): Promise<tour
   }
   if (!steps) {
     // Paging and stopping mean the tour that is running, wherever that is.
-    const inPreview = touringPreview() || (surface === "preview" && !runningTour());
+    const inPreview = bubbleInPreview() || (surface === "preview" && !runningTour());
     return inPreview ? performInPreview(command) : perform(command, places);
   }
   if (surface === "preview") {
@@ -30,7 +30,7 @@ export async function run(command: tour.Command, surface: Surface): Promise<tour
     return performInPreview(command);
   }
   const checked = await located(steps);
-  if (touringPreview()) await stopPreviewTour();
+  if (bubbleInPreview()) await stopPreviewTour();
   return perform({ ...command, steps: checked }, places);
 }
 

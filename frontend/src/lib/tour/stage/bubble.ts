@@ -55,7 +55,3 @@ export function showBubble(driver: Driver, step: tour.Step, popover: Popover, sc
   });
   unmark(element);
 }
-
-/** Whether a key is meant for an input method, or for a menu that is open over the bubble. */
-export const isTaken = ({ isComposing, keyCode, target }: KeyboardEvent) =>
-  isComposing || keyCode === 229 || !!(target as Element).closest?.("[data-radix-popper-content-wrapper]");

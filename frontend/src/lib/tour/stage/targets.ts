@@ -6,8 +6,11 @@ const most = 150;
 
 const identities = ["data-tour", "id", "data-testid", "aria-label"];
 
-const addressable = `[data-tour], [data-testid], [aria-label], [id], [role], a[href], button, input, select, textarea,
-  summary, [contenteditable], h1, h2, h3, nav, main, header, footer, aside, form, table, img[alt]`;
+/** What is worth listing even with no identity. */
+const features = `a[href], button, input, select, textarea, summary, [contenteditable], h1, h2, h3, nav, header, footer,
+  aside, form, table, img[alt], [role=button], [role=link], [role=tab], [role=menuitem], [role=checkbox], [role=switch]`;
+
+const addressable = `${identities.map((name) => `[${name}]`)}, ${features}`;
 
 /** Ids that React, Radix and their like make up, and make up anew at the next mount. */
 const generated = /^(radix|headlessui|mui|ember\d|react-aria)|[:«_]r_?\w+[:»_]/;
@@ -49,9 +52,12 @@ const shownText = (element?: Element) =>
 function labelOf(element: Element): string {
   const named = element.getAttribute("aria-labelledby")?.split(" ")[0];
   const label = (named && document.getElementById(named)) || (element as HTMLInputElement).labels?.[0];
+  // A section is known by its heading or its text box, not by all the words in it.
+  const heart = [...element.querySelectorAll("h1, h2, h3, legend, textarea")].find(isVisible);
   const texts = [
     element.getAttribute("aria-label"),
     shownText(label),
+    heart && labelOf(heart),
     shownText(element),
     ...["title", "placeholder", "alt"].map((name) => element.getAttribute(name)),
   ];
@@ -73,6 +79,7 @@ export function listTargets(): tour.Outcome {
       const own = stable(element);
       return { element, own, rank: (own ? 0 : 4) + (element.hasAttribute("data-tour") ? 0 : inView(element) ? 1 : 2) };
     })
+    .filter(({ element, own }) => own || element.matches(features))
     .sort((a, b) => a.rank - b.rank);
   return {
     title: document.title,

@@ -1,7 +1,8 @@
 import { driver } from "driver.js";
 import type { tour } from "../../../backend";
-import { isTaken, showBubble } from "./bubble";
+import { showBubble } from "./bubble";
 import { find, waitFor } from "./find";
+import { isTaken } from "./keys";
 
 let showing: AbortController | undefined;
 

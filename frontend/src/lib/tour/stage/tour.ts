@@ -1,7 +1,8 @@
 import { driver, type Popover } from "driver.js";
 import type { tour } from "../../../backend";
-import { isTaken, type Scrolls, showBubble } from "./bubble";
+import { type Scrolls, showBubble } from "./bubble";
 import { waitFor } from "./find";
+import { hasOwnArrows, isTaken, isWriting } from "./keys";
 
 /** A surface that has more than one place to be. */
 export interface Places {
@@ -11,10 +12,6 @@ export interface Places {
 }
 
 const moves = (step: tour.Step) => !!(step.navigate || step.pane);
-
-const hasOwnArrows = (target: EventTarget | null) =>
-  target instanceof HTMLElement &&
-  (target.isContentEditable || !!target.closest("input, textarea, select, [role=tree], [role=separator]"));
 
 /** One tour, from its first bubble until it ends and puts back the place, the scrolling and the focus. */
 export class Tour {
@@ -97,7 +94,7 @@ export class Tour {
       onNextClick: () => this.page(1),
       onPrevClick: () => this.page(-1),
     });
-    this.driver.getState("popover").nextButton.focus();
+    if (!isWriting()) this.driver.getState("popover").nextButton.focus();
     const centred = step.selector && this.driver.getActiveStep()?.element === undefined;
     const note = centred ? `Nothing visible matches ${step.selector}, so the step is centred.` : undefined;
     return { activeStep: index, steps: steps.length, note };
