@@ -23,6 +23,8 @@ type Checkpoints struct {
 	keeper *checkpoint.Keeper
 	// steps counts those under way, and any pruning. An interrupted step may outlast its turn.
 	steps sync.WaitGroup
+	// late is held for reading by each interrupted step that has yet to store its record.
+	late sync.RWMutex
 	// untidy is set if something was kept or dropped since the last pruning.
 	untidy atomic.Bool
 
@@ -77,11 +79,20 @@ func (w *worker) checkpoint(ctx context.Context, call string, a approval.Action)
 			end()
 			return
 		}
+		c.late.RLock()
 		go func() { // Stop must not wait for a scan
 			end()
+			c.late.RUnlock()
 			c.announce()
 		}()
 	}
+}
+
+// records returns a chat's checkpoints, with that of a step which has only just been stopped.
+func (c *Checkpoints) records(id string) ([]store.Checkpoint, error) {
+	c.late.Lock()
+	defer c.late.Unlock()
+	return c.engine.Store.Checkpoints(id)
 }
 
 // begin keeps the files that a call names or, for a command, all that it is likely to reach.

@@ -64,7 +64,7 @@ type since struct {
 
 // since takes in the turns that were undone meanwhile, whose files stayed changed.
 func (c *Checkpoints) since(state chat.State, message int64) (since, error) {
-	all, err := c.engine.Store.Checkpoints(state.Chat.ID)
+	all, err := c.records(state.Chat.ID)
 	all = slices.DeleteFunc(all, func(c store.Checkpoint) bool { return c.Kind != store.ByTool || c.Message < message })
 	s := since{dir: fsutil.Resolve(state.Chat.Dir), trails: checkpoint.Trails(all...)}
 

@@ -37,7 +37,7 @@ var errOff = errors.New("checkpoints are off; set checkpoints.enabled to true in
 
 // turns returns the checkpoints of each turn that has changes left to take back, latest first.
 func (c *Checkpoints) turns(id string) ([][]store.Checkpoint, error) {
-	all, err := c.engine.Store.Checkpoints(id)
+	all, err := c.records(id)
 	var turns [][]store.Checkpoint
 	for _, record := range all {
 		if record.Kind != store.ByTool {

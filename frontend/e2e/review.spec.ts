@@ -93,12 +93,13 @@ test("shows the last turn, the chat and the tree; comments, stages, reverts and 
   await expect(hermes.button("Unstage notes.txt")).toBeVisible();
   expect(git("status", "--short")).toBe("M  notes.txt\nMM src/long.txt");
 
-  await hermes.script({ text: "```\nTurn the notes blue\n```" });
+  await hermes.script({ bare: true, text: "```\nTurn the notes blue\n```" });
   await hermes.button("Write the message for me").click();
   const message = page.getByRole("textbox", { name: "Commit message" });
   await expect(message).toHaveValue("Turn the notes blue");
   await page.keyboard.press("Control+g");
   await page.keyboard.press("Control+g");
+  await expect(hermes.button("Working tree")).toBeFocused();
   await message.press("Control+Enter");
   await expect(pane).toContainText(/Committed \w{7}/);
   await expect(hermes.button("main · 1 change")).toBeVisible();
