@@ -17,6 +17,7 @@ endif
 # The tests of the built program find it through these.
 export HERMES_BIN := $(abspath $(HEADLESS))
 export HERMES_APP := $(abspath $(APP))
+export EMPTY_APP  := $(abspath build/tools/empty$(EXE))
 export PATH := $(PATH):$(abspath build/tools/bin)
 
 .PHONY: run build headless frontend bindings test test-packages lint cross test-go test-frontend bench test-long
@@ -56,7 +57,7 @@ test-packages: frontend/node_modules/.package-lock.json e2e/pages/node_modules/.
 
 lint: test-packages $(LINT) bindings
 	$(LINT) run --build-tags long ./...
-	$(LINT) run --build-tags $(TAGS) .
+	$(LINT) run --build-tags $(TAGS) . ./e2e/window/empty
 	$(LINT) run --build-tags bindings .
 	npm --prefix frontend run --silent check
 
@@ -79,7 +80,8 @@ cross:
 bench: test-packages build headless
 	go run ./e2e/bench -hermes $(HEADLESS)
 	go run ./e2e/bench/click -hermes $(HEADLESS)
-	go test -run '^$$' -bench . -benchtime 21x -p 1 ./backend/... ./e2e/window
+	go build $(RELEASE) -tags $(TAGS) -o $(EMPTY_APP) ./e2e/window/empty
+	go test -timeout 1h -run '^$$' -bench . -benchtime 21x -p 1 ./backend/... ./e2e/window
 	go build -o build/tools/ $(FIXTURES)
 	npm --prefix frontend run --silent bench
 

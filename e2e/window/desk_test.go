@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -30,6 +31,7 @@ type desk struct {
 	testing.TB
 	model     *modelserver.Server
 	home, dir string
+	display   string
 	env       []string
 }
 
@@ -52,16 +54,8 @@ func newDesk(t testing.TB) *desk {
 	d.write("README", "A scratch project.\n")
 
 	xvfb := d.command("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprint(screenWidth, "x900x24"), "-nolisten", "tcp", "-noreset", "-fbdir", home)
-	out, err := xvfb.StdoutPipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	d.start(xvfb)
-	number, err := bufio.NewReader(out).ReadString('\n')
-	if err != nil {
-		t.Fatal("Xvfb named no display:", err)
-	}
-	d.env = append(d.env, "DISPLAY=:"+strings.TrimSpace(number))
+	d.display = ":" + d.firstLine(xvfb)
+	d.env = append(d.env, "DISPLAY="+d.display)
 	d.start(d.command("openbox", "--startup", "touch managed")) // which it runs in the home
 	d.until("the window manager runs", func() bool {
 		_, err := os.Stat(filepath.Join(home, "managed"))
@@ -76,8 +70,8 @@ func (d *desk) command(name string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// start runs a program, and all that it starts, until the test ends.
-func (d *desk) start(cmd *exec.Cmd) {
+// start runs a program, and all that it starts, until the test ends or stop is called.
+func (d *desk) start(cmd *exec.Cmd) (stop func()) {
 	d.Helper()
 	var stderr bytes.Buffer
 	cmd.Stderr, cmd.WaitDelay = &stderr, 10*time.Second
@@ -85,13 +79,30 @@ func (d *desk) start(cmd *exec.Cmd) {
 	if err := cmd.Start(); err != nil {
 		d.Fatal(err)
 	}
-	d.Cleanup(func() {
+	stop = sync.OnceFunc(func() {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM)
 		_ = cmd.Wait()
 		if d.Failed() {
 			d.Logf("%s printed:\n%s", cmd, &stderr)
 		}
 	})
+	d.Cleanup(stop)
+	return stop
+}
+
+// firstLine starts a program and returns what it prints first.
+func (d *desk) firstLine(cmd *exec.Cmd) string {
+	d.Helper()
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		d.Fatal(err)
+	}
+	d.start(cmd)
+	line, err := bufio.NewReader(out).ReadString('\n')
+	if err != nil {
+		d.Fatal(cmd, "printed nothing:", err)
+	}
+	return strings.TrimSpace(line)
 }
 
 func (d *desk) run(name string, args ...string) {
@@ -112,18 +123,23 @@ func (d *desk) write(name, text string) {
 	}
 }
 
-// launch opens the window and waits for its new chat. More is added to config.yaml.
-func (d *desk) launch(more string) {
-	d.Helper()
-	d.write("../.hermes/config.yaml", fmt.Sprintf("model: {default: test-model, provider: custom, base_url: %q}\n%s", d.model.URL, more))
-	d.start(d.command("dbus-run-session", os.Getenv("HERMES_APP"), "desktop"))
-	d.untilTitle("New chat - Hermes")
+// configure writes the config.yaml of the Hermes home with that name, adding more.
+func (d *desk) configure(home, more string) {
+	d.write("../"+home+"/config.yaml", fmt.Sprintf("model: {default: test-model, provider: custom, base_url: %q}\n%s", d.model.URL, more))
 }
 
-// preview opens the window and shows a site in its pane. The site is also the
-// browser's proxy, which refuses everything, so that nothing else is reached.
-func (d *desk) preview(site http.HandlerFunc) {
+// launch opens the window and waits for its new chat.
+func (d *desk) launch(more string) (quit func()) {
 	d.Helper()
+	d.configure(".hermes", more)
+	quit = d.start(d.command("dbus-run-session", os.Getenv("HERMES_APP"), "desktop"))
+	d.untilTitle("New chat - Hermes")
+	return quit
+}
+
+// serve starts a site, and returns settings that also make it the browser's
+// proxy, which refuses everything, so that nothing else is reached.
+func (d *desk) serve(site http.HandlerFunc) (url, settings string) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodConnect || r.URL.IsAbs() {
 			w.WriteHeader(http.StatusBadGateway)
@@ -132,8 +148,15 @@ func (d *desk) preview(site http.HandlerFunc) {
 		site(w, r)
 	}))
 	d.Cleanup(server.Close)
-	d.launch(fmt.Sprintf("browser: {executable: %q, args: ['--proxy-server=%s']}\n", os.Getenv("CHROME_BIN"), server.URL))
-	d.send("/preview " + server.URL)
+	return server.URL, fmt.Sprintf("browser: {executable: %q, args: ['--proxy-server=%s']}\n", os.Getenv("CHROME_BIN"), server.URL)
+}
+
+// preview opens the window and shows a site in its pane.
+func (d *desk) preview(site http.HandlerFunc) {
+	d.Helper()
+	url, settings := d.serve(site)
+	d.launch(settings)
+	d.send("/preview " + url)
 	d.run("xdotool", "mousemove", strconv.Itoa(paneX), strconv.Itoa(paneY))
 }
 
@@ -146,13 +169,17 @@ func (d *desk) until(what string, done func() bool) {
 	}
 }
 
+func (d *desk) title() string {
+	title, _ := d.command("xdotool", "getactivewindow", "getwindowname").CombinedOutput()
+	return strings.TrimSpace(string(title))
+}
+
 func (d *desk) untilTitle(start string) {
 	d.Helper()
 	var last string
 	d.until("the focused window's title starts with "+start, func() bool {
-		title, _ := d.command("xdotool", "getactivewindow", "getwindowname").CombinedOutput()
-		if string(title) != last {
-			last = string(title)
+		if title := d.title(); title != last {
+			last = title
 			d.Log("the title is", last)
 		}
 		return strings.HasPrefix(last, start)

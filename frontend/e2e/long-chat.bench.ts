@@ -1,45 +1,71 @@
-// Prints how the front end does in a long chat. It asserts no times.
+// Prints how the front end does in a long chat, beside a short one. It asserts no times.
 import { expect, test } from "./hermes";
 
-const exchanges = 300;
-const reply = (n: number) =>
-  `Reply ${n}. ${"Some **prose** with `code` in it. ".repeat(15)}\n\n\`\`\`go\n${'fmt.Println("line", 1) // note\n'.repeat(15)}\`\`\`\n\nEnd ${n}.`;
+const chats = { Short: 20, Long: 10_000 };
+const reply = `${"Some **prose** with `code` in it. ".repeat(15)}\n\n\`\`\`go\n${'fmt.Println("line", 1) // note\n'.repeat(15)}\`\`\`\n\n`;
+const median = (times: number[]) => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)];
 
-test("a long chat", async ({ hermes, page, context }) => {
+/** In the page: from a click to the end of the first frame that has the text in view. */
+const timeToShow = (text: string) => ({
+  time: new Promise<number>((resolve) => {
+    window.onclick = ({ timeStamp }) => {
+      requestAnimationFrame(function look() {
+        const end = [...document.querySelectorAll("article p")].find((p) => p.textContent === text);
+        const bottom = end?.getBoundingClientRect().bottom ?? Number.POSITIVE_INFINITY;
+        if (bottom < innerHeight) setTimeout(() => resolve(performance.now() - timeStamp));
+        else requestAnimationFrame(look);
+      });
+    };
+  }),
+});
+
+/** In the page: from each key's event to the end of the frame that shows it. */
+function timeKeys() {
+  const times: number[] = [];
+  window.onkeydown = ({ timeStamp }) =>
+    void requestAnimationFrame(() => setTimeout(() => times.push(performance.now() - timeStamp)));
+  return times;
+}
+
+test("a long chat", async ({ hermes, page }) => {
   test.setTimeout(15 * 60_000);
-  hermes.configure("  context_length: 1000000\ndisplay: {busy_input_mode: queue}\n");
-  await hermes.open(...Array.from({ length: exchanges }, (_, n) => ({ text: reply(n + 1) })));
-  for (let n = 1; n <= exchanges; n++) await hermes.send(`Question ${n}`);
-  await hermes.answers(`End ${exchanges}.`);
+  hermes.configure("  context_length: 100000000\n");
+  for (const [title, messages] of Object.entries(chats)) await hermes.store(title, messages);
+  await hermes.open();
+  const open = (title: string) => hermes.button(new RegExp(`^${title} `)).click();
 
-  await page.reload();
-  await expect(page.getByText(`End ${exchanges}.`)).toBeInViewport();
-
-  /** From a key's event to the end of the frame that shows it. */
-  async function typing(label: string) {
-    const times = await page.evaluateHandle(() => {
-      const times: number[] = [];
-      window.onkeydown = ({ timeStamp }) =>
-        void requestAnimationFrame(() => setTimeout(() => times.push(performance.now() - timeStamp)));
-      return times;
-    });
-    await hermes.composer.pressSequentially("the quick brown fox ".repeat(5), { delay: 50 });
-    const sorted = (await times.jsonValue()).sort((a, b) => a - b);
-    const at = (share: number) => sorted[Math.floor(sorted.length * share)].toFixed(0);
-    console.log(`Key to frame, ${label}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`);
+  async function compare(what: string, rounds: number, measure: (title: string) => Promise<number[]>) {
+    const [short, long]: number[][] = [[], []];
+    for (let round = 0; round < rounds; round++) {
+      short.push(...(await measure("Short")));
+      long.push(...(await measure("Long")));
+    }
+    const [a, b] = [median(short), median(long)];
+    console.log(
+      `${what}: ${a.toFixed(1)} ms in a short chat, ${b.toFixed(1)} ms in a long one, ${(b / a).toFixed(2)}x`,
+    );
   }
-  await typing("idle");
-  await hermes.script({ text: `${reply(0)}\n\n`.repeat(10), chunkDelayMs: 10 });
-  await hermes.send("Go on");
-  await typing("while a reply streams");
-  await expect(page.getByText("Hermes is working.")).toBeHidden();
 
-  await hermes.composer.blur(); // a blinking caret is work too
-  const devtools = await context.newCDPSession(page);
-  await devtools.send("Performance.enable");
-  const busy = async () =>
-    (await devtools.send("Performance.getMetrics")).metrics.find((m) => m.name === "TaskDuration").value;
-  const before = await busy();
-  await page.waitForTimeout(5000);
-  console.log(`Main thread busy afterwards: ${(((await busy()) - before) * 20).toFixed(2)}%`);
+  await compare("Opening", 11, async (title) => {
+    // A new process has neither chat in memory.
+    await hermes.stop();
+    await hermes.open();
+    await page.waitForTimeout(1500);
+    const shown = await page.evaluateHandle(timeToShow, `End ${chats[title] / 4}.`);
+    await open(title);
+    return [await shown.evaluate(({ time }) => time)];
+  });
+
+  await compare("Key to frame while a reply streams", 3, async (title) => {
+    await open(title);
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(title);
+    await hermes.script({ text: `Begun. ${reply.repeat(10)}Ended.`, chunkDelayMs: 10, withTools: true });
+    await hermes.send("Go on");
+    await expect(page.getByText("Begun.").last()).toBeInViewport();
+    const times = await page.evaluateHandle(timeKeys);
+    await hermes.composer.pressSequentially("the quick brown fox ".repeat(5), { delay: 50 });
+    await expect(page.getByText("Hermes is working.")).toBeAttached();
+    await hermes.answers("Ended.");
+    return times.jsonValue();
+  });
 });

@@ -3,12 +3,8 @@
 package window
 
 import (
-	"encoding/binary"
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 )
@@ -30,7 +26,14 @@ func BenchmarkPreview(b *testing.B) {
 	d.preview(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, benchPage, "<p>Some ordinary paragraph text, for the encoder to work on.")
 	})
-	shade := d.shadeReader()
+	pixel := d.screen()
+	// The step of red just above the pointer, or -1 if the square is not there.
+	shade := func() int {
+		if rgb := pixel(paneX, paneY-30); rgb&0xff >= 200 && rgb>>8&0xff <= 50 {
+			return (rgb>>16 + 16) / 32
+		}
+		return -1
+	}
 	d.until("the square is on the screen", func() bool { return shade() == 0 })
 	time.Sleep(5 * time.Second) // for the browser to finish starting
 
@@ -52,9 +55,8 @@ func BenchmarkPreview(b *testing.B) {
 		}
 		waits = append(waits, time.Since(start))
 	}
-	slices.Sort(waits)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(waits[len(waits)/2].Seconds()*1000, "ms/click")
+	b.ReportMetric(median(waits), "ms/click")
 
 	d.press("a")
 	const seconds = 5
@@ -65,26 +67,4 @@ func BenchmarkPreview(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(frames)/seconds, "frames/s")
-}
-
-// shadeReader returns a function that gives the step of red just above the pointer, or -1 if the square is not there.
-func (d *desk) shadeReader() func() int {
-	screen, err := os.Open(filepath.Join(d.home, "Xvfb_screen0"))
-	if err != nil {
-		d.Fatal(err)
-	}
-	d.Cleanup(func() { _ = screen.Close() })
-	// An XWD file is a header, 12 bytes for each colour, and the pixels.
-	var header [25]uint32
-	if err := binary.Read(screen, binary.BigEndian, &header); err != nil {
-		d.Fatal(err)
-	}
-	at := int64(header[0]+12*header[19]) + 4*((paneY-30)*screenWidth+paneX)
-	return func() int {
-		var bgr [3]byte
-		if _, err := screen.ReadAt(bgr[:], at); err != nil || bgr[0] < 200 || bgr[1] > 50 {
-			return -1
-		}
-		return (int(bgr[2]) + 16) / 32
-	}
 }
