@@ -41,6 +41,7 @@ test("the shortcuts on the sheet are distinct, and move between chats", async ({
   expect(keys).toEqual([...new Set(keys)]);
   await hermes.isAccessible();
   await page.keyboard.press("Escape");
+  await expect(hermes.composer).toBeFocused();
 
   for (const [key, title] of [
     ["]", "Newer"],

@@ -1,12 +1,14 @@
 import { useOnline } from "../backend";
 import { Demo, useDemo } from "../setup/Demo";
-import { Welcome } from "../setup/Welcome";
 import { Machine, Offline } from "../status/Machine";
 import { Profile } from "../status/Profile";
+import { onDemand } from "../ui/onDemand";
 import { Placeholder } from "../ui/Status";
 import { Overlay } from "./overlay";
 import { useSettings } from "./settings";
 import { Workspace } from "./Workspace";
+
+const Welcome = onDemand(() => import("../setup/Welcome"));
 
 export const App = () => (
   <>

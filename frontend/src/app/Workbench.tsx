@@ -1,14 +1,15 @@
-import { Activity, lazy, type ReactNode, Suspense, useState } from "react";
+import { Activity, type ReactNode, useState } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { useFollowPreview } from "../preview/pane";
+import { onDemand } from "../ui/onDemand";
 import { type Pane, useSide, useTerminalShown } from "./layout";
 import { prefer, preference } from "./preferences";
 import { SideTabs } from "./SideTabs";
 
-const Preview = lazy(() => import("../preview/Pane"));
-const Files = lazy(() => import("../files/FilesPane"));
-const Review = lazy(() => import("../review/ReviewPane"));
-const Terminal = lazy(() => import("../terminal/TerminalPane"));
+const Preview = onDemand(() => import("../preview/Pane"));
+const Files = onDemand(() => import("../files/FilesPane"));
+const Review = onDemand(() => import("../review/ReviewPane"));
+const Terminal = onDemand(() => import("../terminal/TerminalPane"));
 
 /** The open chat and the panes beside it. With previewOnly, the others are not offered. */
 export function Workbench({ previewOnly, children }: { previewOnly?: boolean; children: ReactNode }) {
@@ -61,7 +62,7 @@ function Slot({ pane, shown, view }: { pane: Pane; shown: boolean; view: ReactNo
   return (
     <Kept shown={shown}>
       <div data-pane={pane} data-tour={pane} data-own-keys className="@container h-full min-h-0 flex-1">
-        <Suspense>{view}</Suspense>
+        {view}
       </div>
     </Kept>
   );

@@ -1,28 +1,37 @@
 import clsx from "clsx";
-import { type ComponentType, lazy, Suspense, useEffect } from "react";
+import { type ComponentType, useEffect } from "react";
 import { Group, Panel } from "react-resizable-panels";
 import { Sidebar } from "../chats/Sidebar";
 import { ComposerArea } from "../composer/ComposerArea";
-import { ChatView } from "../conversation/ChatView";
+import { ChatView, Transcript } from "../conversation/ChatView";
 import { openFirstChat } from "../conversation/current";
 import { Guides } from "../lib/tour/Guides";
 import { StatusBar } from "../status/StatusBar";
+import { onDemand } from "../ui/onDemand";
 import { useShortcuts } from "./actions";
 import { Banners } from "./Banners";
 import { useDesk } from "./desk";
 import { useSidebarShown } from "./layout";
+import { preloadPalette } from "./overlay";
 import { useRoute } from "./route";
 import { Resizable, Workbench } from "./Workbench";
 
 const pages: Record<string, ComponentType> = {
-  artifacts: lazy(() => import("../artifacts/ArtifactsPage")),
-  settings: lazy(() => import("../settings/SettingsPage")),
+  artifacts: onDemand(() => import("../artifacts/ArtifactsPage")),
+  settings: onDemand(() => import("../settings/SettingsPage")),
 };
+
+/** What a new chat can do without at launch, but should not be waited for later. */
+function preloadSoon() {
+  const timer = setTimeout(() => Promise.allSettled([Transcript.preload(), preloadPalette()]), 1000);
+  return () => clearTimeout(timer);
+}
 
 export function Workspace() {
   const Page = pages[useRoute((path) => path.split("/")[1] ?? "")];
   const sidebar = useSidebarShown();
   useEffect(openFirstChat, []);
+  useEffect(preloadSoon, []);
   useDesk();
   useShortcuts();
   return (
@@ -50,9 +59,7 @@ export function Workspace() {
           {Page && (
             <main data-own-keys className="@container absolute inset-0 flex flex-col bg-page">
               <Banners />
-              <Suspense>
-                <Page />
-              </Suspense>
+              <Page />
             </main>
           )}
         </Panel>

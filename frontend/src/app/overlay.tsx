@@ -1,13 +1,13 @@
-import { lazy, Suspense } from "react";
 import { create } from "zustand";
+import { onDemand } from "../ui/onDemand";
 
 const overlays = {
-  palette: lazy(() => import("../palette/Palette")),
-  shortcuts: lazy(() => import("../palette/Shortcuts")),
-  project: lazy(() => import("../projects/ProjectDialog")),
-  machine: lazy(() => import("../status/MachineDialog")),
-  profile: lazy(() => import("../status/ProfileDialog")),
-  rewind: lazy(() => import("../rewind/RewindDialog")),
+  palette: onDemand(() => import("../palette/Palette")),
+  shortcuts: onDemand(() => import("../palette/Shortcuts")),
+  project: onDemand(() => import("../projects/ProjectDialog")),
+  machine: onDemand(() => import("../status/MachineDialog")),
+  profile: onDemand(() => import("../status/ProfileDialog")),
+  rewind: onDemand(() => import("../rewind/RewindDialog")),
 };
 
 type Name = keyof typeof overlays;
@@ -22,5 +22,7 @@ export const closeOverlay = () => useOverlay.setState("");
 export function Overlay() {
   const name = useOverlay();
   const Open = name && overlays[name];
-  return <Suspense>{Open && <Open />}</Suspense>;
+  return Open && <Open />;
 }
+
+export const preloadPalette = overlays.palette.preload;

@@ -5,13 +5,15 @@ import { useChats } from "../chats/list";
 import { WelcomeOffer } from "../lib/tour/Guides";
 import { PaneToggle } from "../preview/PaneToggle";
 import { Branch } from "../review/status";
-import { Transcript } from "../transcript/Transcript";
 import { Button } from "../ui/Button";
 import { withTilde } from "../ui/format";
+import { onDemand } from "../ui/onDemand";
 import { Placeholder } from "../ui/Status";
 import { Announcer } from "./Announcer";
 import { newChat, useChat, useCurrent } from "./current";
 import { chooseFolder, FolderDialog } from "./FolderDialog";
+
+export const Transcript = onDemand(() => import("../transcript/Transcript"));
 
 export function ChatView({ footer }: { footer: ReactNode }) {
   const id = useCurrent((s) => s.id);

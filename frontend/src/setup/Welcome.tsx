@@ -9,7 +9,7 @@ import { Connect } from "./Connect";
 import { startDemo } from "./Demo";
 
 /** What Hermes shows until it has a model to talk to. */
-export function Welcome({ info }: { info: bridge.Info }) {
+export default function Welcome({ info }: { info: bridge.Info }) {
   const { error, run } = useAction();
   if (info.broken) {
     return (

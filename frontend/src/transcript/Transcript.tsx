@@ -1,11 +1,12 @@
 import clsx from "clsx";
 import { ArrowDown } from "lucide-react";
-import { lazy, Suspense, useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { Virtuoso, type VirtuosoHandle } from "react-virtuoso";
 import { useSettings } from "../app/settings";
 import { loadEarlier, useChat } from "../conversation/current";
 import { ToolRow } from "../tools/ToolRow";
 import { Button } from "../ui/Button";
+import { onDemand } from "../ui/onDemand";
 import { useFinding } from "./find";
 import { LiveEnd } from "./LiveEnd";
 import { Prompt } from "./Prompt";
@@ -17,11 +18,11 @@ import { useFollow } from "./useFollow";
 // The footer is never windowed away, so a half-typed answer to a question survives scrolling.
 const components = { Header: () => <div className="h-2" />, Footer: LiveEnd };
 
-const FindBar = lazy(() => import("./FindBar"));
+const FindBar = onDemand(() => import("./FindBar"));
 
 const mostRows = 10_000_000;
 
-export function Transcript() {
+export default function Transcript() {
   const messages = useChat((s) => s.messages);
   const waiting = useChat((s) => s.activity.status === "waiting");
   const showReasoning = useSettings((s) => s.info?.showReasoning ?? true);
@@ -67,16 +68,14 @@ export function Transcript() {
         totalListHeightChanged={settle}
       />
       {finding && scroller && (
-        <Suspense>
-          <FindBar
-            rows={rows}
-            scroller={scroller}
-            goTo={(index) => {
-              leave();
-              list.current?.scrollToIndex({ index, align: "center" });
-            }}
-          />
-        </Suspense>
+        <FindBar
+          rows={rows}
+          scroller={scroller}
+          goTo={(index) => {
+            leave();
+            list.current?.scrollToIndex({ index, align: "center" });
+          }}
+        />
       )}
       {away && (
         <Button

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Dialog as Radix } from "radix-ui";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { composing, instead } from "./keys";
 
 interface Props {
@@ -14,6 +14,7 @@ interface Props {
 
 /** A modal dialog, open for as long as it is mounted. */
 export function Dialog({ title, wide, onClose, afterClose, children }: Props) {
+  const [opener] = useState(document.activeElement as HTMLElement | null);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -24,7 +25,7 @@ export function Dialog({ title, wide, onClose, afterClose, children }: Props) {
               "sheet flex max-h-[calc(100vh-3rem)] w-full flex-col gap-3 overflow-y-auto p-5",
               wide ? "max-w-2xl" : "max-w-md",
             )}
-            onCloseAutoFocus={instead(afterClose)}
+            onCloseAutoFocus={instead(afterClose ?? (() => opener?.focus()))}
             onEscapeKeyDown={(event) => composing(event) && event.preventDefault()}
           >
             <Radix.Title className="text-base font-semibold">{title}</Radix.Title>
