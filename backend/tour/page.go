@@ -19,8 +19,9 @@ const patience = 20 * time.Second
 
 // The reasons for which there can be no tour in the preview.
 var (
-	ErrNoScript = errors.New("this program was built without its front end, which tours of a page need; build it with `make headless` or `make build`")
-	ErrNoPage   = errors.New("the preview shows no web page; open one first")
+	ErrNoScript  = errors.New("this program was built without its front end, which tours of a page need; build it with `make headless` or `make build`")
+	ErrNoPage    = errors.New("the preview shows no web page; open one first")
+	ErrSandboxed = errors.New("the page is sandboxed with scripts off, so nothing can be shown in it")
 )
 
 // InPage performs a command in a window's active page. The script is given to
@@ -51,17 +52,34 @@ func InPage(ctx context.Context, w *browser.Window, assets fs.FS, c Command) (Ou
 	if err != nil {
 		return Outcome{}, err
 	}
-	// An element with that id is never a function.
-	var loaded bool
-	if err = frame.Call(ctx, &loaded, `() => typeof hermesTour === "function"`); err == nil && !loaded {
-		err = frame.Call(ctx, nil, "() => {\n"+string(script)+"\n}")
+	if err := load(ctx, frame, string(script)); err != nil {
+		return Outcome{}, err
 	}
 	var outcome Outcome
-	if err == nil {
-		err = frame.Call(ctx, &outcome, "hermesTour", c)
-	}
+	err = frame.Call(ctx, &outcome, "hermesTour", c)
 	outcome.URL = frame.Page.Tab().Info().URL // a local file's path, and not the address that it is served at
 	return outcome, err
+}
+
+// probe says how a document stands. An element with the script's name as its id is never a function. A sandbox
+// lets our calls run, but neither timers nor listeners.
+const probe = `() => {
+	let listens = false;
+	const target = new EventTarget();
+	target.addEventListener("probe", () => { listens = true });
+	target.dispatchEvent(new Event("probe"));
+	return { listens, loaded: typeof hermesTour === "function" };
+}`
+
+func load(ctx context.Context, frame browser.Frame, script string) error {
+	var is struct{ Listens, Loaded bool }
+	switch err := frame.Call(ctx, &is, probe); {
+	case err != nil || is.Loaded:
+		return err
+	case !is.Listens:
+		return ErrSandboxed
+	}
+	return frame.Call(ctx, nil, "() => {\n"+script+"\n}")
 }
 
 // document returns the active page's main frame, once it has a document.

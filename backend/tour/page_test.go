@@ -2,7 +2,10 @@ package tour
 
 import (
 	"errors"
+	"io"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 	"testing/fstest"
 
@@ -76,5 +79,21 @@ func TestReasonsForNoTour(t *testing.T) {
 		if _, err := InPage(t.Context(), w, c.assets, Command{Action: "targets"}); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Security-Policy", "sandbox")
+		_, _ = io.WriteString(w, "<!doctype html><p>Hello")
+	}))
+	t.Cleanup(site.Close)
+	tab, err := w.NewTab()
+	if err == nil {
+		err = tab.Go(t.Context(), browser.Address{URL: site.URL})
+	}
+	if err == nil {
+		_, err = InPage(t.Context(), w, counter, Command{Action: "targets"})
+	}
+	if !errors.Is(err, ErrSandboxed) {
+		t.Errorf("a sandboxed page: got %v", err)
 	}
 }

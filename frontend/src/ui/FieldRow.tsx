@@ -29,10 +29,10 @@ interface Props {
 export function FieldRow({ name, alias, label, help, error, wide, action, ref, children }: Props) {
   const id = useId();
   return (
-    <div ref={ref} data-tour={`field-${name}`} className="px-3.5 py-2.5">
+    <div ref={ref} data-tour={`field-${name}`}>
       <div
         data-tour={alias && `field-${alias}`}
-        className={clsx("flex gap-x-5 gap-y-2", wide ? "flex-col" : "items-center")}
+        className={clsx("flex gap-x-5 gap-y-2 px-3.5 py-2.5", wide ? "flex-col" : "items-center")}
       >
         <div className="min-w-0 flex-1">
           <div className="flex h-5 items-center gap-1">
@@ -53,7 +53,7 @@ export function FieldRow({ name, alias, label, help, error, wide, action, ref, c
           })}
         </div>
       </div>
-      <div id={`${id}error`} className="mt-1 text-xs empty:hidden">
+      <div id={`${id}error`} className="-mt-1.5 px-3.5 pb-2.5 text-xs empty:hidden">
         <Problem>{error}</Problem>
       </div>
     </div>
