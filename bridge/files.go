@@ -37,6 +37,7 @@ func (f *Files) Read(path string) (editor.File, error) { return f.engine.Editor(
 
 // Save writes a file, and returns its new version.
 func (f *Files) Save(path string, draft editor.Draft) (string, error) {
+	defer f.engine.Checkpoints.UserEdit(f.ctx, path)()
 	return f.engine.Editor().Save(path, draft)
 }
 

@@ -23,6 +23,8 @@ type Checkpoints struct {
 	keeper *checkpoint.Keeper
 	// steps counts those under way, and any pruning. An interrupted step may outlast its turn.
 	steps sync.WaitGroup
+	// running counts the steps of tools that are under way.
+	running atomic.Int32
 	// late is held for reading by each interrupted step that has yet to store its record.
 	late sync.RWMutex
 	// untidy is set if something was kept or dropped since the last pruning.
@@ -65,7 +67,9 @@ func (w *worker) checkpoint(ctx context.Context, call string, a approval.Action)
 		return func() {}
 	}
 	c.steps.Add(1)
+	c.running.Add(1)
 	end := func() {
+		defer c.running.Add(-1)
 		defer c.steps.Done()
 		record := recordAt(state, store.ByTool)
 		record.Call = call
@@ -85,6 +89,27 @@ func (w *worker) checkpoint(ctx context.Context, call string, a approval.Action)
 			c.late.RUnlock()
 			c.announce()
 		}()
+	}
+}
+
+// UserEdit wraps the user's saving of a file, which a command that is running would otherwise take for its own doing.
+func (c *Checkpoints) UserEdit(ctx context.Context, path string) (done func()) {
+	if c.running.Load() == 0 {
+		return c.announce
+	}
+	step, err := c.keeper.Begin(ctx)
+	if err != nil {
+		return c.announce
+	}
+	if _, err := step.WatchFile(path); err != nil {
+		step.Abandon()
+		return c.announce
+	}
+	return func() {
+		if err := step.End(&store.Checkpoint{Kind: store.ByEditor}); err != nil {
+			c.engine.Log.Warn("a save may pass for the agent's", "path", path, "error", err)
+		}
+		c.announce()
 	}
 }
 

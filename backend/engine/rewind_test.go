@@ -107,12 +107,15 @@ func TestRewindOfBothIsUndoneUntilTheChatGoesOn(t *testing.T) {
 	u.lacks(u.stored(), "second")
 }
 
-func TestRewindWaitsForTheTurnAndCoversAStoppedCommand(t *testing.T) {
+func TestRewindCoversAStoppedCommandButNotASaveMadeWhileItRan(t *testing.T) {
 	u := newUser(t, "")
 	u.block(run("echo half > notes.txt; echo running; sleep 600"))
 	first := Rewind{Message: u.chat.State().Messages[0].ID, Files: true}
 	_, err := u.engine.Checkpoints.Rewind(t.Context(), u.chat, first)
 	u.equal(errors.Is(err, session.ErrBusy), true)
+	saved := u.engine.Checkpoints.UserEdit(t.Context(), filepath.Join(u.dir, "mine.txt"))
+	u.write("mine.txt", "saved meanwhile")
+	saved()
 	u.must(u.chat.Stop())
 	u.idle()
 	u.equal(u.rewind(first).Text, "Put back notes.txt.")

@@ -16,6 +16,8 @@ const (
 	ByRewind CheckpointKind = "rewind"
 	// ByRevert is the user discarding changes in the review pane.
 	ByRevert CheckpointKind = "revert"
+	// ByEditor is the user saving a file. It belongs to no conversation.
+	ByEditor CheckpointKind = "editor"
 )
 
 // Checkpoint is one step that may have changed files.

@@ -198,6 +198,9 @@ test("says what is missing without a repository, and without git", async ({ herm
   await expect(pane).toContainText("1 +hello");
   await expect(hermes.button("Review 1")).toBeVisible();
   await expect(hermes.composer).toBeFocused();
+  await hermes.button("Open new.txt").click();
+  await expect(page.locator(".cm-content")).toHaveText("hello");
+  await hermes.button("Review 1").click();
   await hermes.button("Working tree").click();
   await expect(pane).toContainText("This folder is not in a git repository");
   await hermes.isAccessible();

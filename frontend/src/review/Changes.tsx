@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from "react";
 import { Virtuoso } from "react-virtuoso";
 import { useKept } from "../conversation/kept";
+import { openFile } from "../files/actions";
 import { sentence } from "../ui/format";
 import { Problem } from "../ui/Status";
 import { type Comment, CommentBox } from "./CommentBox";
@@ -23,6 +24,12 @@ interface Props {
 
 const noFolds: Folds = {};
 
+/** Git writes a slash on every system. A file that the agent changed outside the root has its whole path already. */
+function absolute(root: string, path: string) {
+  if (/^([/\\]|\w:)/.test(path)) return path;
+  return root.startsWith("/") ? `${root}/${path}` : `${root}/${path}`.replaceAll("/", "\\");
+}
+
 /** Changed files with their diffs. */
 export function Changes({ chat, root, sections, warning, empty, children }: Props) {
   const [folds, setFolds] = useKept("review folds", noFolds);
@@ -41,10 +48,11 @@ export function Changes({ chat, root, sections, warning, empty, children }: Prop
   const controls: Controls = {
     commented: comment ? comment.key : "",
     fold: ({ section, file }, open) => setFolds({ ...folds, [keyOf(section, file)]: open }),
+    open: (path, line) => openFile(absolute(root, path), line),
     revert: setReverting,
     comment({ key, file, line }, opener) {
       commentOpener.current = opener;
-      setComment({ key, root, path: file.path, line, text: comment ? comment.text : "" });
+      setComment({ key, path: absolute(root, file.path), line, text: comment ? comment.text : "" });
       list.current?.parentElement?.querySelector<HTMLElement>("[data-comment]")?.focus();
     },
     change(run) {

@@ -8,7 +8,7 @@ import { relativeTo } from "../ui/format";
 /** It has its own copy of the line, so that it outlives a change to the diff. */
 export interface Comment {
   key: string;
-  root: string;
+  /** Absolute. */
   path: string;
   line: DiffLine;
   text: string;
@@ -22,10 +22,10 @@ interface Props {
 }
 
 export function CommentBox({ comment, focus, onChange, onClose }: Props) {
-  const { root, path, line, text } = comment;
+  const { path, line, text } = comment;
   const dir = useChat((s) => s.chat.dir);
   // The agent reads a path from the chat's folder, which need not be the top of the repository.
-  const name = /^(\/|\w:)/.test(path) ? path : relativeTo(dir, `${root}/${path}`);
+  const name = relativeTo(dir, path);
   const place = `${name}:${line.number}${line.sign === "-" ? " (a removed line)" : ""}`;
 
   function add() {

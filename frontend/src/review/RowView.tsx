@@ -1,6 +1,7 @@
 import clsx from "clsx";
-import { Check, ChevronRight, Minus, Plus, Undo2 } from "lucide-react";
-import { tints } from "../tools/diff";
+import { Check, ChevronRight, FileText, Minus, Plus, Undo2 } from "lucide-react";
+import type { diff } from "../backend";
+import { parseDiff, tints } from "../tools/diff";
 import { Button, IconButton } from "../ui/Button";
 import { FileName } from "./FileName";
 import type { Part, Row } from "./rows";
@@ -11,6 +12,7 @@ export interface Controls {
   /** The key of the line that a comment is being written on. */
   commented: string;
   fold(part: Part, open: boolean): void;
+  open(path: string, line?: number): void;
   change(run: () => Promise<unknown>): void;
   revert(part: Part): void;
   comment(row: RowOf<"line">, opener: HTMLElement): void;
@@ -68,10 +70,20 @@ function FileRow({ row, controls }: { row: RowOf<"file">; controls: Controls }) 
           {!!patch?.removed && <span className="text-bad"> -{patch.removed}</span>}
         </span>
       </button>
+      {file.status !== "deleted" && (
+        <IconButton
+          icon={FileText}
+          label={`Open ${file.path}`}
+          onClick={() => controls.open(file.path, firstChange(patch))}
+        />
+      )}
       <Buttons part={row} name={file.path} controls={controls} />
     </div>
   );
 }
+
+const firstChange = (patch?: diff.Patch) =>
+  parseDiff(patch?.hunks?.[0]?.text ?? "").find(({ sign }) => sign !== " ")?.number;
 
 const icons = { Stage: Plus, Unstage: Minus, "Mark as resolved": Check };
 

@@ -33,8 +33,10 @@ export function RepositoryStatus() {
   return (
     <Button look="quiet" title="Review the working tree" className="min-w-0" onClick={() => showChanges("tree")}>
       <GitBranch className="size-3" />
-      <span className="flex min-w-0 whitespace-pre"><span className="max-w-40 truncate">{status?.branch || news.branch}</span>
-      {parts.map((part) => (part ? ` · ${part}` : "")).join("")}</span>
+      <span className="flex min-w-0 whitespace-pre">
+        <span className="max-w-40 truncate">{status?.branch || news.branch}</span>
+        {parts.map((part) => (part ? ` · ${part}` : "")).join("")}
+      </span>
     </Button>
   );
 }
