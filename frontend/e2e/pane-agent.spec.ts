@@ -54,6 +54,7 @@ test("with no model, a fixed script drives the sample page through the real tool
   await hermes.button("Watch it work").click();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("a fixed script");
   await pane.says("Sample sign-up");
+  await expect(page.getByRole("button", { name: /terminal|^Files$/i })).toHaveCount(0);
   await expect(hermes.transcript).toContainText("the page wants its terms accepted");
   await hermes.answers("The form works.");
   expect(await hermes.control("/_requests")).toEqual([]);

@@ -14,7 +14,7 @@ const local = [
   { menu: "Composer", label: "Stop the turn", keys: "Esc" },
   { menu: "Composer", label: "Allow the waiting call once", keys: "Mod+Enter" },
   { menu: "Panes", label: "The preview's address", keys: "Mod+L" },
-  { menu: "Panes", label: "Save the open file", keys: "Mod+S" },
+  { menu: "Panes", label: "Find in the terminal", keys: mac ? "Mod+F" : "Mod+Shift+F" },
   { menu: "Panes", label: "Copy in the terminal", keys: mac ? "Mod+C" : "Mod+Shift+C" },
   { menu: "Panes", label: "Paste in the terminal", keys: mac ? "Mod+V" : "Mod+Shift+V" },
 ];

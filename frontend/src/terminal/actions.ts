@@ -11,7 +11,7 @@ const tabs = () => import("./tabs");
 export const terminalActions: Action[] = [
   { menu: "File", label: "New terminal", keys: keys.open, run: async () => (await tabs()).openShell() },
   {
-    menu: "Edit",
+    menu: "Chat",
     label: "Add the terminal's selection to the chat",
     keys: keys.toChat,
     run: async () => (await tabs()).selectionToChat(),
