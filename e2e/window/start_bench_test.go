@@ -29,7 +29,13 @@ func BenchmarkWindow(b *testing.B) {
 		}
 		return time.Since(start), cmd.Process.Pid, quit
 	}
+	d.run("xdotool", "mousemove", "0", "0")
 	programs := [2]string{os.Getenv("HERMES_APP"), os.Getenv("EMPTY_APP")}
+	for _, program := range programs {
+		d.forget(program)
+		_, _, quit := open(program)
+		quit()
+	}
 	var starts [2][]time.Duration
 	for b.Loop() {
 		for i, program := range programs {
@@ -39,24 +45,40 @@ func BenchmarkWindow(b *testing.B) {
 		}
 	}
 
-	var memory, cpu [2]float64
+	var memory, cpu, caret [2]float64
 	for i, program := range programs {
 		_, group, quit := open(program)
-		const settle, idle = 40 * time.Second, 30 * time.Second
-		time.Sleep(settle)
-		_, before := usage(group)
-		time.Sleep(idle)
-		pss, after := usage(group)
-		memory[i], cpu[i] = pss, 100*float64(after-before)/float64(idle)
+		time.Sleep(20 * time.Second)
+		memory[i], caret[i] = idle(group)
+		d.run("xdotool", "mousemove", "900", "200", "click", "1") // beside the text field
+		time.Sleep(10 * time.Second)
+		_, cpu[i] = idle(group)
 		quit()
+		d.run("xdotool", "mousemove", "0", "0")
 	}
 	b.ReportMetric(0, "ns/op")
-	for unit, both := range map[string][2]float64{"start-ms": {median(starts[0]), median(starts[1])}, "idle-MiB": memory, "idle-%cpu": cpu} {
+	for unit, both := range map[string][2]float64{"start-ms": {median(starts[0]), median(starts[1])}, "idle-MiB": memory, "idle-%cpu": cpu, "caret-%cpu": caret} {
 		b.ReportMetric(both[0], unit)
 		b.ReportMetric(both[1], unit+"-empty")
 	}
 	b.ReportMetric(median(starts[0])/median(starts[1]), "start-ratio")
 	b.ReportMetric(memory[0]/memory[1], "memory-ratio")
+}
+
+// forget drops a program from the page cache. As the linker leaves it there, the
+// kernel maps all of it into each process, used or not.
+func (d *desk) forget(program string) {
+	d.run("sync", program)
+	d.run("dd", "if="+program, "iflag=nocache", "count=0")
+}
+
+// idle waits, and returns a process group's memory and its share of a core meanwhile.
+func idle(group int) (mib, percent float64) {
+	const period = 20 * time.Second
+	_, before := usage(group)
+	time.Sleep(period)
+	mib, after := usage(group)
+	return mib, 100 * float64(after-before) / float64(period)
 }
 
 // median is in milliseconds.

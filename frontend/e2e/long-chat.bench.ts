@@ -48,6 +48,7 @@ test("a long chat", async ({ hermes, page }) => {
 
   await compare("Opening", 11, async (title) => {
     // A new process has neither chat in memory.
+    await page.goto("about:blank");
     await hermes.stop();
     await hermes.open();
     await page.waitForTimeout(1500);

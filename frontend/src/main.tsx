@@ -1,5 +1,6 @@
 import { createRoot } from "react-dom/client";
 import { App } from "./app/App";
+import { firstScreen } from "./app/launch";
 import { followSettings } from "./app/settings";
 import { restoreTheme } from "./app/theme";
 import { connect } from "./backend";
@@ -23,5 +24,9 @@ function fail(title: string, error: unknown) {
 restoreTheme();
 followSettings();
 followChats();
-root.render(<App />);
-connect().catch((error) => fail("Hermes is not connected", error));
+connect()
+  .then(firstScreen)
+  .then(
+    () => root.render(<App />),
+    (error) => fail("Hermes is not connected", error),
+  );

@@ -21,17 +21,23 @@ const pages: Record<string, ComponentType> = {
   settings: onDemand(() => import("../settings/SettingsPage")),
 };
 
-/** What a new chat can do without at launch, but should not be waited for later. */
-function preloadSoon() {
-  const timer = setTimeout(() => Promise.allSettled([Transcript.preload(), preloadPalette()]), 1000);
-  return () => clearTimeout(timer);
+/** Loads what a new chat can do without, and should not be waited for later, at the first sign of the user. */
+function preloadOnUse() {
+  const used = new AbortController();
+  function preload() {
+    used.abort();
+    void Promise.allSettled([Transcript.preload(), preloadPalette()]);
+  }
+  for (const type of ["keydown", "pointermove"])
+    addEventListener(type, preload, { capture: true, signal: used.signal });
+  return () => used.abort();
 }
 
 export function Workspace() {
   const Page = pages[useRoute((path) => path.split("/")[1] ?? "")];
   const sidebar = useSidebarShown();
   useEffect(openFirstChat, []);
-  useEffect(preloadSoon, []);
+  useEffect(preloadOnUse, []);
   useDesk();
   useShortcuts();
   return (

@@ -78,6 +78,8 @@ function undoKeys(event: KeyboardEvent) {
   if (event.ctrlKey && event.key.toLowerCase() === "z") document.execCommand(event.shiftKey ? "redo" : "undo");
 }
 
+export const callsNeedSocket = () => host === browser || !!host.remote;
+
 export async function connect() {
   // Left alone, a dropped file or link would load in place of the page.
   for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
@@ -85,7 +87,7 @@ export async function connect() {
   if (host === desktop && navigator.userAgent.includes("Linux")) addEventListener("keydown", undoKeys);
   const address = await host.address();
   if (address.remote) Object.assign(host, { remote: address.remote, pickFolder: undefined });
-  if (host === browser || address.remote) callOverSocket();
+  if (callsNeedSocket()) callOverSocket();
   open(address);
 }
 

@@ -11,5 +11,5 @@ export * as Terminal from "../../wailsjs/go/bridge/Terminal";
 export * as Tours from "../../wailsjs/go/bridge/Tours";
 export * as Window from "../../wailsjs/go/bridge/Window";
 export type * from "../../wailsjs/go/models";
-export { connect, host, toFile } from "./host";
+export { callsNeedSocket, connect, host, toFile } from "./host";
 export { onChanged, sendInput, stream, useOnline, view, watch } from "./socket";

@@ -28,6 +28,7 @@ export const useChat = <T>(select: (state: chat.State) => T) => useCurrent((s) =
 export const currentId = () => useCurrent.getState().id;
 
 let unwatch = () => {};
+let begun = false;
 
 /** The latest chat in which nothing has been sent. It is not listed, so the next new chat takes over its draft. */
 const unsent = () => preference("unsent", "");
@@ -70,6 +71,7 @@ export async function loadEarlier(count = page) {
 }
 
 export function closeChat() {
+  begun = false;
   unwatch();
   sessionStorage.removeItem("chat");
   useCurrent.setState({ id: "", state: undefined, error: undefined });
@@ -97,6 +99,8 @@ export async function leaveChat(id: string) {
 
 /** Opens a new chat at launch, and the same one after a reload if Hermes still has it. */
 export function openFirstChat() {
+  if (begun) return;
+  begun = true;
   const before = sessionStorage.getItem("chat");
   if (!before) return void newChat();
   openChat(before, () => {

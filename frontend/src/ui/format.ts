@@ -1,7 +1,5 @@
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
-
 /** 24k, 1.2M. */
-export const tokens = (n: number) => compact.format(n).replace("K", "k");
+export const tokens = (n: number) => n.toLocaleString("en", { notation: "compact" }).replace("K", "k");
 
 export const dollars = (n: number) => (n > 0 && n < 0.005 ? "<$0.01" : `$${n.toFixed(2)}`);
 
