@@ -28,8 +28,10 @@ require (
 	github.com/wailsapp/wails/v2 v2.17.1
 	go.uber.org/goleak v1.3.0
 	golang.org/x/crypto v0.58.0
+	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.49.0
 	golang.org/x/text v0.45.0
+	google.golang.org/protobuf v1.36.12
 	gorm.io/gorm v1.31.2
 	mvdan.cc/sh/v3 v3.14.1
 	mvdan.cc/xurls/v2 v2.6.0

@@ -1,7 +1,7 @@
 #!/bin/sh
-# Makes sure that the system has what is needed to build the window ("window")
-# and to run the tests ("test"). It installs the missing packages on Debian and
-# Ubuntu, and names them anywhere else.
+# Makes sure that the system has what is needed to build the window ("window"),
+# to run the tests ("test") and to train the wake word ("wake"). It installs the
+# missing packages on Debian and Ubuntu, and names them anywhere else.
 set -eu
 
 missing=""
@@ -37,10 +37,19 @@ linux_test() {
 	need xclip has xclip
 	need openbox has openbox
 	need dbus has dbus-run-session
+	need flite has flite
 	# Ubuntu has Chromium only as a snap, so there Playwright fetches its own.
 	if grep -qs '^ID=debian' /etc/os-release; then
 		need chromium has_browser
 	fi
+}
+
+linux_wake() {
+	for name in sox libsox-fmt-mp3 flite espeak-ng festival festlex-cmu festvox-kallpc16k festvox-kdlpc16k \
+		festvox-us-slt-hts festvox-czech-dita festvox-czech-krb festvox-czech-machac festvox-czech-ph \
+		festvox-italp16k festvox-suopuhe-lj festvox-suopuhe-mv festvox-ca-ona-hts; do
+		need "$name" dpkg -s "$name"
+	done
 }
 
 install() {
