@@ -20,7 +20,7 @@ const (
 	// maxFrame has room for the largest message, images included, in base64.
 	maxFrame = 80 << 20
 	// firstPage is how many of a chat's messages a watch starts with. Sessions.Earlier has the rest.
-	firstPage = 50
+	firstPage = 20
 	// batchEvery gathers fast events into one frame, at about the rate a screen can show.
 	batchEvery = 16 * time.Millisecond
 )

@@ -51,6 +51,7 @@ test("a long chat", async ({ hermes, page }) => {
     await page.goto("about:blank");
     await hermes.stop();
     await hermes.open();
+    await page.mouse.move(100, 100);
     await page.waitForTimeout(1500);
     const shown = await page.evaluateHandle(timeToShow, `End ${chats[title] / 4}.`);
     await open(title);

@@ -47,7 +47,7 @@ export function openChat(id: string, onFailure?: () => void) {
       if (state.messages.length === 0 && !state.before && !state.chat.title) prefer("unsent", id);
       else if (unsent() === id) prefer("unsent", undefined);
       useCurrent.setState({ state });
-      if (events.some((event) => event.dropFrom) && state.messages.length < page / 2) void loadEarlier();
+      if (events.some((event) => event.dropFrom) && state.messages.length < page / 5) void loadEarlier();
     },
     failed: onFailure ?? ((reason) => useCurrent.setState({ state: undefined, error: sentence(reason) })),
   });
