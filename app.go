@@ -51,6 +51,7 @@ func openWindow(ctx context.Context, e *engine.Engine, only *instance.Instance) 
 	}
 	defer server.Close()
 	server.Reattach()
+	startVoice(e)
 
 	calls, cancel := context.WithCancel(ctx)
 	defer cancel()

@@ -20,7 +20,7 @@ type Socket struct{}
 func (*Socket) Frames(bridge.Request) (f bridge.Frame) { return f }
 
 // Streams is never called either.
-func (*Socket) Streams(bridge.DeskStream, bridge.TerminalStreams, bridge.FilesStreams, bridge.ReviewStreams) {
+func (*Socket) Streams(bridge.DeskStream, bridge.TerminalStreams, bridge.FilesStreams, bridge.ReviewStreams, bridge.VoiceStreams) {
 }
 
 // Here wails.Run writes frontend/wailsjs and opens no window.

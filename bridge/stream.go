@@ -53,6 +53,7 @@ func (s service) streams() map[string]stream {
 	maps.Copy(all, s.terminalStreams())
 	maps.Copy(all, s.filesStreams())
 	maps.Copy(all, s.reviewStreams())
+	maps.Copy(all, s.voiceStreams())
 	return all
 }
 

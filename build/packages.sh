@@ -36,6 +36,10 @@ linux_test() {
 	need xdotool has xdotool
 	need xclip has xclip
 	need openbox has openbox
+	need pulseaudio has pulseaudio
+	need pulseaudio-utils has pactl
+	need pocketsphinx has pocketsphinx_continuous
+	need pocketsphinx-en-us test -d /usr/share/pocketsphinx/model/en-us
 	need dbus has dbus-run-session
 	need flite has flite
 	# Ubuntu has Chromium only as a snap, so there Playwright fetches its own.

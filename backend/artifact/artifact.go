@@ -58,12 +58,11 @@ func written(result chat.Message) (paths []string) {
 			paths = append(paths, cmp.Or(diff.File, diff.Path))
 		}
 	}
-	if result.Tool == "browser_vision" {
-		var shot struct {
-			Path string `json:"screenshot_path"`
-		}
-		if json.NewDecoder(strings.NewReader(result.Text)).Decode(&shot) == nil && shot.Path != "" {
-			paths = append(paths, shot.Path)
+	if key, ok := map[string]string{"browser_vision": "screenshot_path", "text_to_speech": "file_path"}[result.Tool]; ok {
+		var value map[string]any
+		_ = json.NewDecoder(strings.NewReader(result.Text)).Decode(&value) // a result that was cut names nothing
+		if path, _ := value[key].(string); path != "" {
+			paths = append(paths, path)
 		}
 	}
 	return paths

@@ -45,6 +45,8 @@ type Message struct {
 	// Time is in Unix milliseconds.
 	Time int64 `json:"time"`
 
+	// Spoken is set on a request that was transcribed and sent with nobody reading it.
+	Spoken bool `json:"spoken,omitempty"`
 	// Covers, on a summary, is the id of the last message that it stands for.
 	Covers int64 `json:"covers,omitempty"`
 

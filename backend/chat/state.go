@@ -65,6 +65,7 @@ type Activity struct {
 type Input struct {
 	Text   string  `json:"text"`
 	Images []Image `json:"images,omitempty"`
+	Spoken bool    `json:"spoken,omitempty"`
 }
 
 // Queued is input that the model has not seen yet.

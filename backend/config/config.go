@@ -28,6 +28,11 @@ type Config struct {
 	Display          Display             `yaml:"display"`
 	Security         Security            `yaml:"security"`
 
+	Voice    Voice    `yaml:"voice"`
+	WakeWord WakeWord `yaml:"wake_word"`
+	STT      STT      `yaml:"stt"`
+	TTS      TTS      `yaml:"tts"`
+
 	// tree has the values in force, and written those of config.yaml alone, unexpanded.
 	tree, written tree
 	dotenv        map[string]string

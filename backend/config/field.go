@@ -32,6 +32,7 @@ type Type string
 const (
 	Switch  Type = "switch"
 	Count   Type = "count"
+	Number  Type = "number"
 	Seconds Type = "seconds"
 	OneOf   Type = "choice"
 	Text    Type = "text"
@@ -48,12 +49,13 @@ const (
 	ModelList    Type = "models"
 	Providers    Type = "providers"
 	Toolsets     Type = "toolsets"
+	Device       Type = "device"
 )
 
 // Field describes one setting.
 type Field struct {
 	Key   string `json:"key"`
-	Type  Type   `json:"type" ts_type:"'switch' | 'count' | 'seconds' | 'choice' | 'text' | 'folder' | 'prose' | 'list' | 'defaultModel' | 'model' | 'models' | 'providers' | 'toolsets'"`
+	Type  Type   `json:"type" ts_type:"'switch' | 'count' | 'number' | 'seconds' | 'choice' | 'text' | 'folder' | 'prose' | 'list' | 'defaultModel' | 'model' | 'models' | 'providers' | 'toolsets' | 'device'"`
 	Label string `json:"label"`
 	Help  string `json:"help"`
 	// Default is nil if the setting has no value until it is given one.
@@ -70,6 +72,8 @@ type Field struct {
 	variable string
 	// off is the choice that YAML 1.1's false stands for.
 	off string
+	// open lets a OneOf hold what is not among its choices, which whoever uses it then judges.
+	open bool
 	// windowOnly keeps Default out of Config, since the other surfaces do otherwise.
 	windowOnly bool
 }
@@ -102,7 +106,10 @@ func (f Field) choose(text string) (value string, ok bool) {
 	if on, isBool := parseBool(value); isBool && !on && f.off != "" {
 		value = f.off
 	}
-	return value, slices.Contains(f.values(), value)
+	if ok = slices.Contains(f.values(), value); !ok && f.open {
+		return strings.TrimSpace(text), value != ""
+	}
+	return value, ok
 }
 
 func (f Field) wantsChoice() string { return "must be one of " + strings.Join(f.values(), ", ") }
@@ -130,7 +137,7 @@ func (f Field) Parse(text string) (any, error) {
 			return value, nil
 		}
 		return nil, errors.New("it " + f.wantsChoice())
-	case Count, Seconds:
+	case Count, Number, Seconds:
 		return f.parseNumber(text)
 	case Folder:
 		if !fsutil.IsDir(fsutil.Abs(".", text)) {
@@ -146,8 +153,10 @@ func (f Field) parseNumber(text string) (any, error) {
 	switch {
 	case fits && n == math.Trunc(n):
 		return int(n), nil
-	case fits && f.Type == Seconds:
+	case fits && f.Type != Count:
 		return n, nil
+	case f.Type == Number:
+		return nil, fmt.Errorf("it must be a number from %d to %d", f.Min, f.Max)
 	case f.Type == Seconds:
 		return nil, fmt.Errorf("it must be a number of seconds from %d to %d", f.Min, f.Max)
 	}

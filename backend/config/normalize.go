@@ -25,6 +25,7 @@ func normalize(t tree) tree {
 	normalizeProviders(t)
 	normalizeAliases(t, model)
 	normalizeFallbacks(t)
+	normalizeVoice(t)
 
 	if agent, ok := t["agent"].(tree); ok {
 		if turns, set := agent["max_turns"]; set {

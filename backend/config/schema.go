@@ -34,6 +34,7 @@ func Schema() []Section {
 			}}},
 			{"Checkpoints", checkpointFields()},
 		}},
+		voiceSection(),
 		{"appearance", "Appearance", []Group{
 			{"Chat", chatFields()},
 			{"Guidance", guidanceFields()},

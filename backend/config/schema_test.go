@@ -29,12 +29,14 @@ func TestSchemaCoversConfig(t *testing.T) {
 		"model.base_url", "model.api_key", "model.key_env", "model.api_mode", "model.default_headers",
 		"model.context_length", "model.max_tokens", "model.supports_vision", "model.pricing",
 		"model_aliases",
-		"platform_toolsets", // the switches of the toolsets edit it
-		"auxiliary",         // each task has a field
+		"platform_toolsets",              // the switches of the toolsets edit it
+		"auxiliary",                      // each task has a field
+		"stt.providers", "tts.providers", // the usual ones have fields
+		"wake_word.phrase", // there is only one
 	}
 	holds := map[Type][]any{
 		Switch: {false, new(false)}, Count: {0}, Seconds: {time.Second}, List: {[]string{}}, Toolsets: {[]string{}},
-		OneOf: {""}, Text: {""}, Folder: {""}, Prose: {""}, DefaultModel: {""},
+		OneOf: {""}, Text: {""}, Folder: {""}, Prose: {""}, DefaultModel: {""}, Device: {""}, Number: {0.5},
 		ModelList: {[]Target{}}, Providers: {map[string]Provider{}},
 	}
 	for key, kind := range settingsOf(reflect.TypeFor[Config](), "", map[string]reflect.Type{}) {

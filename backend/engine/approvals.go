@@ -13,11 +13,14 @@ import (
 )
 
 func (w *worker) policy() approval.Policy {
-	cfg := w.Settings.LastGood()
+	cfg, state := w.Settings.LastGood(), w.session.State()
 	p := approval.Policy{
-		Mode: cfg.Approvals.Mode, Yolo: w.session.State().Activity.Yolo,
+		Mode: cfg.Approvals.Mode, Yolo: state.Activity.Yolo,
 		Deny: cfg.Approvals.Deny, Ask: cfg.Approvals.Ask, Allowlist: cfg.CommandAllowlist,
 		HermesRoot: w.Home.Root, UserHome: userHome(),
+	}
+	if turnIsSpoken(state.Messages) { // it may have been misheard, or said by anybody
+		p.Mode, p.Yolo = "manual", false
 	}
 	if !w.options.Surface.Attended {
 		p.Unattended = cfg.Approvals.SingleQueryMode == "approve"

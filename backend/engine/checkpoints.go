@@ -161,14 +161,9 @@ func (c *Checkpoints) watchFolders(ctx context.Context, step *checkpoint.Step, i
 
 // recordAt returns a checkpoint that follows the conversation's latest message.
 func recordAt(state chat.State, kind store.CheckpointKind) store.Checkpoint {
-	record := store.Checkpoint{ConversationID: state.Chat.ID, Kind: kind, Dir: state.Chat.Dir, Message: lastID(state.Messages)}
-	for _, m := range slices.Backward(state.Messages) {
-		if m.StartsTurn() {
-			record.Turn = m.ID
-			break
-		}
+	return store.Checkpoint{
+		ConversationID: state.Chat.ID, Kind: kind, Dir: state.Chat.Dir, Turn: lastPrompt(state.Messages).ID, Message: lastID(state.Messages),
 	}
-	return record
 }
 
 func lastID(messages []chat.Message) int64 {

@@ -26,6 +26,7 @@ import (
 	"hermes/backend/session"
 	"hermes/backend/store"
 	"hermes/backend/terminal"
+	"hermes/backend/voice"
 )
 
 // Surface is a way in which people use the engine.
@@ -71,6 +72,7 @@ type Engine struct {
 	// Terminals are the tabs of the terminal pane.
 	Terminals   *Terminals
 	Checkpoints *Checkpoints
+	Voice       *voice.Voice
 	Desk        desk.Desk
 	Log         *slog.Logger
 
@@ -104,6 +106,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 	e.Browsers = newBrowsers(e)
 	e.Terminals = newTerminals(e)
 	e.Checkpoints = newCheckpoints(e)
+	e.Voice = newVoice(e)
 	e.Sessions = session.NewManager(session.Options{
 		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Log: e.Log,
 	})
@@ -112,6 +115,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 	e.Commands.Add(e.Checkpoints.commands()...)
 	if options.Surface.Pane {
 		e.Commands.Add(e.previewCommand(), e.projectCommand())
+		e.Commands.Add(e.voiceCommands()...)
 	}
 	e.secrets.Add(Secrets(e.Settings.LastGood())...)
 	return e, nil
@@ -120,6 +124,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 // Close stops every turn and child process, and closes the database.
 func (e *Engine) Close() error {
 	e.cancel()
+	e.Voice.Wait()
 	e.Sessions.Close()
 	e.tasks.Wait()
 	e.Terminals.close()

@@ -11,11 +11,11 @@ import (
 	"hermes/backend/provider"
 )
 
-// botPrefixes start the variables of the messaging platforms, whose secrets
-// would let a command speak as the user's bot.
+// botPrefixes start the variables of the messaging platforms and speech
+// services, whose secrets would let a command speak as the user's bot.
 var botPrefixes = []string{
 	"TELEGRAM_", "DISCORD_", "SLACK_", "SIGNAL_", "WHATSAPP_", "MATRIX_", "MATTERMOST_", "EMAIL_", "TWILIO_",
-	"WEBHOOK_", "API_SERVER_", "HERMES_",
+	"WEBHOOK_", "API_SERVER_", "HERMES_", "VOICE_TOOLS_", "ELEVENLABS_",
 }
 
 // childEnv is the environment of the agent's commands: the user's own and

@@ -17,6 +17,7 @@ import (
 	"hermes/backend/tools/projects"
 	"hermes/backend/tools/shell"
 	"hermes/backend/tools/todo"
+	"hermes/backend/tools/tts"
 )
 
 // allTools lists every tool, in the order in which models see them.
@@ -27,6 +28,7 @@ func (w *worker) allTools() []tool.Tool {
 		[]tool.Tool{
 			todo.Tool(func() chat.TodoList { return chat.LatestTodos(w.session.State().Messages) }),
 			clarify.Tool(w.clarify, w.needsPerson),
+			tts.Tool(tts.Options{Speech: w.Speech, Dir: w.shell.Dir}),
 		},
 		w.browsingTools(),
 		w.terminalTools(),

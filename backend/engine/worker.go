@@ -55,6 +55,7 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 			w.Log.Error("turn failed", "chat", w.session.ID(), "error", err)
 		}
 	}()
+	defer w.tellVoice(ctx)()
 	cfg, err := w.Settings.Current()
 	if err != nil {
 		return err

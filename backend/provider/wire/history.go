@@ -39,6 +39,8 @@ func repair(f Format, r Request) []chat.Message {
 	return h.out
 }
 
+const spokenNote = "[This was spoken, and the transcript may have mistakes. Your reply will be read aloud, so keep it short and in plain sentences.]"
+
 type history struct {
 	req Request
 	ids callIDs
@@ -57,7 +59,9 @@ func (h *history) passTurn() {
 }
 
 func (h *history) addUser(m chat.Message) {
-	m = h.visible(m)
+	if m = h.visible(m); m.Spoken {
+		m.Text = paragraphs(m.Text, spokenNote)
+	}
 	switch last := len(h.out) - 1; {
 	case m.Text == "" && len(m.Images) == 0:
 	case m.Kind == chat.Steer && len(m.Images) == 0 && h.endsWith(chat.Tool):

@@ -8,6 +8,7 @@ import { openFirstChat } from "../conversation/current";
 import { Guides } from "../lib/tour/Guides";
 import { StatusBar } from "../status/StatusBar";
 import { onDemand } from "../ui/onDemand";
+import { useFollowVoice } from "../voice/voice";
 import { useShortcuts } from "./actions";
 import { Banners } from "./Banners";
 import { useDesk } from "./desk";
@@ -39,6 +40,7 @@ export function Workspace() {
   useEffect(openFirstChat, []);
   useEffect(preloadOnUse, []);
   useDesk();
+  useFollowVoice();
   useShortcuts();
   return (
     <div className="flex h-full flex-col">

@@ -9,6 +9,7 @@ export * as Sessions from "../../wailsjs/go/bridge/Sessions";
 export * as Settings from "../../wailsjs/go/bridge/Settings";
 export * as Terminal from "../../wailsjs/go/bridge/Terminal";
 export * as Tours from "../../wailsjs/go/bridge/Tours";
+export * as Voice from "../../wailsjs/go/bridge/Voice";
 export * as Window from "../../wailsjs/go/bridge/Window";
 export type * from "../../wailsjs/go/models";
 export { callsNeedSocket, connect, host, toFile } from "./host";

@@ -7,6 +7,7 @@ import { attempt, clearNote, useNote } from "../conversation/note";
 import { IconButton } from "../ui/Button";
 import { TextArea } from "../ui/Field";
 import { Picture } from "../ui/Picture";
+import { DictateButton } from "../voice/controls";
 import { attach, paste } from "./attach";
 import { type Attachment, editDraft, emptyDraft, useDrafts } from "./drafts";
 import { focusComposer, useComposerFocus } from "./focus";
@@ -90,12 +91,14 @@ export function Composer({ id }: { id: string }) {
         />
         <ModelPicker />
         <EffortPicker />
+        <span className="flex-1" />
+        <DictateButton />
         <button
           type="button"
           aria-label={busy && blank ? "Stop" : "Send"}
           title={busy && blank ? "Stop (Esc)" : "Send (Enter)"}
           disabled={!busy && blank}
-          className="ml-auto grid size-7.5 shrink-0 place-items-center rounded-full bg-accent text-page outline-offset-2 disabled:bg-selected disabled:text-dim"
+          className="grid size-7.5 shrink-0 place-items-center rounded-full bg-accent text-page outline-offset-2 disabled:bg-selected disabled:text-dim"
           onClick={() => {
             void (blank ? stop() : sendDraft(id));
             focusComposer();

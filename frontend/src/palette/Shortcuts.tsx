@@ -3,6 +3,7 @@ import { closeOverlay } from "../app/overlay";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { mac, shortcut } from "../ui/keys";
+import { dictateKeys, useVoice } from "../voice/voice";
 
 /** Keys that work only where the focus is. */
 const local = [
@@ -20,7 +21,12 @@ const local = [
 ];
 
 export default function Shortcuts() {
-  const all = [...actions, ...local].filter(({ keys }) => keys);
+  const dictation = {
+    menu: "Composer",
+    label: "Dictate, while held",
+    keys: useVoice((s) => s.available) ? dictateKeys : "",
+  };
+  const all = [...actions, ...local, dictation].filter(({ keys }) => keys);
   return (
     <Dialog title="Keyboard shortcuts" wide onClose={closeOverlay}>
       <div className="gap-8 sm:columns-2">

@@ -1,9 +1,10 @@
 import { Undo2 } from "lucide-react";
 import { type ComponentType, useEffect, useRef, useState } from "react";
-import { type bridge, Settings } from "../backend";
+import { type bridge, Settings, Voice } from "../backend";
 import { RetiredTips } from "../lib/tour/Guides";
 import { Button } from "../ui/Button";
 import { FieldRow } from "../ui/FieldRow";
+import { DeviceChoice, ModelDownload } from "../voice/settings";
 import { Choice, type ControlProps, Items, Theme, Toggle, Typed } from "./controls";
 import { DefaultModel, Fallbacks, TaskModel } from "./Models";
 import { Providers } from "./Providers";
@@ -15,6 +16,7 @@ const controls: Record<Field["type"], { Control: ComponentType<ControlProps>; wi
   switch: { Control: Toggle },
   choice: { Control: Choice },
   count: { Control: Typed },
+  number: { Control: Typed },
   seconds: { Control: Typed },
   text: { Control: Typed },
   folder: { Control: Typed },
@@ -25,11 +27,12 @@ const controls: Record<Field["type"], { Control: ComponentType<ControlProps>; wi
   models: { Control: Fallbacks, wide: true },
   providers: { Control: Providers, wide: true },
   toolsets: { Control: Toolsets, wide: true },
+  device: { Control: DeviceChoice },
   theme: { Control: Theme },
 };
 
 /** What stands before a field's control. */
-const extras: Record<string, ComponentType> = { "display.in_app_tips": RetiredTips };
+const extras: Record<string, ComponentType> = { "display.in_app_tips": RetiredTips, "stt.local.model": ModelDownload };
 
 const aliases: Record<string, string> = { "model.default": "model", "model.provider": "provider" };
 
@@ -38,7 +41,9 @@ const focusControl = (row: HTMLElement | null) =>
 
 export function Row({ field, page, wanted }: { field: Field; page: bridge.SettingsPage; wanted: boolean }) {
   const entry = page.entries[field.key];
-  const { error, ...saved } = useSaved(entry?.value ?? {}, (value) => Settings.Change(field.key, value));
+  const { error, ...saved } = useSaved(entry?.value ?? {}, (value) =>
+    field.key === "wake_word.enabled" ? Voice.SetWake(value.text === "true") : Settings.Change(field.key, value),
+  );
   const [resets, setResets] = useState(0);
   const row = useRef<HTMLDivElement>(null);
   useEffect(() => {

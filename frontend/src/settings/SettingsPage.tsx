@@ -8,6 +8,7 @@ import { Input } from "../ui/Field";
 import { instead, pressed } from "../ui/keys";
 import { OverlayNav } from "../ui/OverlayNav";
 import { Busy, Placeholder } from "../ui/Status";
+import { VoiceCheck } from "../voice/settings";
 import { reload, useFollowPage, usePage } from "./page";
 import { Row } from "./Row";
 import { type Field, search, withOwn } from "./schema";
@@ -89,6 +90,7 @@ function Sections({ page, query, onChoose }: { page: bridge.SettingsPage; query:
           <Placeholder title="No setting matches">Try another word, or a key of config.yaml.</Placeholder>
         ) : (
           <div className="mx-auto flex w-full max-w-3xl flex-col gap-5 p-4 @3xl:p-6">
+            {!query && section?.id === "voice" && <VoiceCheck page={page} />}
             {groups.map(({ label, fields }) => (
               <section key={label}>
                 {label && <h2 className="mb-1.5 px-1 text-xs font-semibold text-dim">{label}</h2>}

@@ -70,7 +70,7 @@ export function Typed({ field, value, set, forgetError, described }: ControlProp
       </div>
     );
   }
-  const numeric = field.type === "count" || field.type === "seconds";
+  const numeric = ["count", "number", "seconds"].includes(field.type);
   const unit = field.type === "seconds" ? "seconds" : field.unit;
   return (
     <>

@@ -8,6 +8,7 @@ import { RepositoryStatus } from "../review/status";
 import { Button, IconButton } from "../ui/Button";
 import { dollars, tokens } from "../ui/format";
 import { Menu, MenuChoices, MenuSeparator, MenuToggle } from "../ui/Menu";
+import { VoiceStatus } from "../voice/controls";
 import { Machine } from "./Machine";
 import { Profile } from "./Profile";
 
@@ -20,6 +21,7 @@ export function StatusBar() {
       <RepositoryStatus />
       <span className="flex-1" />
       <Usage />
+      <VoiceStatus />
       <ThemeMenu />
     </footer>
   );

@@ -1,4 +1,13 @@
-import { AppWindow, Boxes, Compass, MessageSquareText, PanelRight, Smile, SquareTerminal } from "lucide-react";
+import {
+  AppWindow,
+  AudioLines,
+  Boxes,
+  Compass,
+  MessageSquareText,
+  PanelRight,
+  Smile,
+  SquareTerminal,
+} from "lucide-react";
 import type { Args, Phrase } from "./describe";
 
 /** The three forms of a verb, each with the same words after it. */
@@ -29,6 +38,11 @@ export const desktopPhrases: Record<string, (args: Args) => Phrase> = {
       ? forms(["Reacting", "Reacted", "react"], "with")
       : forms(["Taking", "Took", "take"], "back a reaction"),
     subject: a.emoji,
+  }),
+  text_to_speech: (a) => ({
+    icon: AudioLines,
+    verbs: forms(["Recording", "Recorded", "record"], "speech"),
+    subject: a.output_path,
   }),
   tour,
   tip: () => ({ icon: MessageSquareText, verbs: forms(showing, "a tip") }),

@@ -41,6 +41,7 @@ export const Prompt = memo(({ message }: { message: chat.Message }) => {
       </div>
       <div className="max-w-[82%] rounded-2xl bg-selected px-3.5 py-2 text-base">
         {kind === "steer" && <p className="text-xs text-dim">Sent while Hermes worked</p>}
+        {message.spoken && <p className="text-xs text-dim">Spoken</p>}
         {images && (
           <div className={clsx("flex flex-wrap gap-1.5", text && "mb-1.5")}>
             {images.map((image, i) => (

@@ -23,7 +23,7 @@ export function pressed(event: KeyboardEvent, keys: string): boolean {
   if (event.repeat || event.defaultPrevented || composing(event)) return false;
   // On a layout with other letters, or with no plain backquote, a key's place counts.
   const byPlace = event.code === "Backquote" ? "`" : !/^[ -~]$/.test(event.key) && /^Key(.)$/.exec(event.code)?.[1];
-  const typed = (byPlace || event.key).toLowerCase();
+  const typed = (byPlace || event.key.replace(" ", "Space")).toLowerCase();
   return typed === key && Object.entries(held).every(([name, down]) => down === wanted.includes(name));
 }
 

@@ -1,0 +1,112 @@
+package voice
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"hermes/backend/voice/pcm"
+)
+
+const (
+	// firstWordWithin is how long a recording waits for speech to begin.
+	firstWordWithin = 6 * time.Second
+	// margin is kept on both sides of speech, whose consonants the voice band misses.
+	margin = 400 * time.Millisecond
+	// shortestWord tells speech from a knock.
+	shortestWord = 150 * time.Millisecond
+	// faintest is the least loudness of speech, however quiet the room.
+	faintest = 30
+)
+
+// An utterance gathers frames, and notes where the speech in them lies. Its positions are counted in samples.
+type utterance struct {
+	samples []int16
+	// first and last bound the speech, and voiced is how much of that was loud.
+	first, last, voiced int
+	energy              float64
+}
+
+// add takes a frame, which may count as speech only if listening is set.
+func (u *utterance) add(f frame, listening bool) {
+	start := len(u.samples)
+	u.samples = append(u.samples, f.samples...)
+	// Once somebody speaks, a television across the room no longer counts.
+	if !listening || f.voice < max(faintest, 2.5*f.floor, u.energy/float64(max(1, u.voiced))/8) {
+		return
+	}
+	if !u.begun() && (u.voiced == 0 || start-u.last > pcm.Count(margin)) {
+		u.first, u.voiced, u.energy = start, 0, 0
+	}
+	u.last, u.voiced = len(u.samples), u.voiced+len(f.samples)
+	u.energy += f.voice * float64(len(f.samples))
+}
+
+func (u *utterance) begun() bool { return u.voiced >= pcm.Count(shortestWord) }
+
+func (u *utterance) over(pause time.Duration) bool {
+	if !u.begun() {
+		return len(u.samples) > pcm.Count(firstWordWithin)
+	}
+	return len(u.samples)-u.last >= pcm.Count(pause)
+}
+
+// speech is empty if there was none, since recognisers make up words for silence.
+func (u *utterance) speech() pcm.Clip {
+	if !u.begun() {
+		return pcm.Clip{Rate: pcm.Rate}
+	}
+	return pcm.Clip{Rate: pcm.Rate, Samples: u.samples[max(0, u.first-pcm.Count(margin)):min(len(u.samples), u.last+pcm.Count(margin))]}
+}
+
+// A cue says when a recording begins and ends.
+type cue struct {
+	// from is the position at which speech may begin, and lead how much from before that is kept for its sake.
+	from int
+	lead time.Duration
+	// pause ends it. With none, only the user does.
+	pause time.Duration
+}
+
+// record returns what is said next.
+func (v *Voice) record(ctx context.Context, t *task, c cue) (pcm.Clip, error) {
+	cfg := v.config().Voice
+	limit, start := pcm.Count(min(cmp.Or(cfg.MaxRecording, time.Hour), 10*time.Minute)), c.from
+	if start != now {
+		start = max(0, start-pcm.Count(c.lead))
+	}
+	var u utterance
+	for f, err := range v.mic.listen(ctx, cfg.InputDevice, start) {
+		if err != nil && !u.begun() {
+			return pcm.Clip{}, err
+		} else if err != nil {
+			break // what was said before it failed is not lost
+		}
+		v.enter(Recording)
+		u.add(f, f.end > c.from)
+		if t.finished.Swap(false) { // the end of the last word is still on its way
+			limit = min(limit, len(u.samples)+pcm.Count(margin/2))
+		}
+		if len(u.samples) >= limit || c.pause > 0 && u.over(c.pause) {
+			break
+		}
+	}
+	return u.speech(), ctx.Err()
+}
+
+// pause is the one that ends a request.
+func (v *Voice) pause() time.Duration { return max(margin, v.config().Voice.Silence) }
+
+// hear returns the words that are said next, if there are any.
+func (v *Voice) hear(ctx context.Context, t *task, c cue) (string, error) {
+	recogniser, err := v.Speech().Recogniser()
+	if err != nil {
+		return "", err
+	}
+	clip, err := v.record(ctx, t, c)
+	if err != nil || len(clip.Samples) == 0 {
+		return "", err
+	}
+	v.enter(Transcribing)
+	return recogniser.Transcribe(ctx, clip)
+}
