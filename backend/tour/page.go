@@ -62,21 +62,15 @@ func InPage(ctx context.Context, w *browser.Window, assets fs.FS, c Command) (Ou
 }
 
 // probe says how a document stands. An element with the script's name as its id is never a function. A sandbox
-// lets our calls run, but neither timers nor listeners.
-const probe = `() => {
-	let listens = false;
-	const target = new EventTarget();
-	target.addEventListener("probe", () => { listens = true });
-	target.dispatchEvent(new Event("probe"));
-	return { listens, loaded: typeof hermesTour === "function" };
-}`
+// lets our calls run, but not their timers.
+const probe = `() => ({ sandboxed: matchMedia("(scripting: none)").matches, loaded: typeof hermesTour === "function" })`
 
 func load(ctx context.Context, frame browser.Frame, script string) error {
-	var is struct{ Listens, Loaded bool }
+	var is struct{ Sandboxed, Loaded bool }
 	switch err := frame.Call(ctx, &is, probe); {
 	case err != nil || is.Loaded:
 		return err
-	case !is.Listens:
+	case is.Sandboxed:
 		return ErrSandboxed
 	}
 	return frame.Call(ctx, nil, "() => {\n"+script+"\n}")
