@@ -107,6 +107,14 @@ func TestFindRanksNamesFirstAndCoversEveryRoot(t *testing.T) {
 	f.equal(f.find(strings.Repeat("a", 1<<20), false), "")
 }
 
+func TestFindIgnoresAccentsHoweverTheyAreStored(t *testing.T) {
+	const composed, decomposed = "Relat\u00f3rio.md", "relato\u0301rios.md"
+	f := newFolder(t, composed, decomposed, "other.md")
+	for _, query := range []string{"relatorio", "RELAT\u00d3RIO", "relato\u0301rio"} {
+		f.equal(f.find(query, false), composed+" "+decomposed)
+	}
+}
+
 // watching follows a Tree as the window does.
 type watching struct {
 	*folder

@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/sahilm/fuzzy"
+	"golang.org/x/text/unicode/norm"
 
 	"hermes/backend/fsutil"
 	"hermes/backend/search"
@@ -41,6 +43,8 @@ type Found struct {
 // Index is the names in a tree at one moment, without the ignored ones.
 type Index struct {
 	entries []Match
+	// labels are those of the entries, unaccented.
+	labels  []string
 	partial bool
 }
 
@@ -79,7 +83,7 @@ func (t Tree) Index(ctx context.Context, withFolders bool) Index {
 				queue = append(queue, folder{m, in.rules.Enter(e.Name())})
 			}
 			if withFolders || !isDir {
-				index.entries = append(index.entries, m)
+				index.entries, index.labels = append(index.entries, m), append(index.labels, unaccented(m.Label))
 			}
 		}
 	}
@@ -91,10 +95,10 @@ func leadsToDir(parent string, e fs.DirEntry) bool {
 	return e.IsDir() || e.Type()&fs.ModeSymlink != 0 && fsutil.IsDir(filepath.Join(parent, e.Name()))
 }
 
-// Find returns the best matches for letters that appear in a path in order. Case and spaces do not count.
+// Find returns the best matches for letters that appear in a path in order. Case, accents and spaces do not count.
 func (x Index) Find(query string) Found {
 	found := Found{Query: query, Matches: []Match{}, Partial: x.partial}
-	query = strings.TrimPrefix(strings.ToLower(filepath.ToSlash(strings.TrimSpace(query))), "./")
+	query = strings.TrimPrefix(strings.ToLower(filepath.ToSlash(unaccented(strings.TrimSpace(query)))), "./")
 	if query == "" {
 		found.Matches = append(found.Matches, x.entries[:min(len(x.entries), maxMatches)]...)
 	}
@@ -103,7 +107,7 @@ func (x Index) Find(query string) Found {
 	}
 	letters := strings.ReplaceAll(query, " ", "")
 	var ranked []candidate
-	for _, m := range fuzzy.FindFromNoSort(letters, labels(x.entries)) {
+	for _, m := range fuzzy.FindNoSort(letters, x.labels) {
 		ranked = append(ranked, rank(m, query, letters))
 	}
 	slices.SortFunc(ranked, func(a, b candidate) int {
@@ -115,10 +119,15 @@ func (x Index) Find(query string) Found {
 	return found
 }
 
-type labels []Match
-
-func (l labels) String(i int) string { return l[i].Label }
-func (l labels) Len() int            { return len(l) }
+// unaccented also makes one spelling of a name that macOS stores decomposed and a keyboard types composed.
+func unaccented(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII && unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(s))
+}
 
 type candidate struct{ index, tier, score int }
 

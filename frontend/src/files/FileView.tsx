@@ -1,22 +1,17 @@
 import { AtSign, Globe } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useRef } from "react";
+import { type ReactNode, useRef } from "react";
 import { useChat } from "../conversation/current";
 import { Button, IconButton } from "../ui/Button";
 import { baseName, relativeTo, sentence } from "../ui/format";
 import { shortcut } from "../ui/keys";
+import { onDemand } from "../ui/onDemand";
 import { Picture } from "../ui/Picture";
 import { Busy, Placeholder, Problem } from "../ui/Status";
 import { type Buffer, close, discard, inConflict, reread, save, textOf, useBuffers } from "./buffers";
 import { focusOn, useTakeFocus } from "./focus";
 import { mention, preview, selectedLines } from "./share";
 
-const Editor = lazy(() => import("./Editor"));
-
-const opening = (
-  <div className="m-auto">
-    <Busy>Opening</Busy>
-  </div>
-);
+export const Editor = onDemand(() => import("./Editor"));
 
 export function FileView({ path }: { path: string }) {
   const buffer = useBuffers((s) => s.all.find((buffer) => buffer.path === path)) ?? { path };
@@ -25,13 +20,15 @@ export function FileView({ path }: { path: string }) {
     <>
       {isText && <Trouble buffer={buffer} />}
       {isText ? (
-        <Suspense fallback={opening}>
+        <div className="flex min-h-0 flex-1 flex-col">
           <Editor path={path} readOnly={!buffer.draft && !!buffer.disk?.readOnly} />
-        </Suspense>
+        </div>
       ) : buffer.disk || buffer.error ? (
         <NotText buffer={buffer} />
       ) : (
-        opening
+        <div className="m-auto">
+          <Busy>Opening</Busy>
+        </div>
       )}
       <Footer buffer={buffer} />
     </>

@@ -1,13 +1,13 @@
 import clsx from "clsx";
 import { FolderTree } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { Button, IconButton } from "../ui/Button";
 import { ClosableTab } from "../ui/ClosableTab";
 import { Dialog } from "../ui/Dialog";
 import { baseName } from "../ui/format";
 import { Browser } from "./Browser";
 import { bufferOf, close, open, save, useBuffers } from "./buffers";
-import { FileView } from "./FileView";
+import { Editor, FileView } from "./FileView";
 import { focusOn, useFocus } from "./focus";
 import { useTree } from "./useTree";
 
@@ -16,6 +16,8 @@ export default function FilesPane() {
   const active = useBuffers((s) => s.active);
   const tree = useTree(active);
   const browsing = useFocus((s) => s.part !== "file") || !active;
+  // Keys that follow the opening of a file must find the editor there. A failure shows when it is needed.
+  useEffect(() => void Editor.preload().catch(() => {}), []);
   return (
     <section aria-label="Files" className="flex h-full flex-col">
       {active && <OpenFiles browsing={browsing} />}

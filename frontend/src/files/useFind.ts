@@ -14,19 +14,12 @@ export function useFind(query: string | undefined, { folders = false } = {}) {
   const searching = query !== undefined;
 
   const args = useEffectEvent((): bridge.FileSearch => ({ chat, folders, query: query ?? "" }));
-  const message = useEffectEvent((found: filetree.Found) => {
-    setOutcome({ found });
-    if (found.query !== query) return;
-    const waiting = waiter.current;
-    waiter.current = undefined;
-    waiting?.(found.matches[0]);
-  });
 
   useEffect(() => {
     if (!searching || !chat) return;
     const { send, close } = stream<string, filetree.Found>("find file", {
       args: () => args(),
-      message: (found) => message(found),
+      message: (found) => setOutcome({ found }),
       ended: (reason) => setOutcome({ error: sentence(reason) }),
     });
     ask.current = send;
@@ -40,6 +33,14 @@ export function useFind(query: string | undefined, { folders = false } = {}) {
     waiter.current = undefined;
     if (query !== undefined) ask.current?.(query);
   }, [query]);
+
+  // Not as the answer arrives: until it is drawn, a key still takes it to be pending.
+  useEffect(() => {
+    if (!found || found.query !== query) return;
+    const waiting = waiter.current;
+    waiter.current = undefined;
+    waiting?.(found.matches[0]);
+  }, [found, query]);
 
   return {
     found: searching ? found : undefined,
