@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -229,24 +230,29 @@ func (c *Checkpoints) rewind(ctx context.Context, h session.History, r Rewind) (
 // report says what became of some moves.
 func report(dir string, moves []checkpoint.Move) string {
 	const listed = 10
-	var done []diff.File
-	var left []string
+	var back, deleted []diff.File
+	var said, left []string
 	for _, m := range moves {
 		switch f := describeMove(dir, m); {
 		case f.File.Status == "":
-		case f.Problem == "":
-			done = append(done, f.File)
-		default:
+		case f.Problem != "":
 			left = append(left, fmt.Sprintf("Left %s as it is: %s.", f.File.Path, f.Problem))
+		case f.File.Status == diff.Deleted:
+			deleted = append(deleted, f.File)
+		default:
+			back = append(back, f.File)
 		}
 	}
 	if len(left) > listed {
 		left = append(left[:listed], fmt.Sprintf("Left %d more.", len(left)-listed))
 	}
-	first := "No file was changed."
-	if len(done) > 0 {
-		first = fmt.Sprintf("Put back %s.", names(done, listed))
+	if len(back) > 0 {
+		said = append(said, fmt.Sprintf("Put back %s.", names(back, listed)))
 	}
+	if len(deleted) > 0 {
+		said = append(said, fmt.Sprintf("Deleted %s.", names(deleted, listed)))
+	}
+	first := cmp.Or(strings.Join(said, " "), "No file was changed.")
 	return strings.Join(append([]string{first}, left...), "\n")
 }
 

@@ -75,7 +75,7 @@ func TestRollback(t *testing.T) {
 	u.has(u.refused("/rollback soon"), "usage")
 	u.has(u.refused("/rollback undo"), "no rewind")
 
-	u.has(u.elsewhere(Window()).enter("/rollback 2").Text, "Put back new.txt, notes.txt.")
+	u.has(u.elsewhere(Window()).enter("/rollback 2").Text, "Put back notes.txt. Deleted new.txt.")
 	u.equal(u.git("status", "--short"), "")
 	u.enter("/rollback undo")
 	u.equal(u.git("status", "--short"), " M notes.txt\n?? new.txt\n")
@@ -153,7 +153,7 @@ func TestInAHugeFolderOnlyTheFileToolsGetCheckpoints(t *testing.T) {
 	u.has(u.engine.Checkpoints.TakeNotice(u.chat.ID()), "Commands get no checkpoints in "+u.dir)
 	u.turn("again", run("touch made"), say("done"))
 	u.equal(u.engine.Checkpoints.TakeNotice(u.chat.ID()), "")
-	u.has(u.enter("/rollback 1").Text, "Put back new.txt.", "no checkpoint for 2 steps")
+	u.has(u.enter("/rollback 1").Text, "Deleted new.txt.", "no checkpoint for 2 steps")
 }
 
 func TestRewindFollowsAChatThroughAProjectsFolders(t *testing.T) {
@@ -164,7 +164,7 @@ func TestRewindFollowsAChatThroughAProjectsFolders(t *testing.T) {
 	u.must(err)
 	u.must(u.engine.EnterProject(u.chat, p))
 	u.turn("more", run("touch here '"+filepath.ToSlash(second)+"/there'"), say("done"))
-	u.has(u.rewind(Rewind{Message: u.idOf("go"), Files: true}).Text, "notes.txt, here, ", "there.")
+	u.has(u.rewind(Rewind{Message: u.idOf("go"), Files: true}).Text, "notes.txt. Deleted here, ", "there.")
 	u.equal(u.contentOf("notes.txt"), "colour: red\n")
 	left, _ := os.ReadDir(second)
 	u.equal(len(left), 0)

@@ -57,9 +57,15 @@ test("rewinds files and chat, spares the user's edits, and is undone after a rel
   await dialog.getByRole("checkbox", { name: "Overwrite notes.txt" }).check();
   await dialog.getByRole("checkbox", { name: "Put back poem.txt" }).uncheck();
   await hermes.button("Rewind").click();
-  await expect(hermes.note).toHaveText("Put back new.txt, notes.txt, old.txt.");
+  await expect(hermes.note).toHaveText("Put back notes.txt, old.txt. Deleted new.txt.");
   await expect(hermes.transcript).toContainText("Changed.");
   expect(["poem.txt", "notes.txt"].map(hermes.read)).toEqual(["ONE\ntwo\nthree\nmine\n", "colour: red\n"]);
+
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox").fill("undo");
+  await expect(page.getByRole("option", { selected: true })).toContainText("Undo the last rewind");
+  await page.keyboard.press("Enter");
+  await expect(hermes.note).toHaveText("Put back new.txt, notes.txt. Deleted old.txt.");
 });
 
 test("rewinds the chat alone, and branches from a message", async ({ hermes, page }) => {

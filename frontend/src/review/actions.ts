@@ -1,7 +1,9 @@
 import type { Action } from "../app/action";
 import { focusPane } from "../app/layout";
+import { currentId } from "../conversation/current";
 import { keep } from "../conversation/kept";
-import { rewindLatest } from "../rewind/rewind";
+import { attempt } from "../conversation/note";
+import { rewindLatest, undo } from "../rewind/rewind";
 import type { Scope } from "./news";
 
 export function showChanges(scope: Scope) {
@@ -14,4 +16,5 @@ export const reviewActions: Action[] = [
   { menu: "View", label: "Review all that this chat changed", run: () => showChanges("chat") },
   { menu: "View", label: "Review and commit the working tree", run: () => showChanges("tree") },
   { menu: "Chat", label: "Rewind to before your last message", run: rewindLatest },
+  { menu: "Chat", label: "Undo the last rewind or revert", run: () => attempt(undo(currentId())) },
 ];

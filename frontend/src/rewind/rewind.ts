@@ -33,6 +33,7 @@ export async function branch(chat: string, message: number) {
   showNote({ text: "This is the branch. Both chats work on the same files." });
 }
 
+/** Takes back the latest rewind or revert. */
 export async function undo(chat: string) {
   const { text, prompt } = await Review.Undo(chat);
   if (prompt && draftOf(chat).text === prompt.text) editDraft(chat, emptyDraft);
