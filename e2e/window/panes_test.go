@@ -3,6 +3,7 @@
 package window
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -45,5 +46,25 @@ func TestTerminalAndEditorGetTheirKeys(t *testing.T) {
 	d.until("undo restores the file", func() bool {
 		d.run("xdotool", "key", "ctrl+z", "ctrl+s")
 		return d.read("a.txt") == "one\r\n"
+	})
+}
+
+// WebKitGTK's own scroll bar would lie over the end of each row, and take the click.
+func TestAButtonBesideAScrollBarGetsItsClick(t *testing.T) {
+	d := newDesk(t)
+	d.write("README", strings.Repeat("a line\n", 200))
+	d.run("git", "init", "--quiet")
+	d.launch("")
+	d.press("ctrl+g")
+
+	var width int
+	geometry, _ := d.command("xdotool", "getactivewindow", "getwindowgeometry", "--shell").Output()
+	_, size, _ := strings.Cut(string(geometry), "WIDTH=")
+	if _, err := fmt.Sscan(size, &width); err != nil {
+		t.Fatal(err)
+	}
+	d.until("the first row's Stage button is clicked", func() bool {
+		d.run("xdotool", "getactivewindow", "mousemove", "--window", "%1", fmt.Sprint(width-18), "160", "sleep", "0.5", "click", "1")
+		return d.read(".git/index") != ""
 	})
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter } from "node:path";
 import { call, expect, type Hermes, shell, test } from "./hermes";
 
@@ -207,4 +207,20 @@ test("says what is missing without a repository, and without git", async ({ herm
   repository(hermes);
   await hermes.button("Look again").click();
   await expect(pane).toContainText("Git is not installed");
+});
+
+test("a file's name stays whole beside a long folder, and if it is not Unicode", async ({ hermes, page }) => {
+  test.skip(process.platform !== "linux", "other systems refuse such a name");
+  hermes.write(`${"a-long-folder/".repeat(12)}validate.ts`, "text\n");
+  writeFileSync(Buffer.from(hermes.path("café.txt"), "latin1"), "text\n");
+  execFileSync("git", ["init", "--quiet"], { cwd: hermes.path("") });
+  await hermes.open();
+  await page.keyboard.press("Control+g");
+  await expect(page.getByText('"caf\\xe9.txt"', { exact: true })).toBeVisible();
+  const cut = await page.getByText("validate.ts", { exact: true }).evaluate((name) => {
+    const text = new Range();
+    text.selectNodeContents(name);
+    return text.getBoundingClientRect().width - name.getBoundingClientRect().width;
+  });
+  expect(cut).toBeLessThan(0.01);
 });
