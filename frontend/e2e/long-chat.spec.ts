@@ -9,6 +9,22 @@ test.beforeEach(async ({ hermes, page }) => {
   await expect(page.getByText("End 100.")).toBeInViewport();
 });
 
+test("earlier messages load even if the wheel is heard of only after it has reached the top", async ({
+  hermes,
+  page,
+}) => {
+  const height = () => hermes.transcript.evaluate((list) => list.scrollHeight);
+  const before = await height();
+  await expect(async () => {
+    await hermes.transcript.evaluate((list) => {
+      list.scrollTop = 0;
+      list.dispatchEvent(new WheelEvent("wheel", { deltaY: -1 }));
+    });
+    expect(await height()).toBeGreaterThan(1.5 * before);
+  }).toPass();
+  await expect(page.getByRole("button", { name: "Latest" })).toBeVisible();
+});
+
 test("scrolls back to the first message of a long chat", async ({ hermes, page }) => {
   await hermes.transcript.hover();
   await expect(async () => {

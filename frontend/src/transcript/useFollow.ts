@@ -32,7 +32,13 @@ export function useFollow(scroller: HTMLElement | null) {
     const options = { signal: done.signal, passive: true };
     let held = false;
     let top = scroller.scrollTop;
-    scroller.addEventListener("wheel", (event) => event.deltaY < 0 && scroller.scrollTop > 0 && leave(), options);
+    // A passive listener may hear of the wheel only after the move, which can be all the way to the top.
+    function onWheel({ deltaY }: WheelEvent) {
+      if (deltaY >= 0 || !scroller || scroller.scrollHeight <= scroller.clientHeight) return;
+      leave();
+      setAway(scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight > slack);
+    }
+    scroller.addEventListener("wheel", onWheel, options);
     scroller.addEventListener("touchmove", leave, options);
     scroller.addEventListener(
       "keydown",
