@@ -51,3 +51,25 @@ test("a connection that keeps dropping loses nothing and doubles nothing", async
   await expect(hermes.composer).toHaveValue("");
   expect(hermes.read("count")).toBe("once\n");
 });
+
+test("a new chat keeps its draft and its folder when the dashboard is restarted", async ({ hermes, page }) => {
+  hermes.env.HERMES_DASHBOARD_TOKEN = "the-same-at-every-start";
+  hermes.write("~/other/a.txt", "");
+  await hermes.open({ text: "Hello." });
+  await page.keyboard.press("Control+o");
+  await page.getByRole("dialog").getByRole("textbox").fill(hermes.path("~/other"));
+  await page.keyboard.press("Enter");
+  await expect(page.locator("header")).toContainText("~/other");
+  await hermes.composer.fill("not sent yet");
+  const chat = () => page.evaluate(() => sessionStorage.getItem("chat"));
+  const forgotten = await chat();
+
+  await hermes.stop();
+  await expect(page.getByRole("alert")).toContainText("The connection to Hermes is lost");
+  hermes.cli("dashboard", "--port", new URL(page.url()).port, "--no-open");
+  await expect.poll(chat).not.toBe(forgotten);
+  await expect(page.locator("header")).toContainText("~/other");
+  await expect(hermes.composer).toHaveValue("not sent yet");
+  await page.keyboard.press("Enter");
+  await hermes.answers("Hello.");
+});

@@ -49,7 +49,13 @@ export function openChat(id: string, onFailure?: () => void) {
       useCurrent.setState({ state });
       if (events.some((event) => event.dropFrom) && state.messages.length < page / 5) void loadEarlier();
     },
-    failed: onFailure ?? ((reason) => useCurrent.setState({ state: undefined, error: sentence(reason) })),
+    failed(reason) {
+      // Until something is sent, a chat is only in the engine's memory, and a restart of that forgets it.
+      const dir = id === unsent() && useCurrent.getState().state?.chat.dir;
+      const show = () => useCurrent.setState({ state: undefined, error: sentence(reason) });
+      if (dir) startChat(dir).catch(show);
+      else (onFailure ?? show)();
+    },
   });
 }
 

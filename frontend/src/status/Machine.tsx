@@ -28,5 +28,5 @@ export function Offline() {
     return () => clearInterval(timer);
   }, []);
   if (!host.remote) return "If it was restarted, open the new address that it printed.";
-  return <span className="whitespace-pre-wrap">{problem && sentence(problem)} Trying again.</span>;
+  return <span className="whitespace-pre-wrap">Trying again.{problem && `\n${sentence(problem)}`}</span>;
 }
