@@ -194,3 +194,11 @@ test("a queued message can be reworded, and an edit that comes too late is kept"
   await expect(hermes.transcript.getByRole("article", { name: "You" })).toContainText(["first", "second", "third"]);
   await expect(hermes.composer).toHaveValue("third, but better");
 });
+
+test("a draft stays in full view when a pane narrows the composer", async ({ hermes, page }) => {
+  await hermes.open();
+  await hermes.composer.fill("a few words ".repeat(20));
+  await page.keyboard.press("Control+g");
+  await expect(page.getByRole("region", { name: "Review" })).toBeVisible();
+  await expect.poll(() => hermes.composer.evaluate((area) => area.scrollHeight - area.clientHeight)).toBe(0);
+});

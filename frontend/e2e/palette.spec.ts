@@ -2,7 +2,7 @@ import menus from "../src/app/menus.json" with { type: "json" };
 import { expect, test } from "./hermes";
 
 test("the palette reaches every menu entry, chats and commands", async ({ hermes, page }) => {
-  await hermes.store("Tax <b>return</b>", 4);
+  await hermes.store("Táx <b>return</b>", 4);
   await hermes.open();
   const palette = page.getByRole("dialog", { name: "Search and commands" });
   async function choose(query: string, label: string) {
@@ -21,13 +21,21 @@ test("the palette reaches every menu entry, chats and commands", async ({ hermes
   await page.keyboard.press("Escape");
   await expect(hermes.composer).toBeFocused();
 
-  await choose("tax ret", "Tax <b>return</b>");
+  await choose("tax ret", "Táx <b>return</b>");
   await expect(hermes.transcript).toContainText("End 1.");
   await choose("dark", "Use the dark theme");
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(22, 21, 20)");
   await choose("/title", "/title");
   await expect(hermes.composer).toHaveValue("/title ");
   await expect(hermes.composer).toBeFocused();
+
+  // A draft does not become the command's argument.
+  await hermes.composer.fill("half a\nthought");
+  await choose("/title", "/title");
+  await expect(hermes.composer).toHaveJSProperty("selectionStart", "/title ".length);
+  await page.keyboard.type("Refund\n");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Refund");
+  await expect(hermes.composer).toHaveValue("half a\nthought");
 });
 
 test("the shortcuts on the sheet are distinct, and move between chats", async ({ hermes, page }) => {
@@ -75,4 +83,23 @@ test("the layout and the drafts outlive a restart", async ({ hermes, page }) => 
   await expect.poll(width).toBe(widened);
   await hermes.button(/^Plans/).click();
   await expect(hermes.composer).toHaveValue("half a plan");
+});
+
+test("in a narrow window the chat list and the panes take turns", async ({ hermes, page }) => {
+  await hermes.open();
+  await page.keyboard.press("Control+e");
+  const files = page.locator("[data-pane=files]");
+  await expect(files).toBeVisible();
+  await page.setViewportSize({ width: 640, height: 480 });
+  await expect(hermes.chats).toBeHidden();
+  await expect(page.locator("[data-tour=panes]").getByRole("button").last()).toBeInViewport({ ratio: 1 });
+  await page.keyboard.press("Control+b");
+  await expect(hermes.chats).toBeVisible();
+  await expect(files).toBeHidden();
+  await page.keyboard.press("Control+e");
+  await expect(hermes.chats).toBeHidden();
+  await page.setViewportSize({ width: 1100, height: 760 });
+  await expect(hermes.chats).toBeVisible();
+  await expect(files).toBeVisible();
+  await expect.poll(async () => (await hermes.chats.boundingBox()).width).toBeLessThan(240);
 });

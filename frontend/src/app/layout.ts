@@ -1,4 +1,5 @@
 // Which panes are showing. All but the preview, which belongs to its chat, are remembered.
+import { create } from "zustand";
 import { focusComposer } from "../composer/focus";
 import { setOpen, usePane } from "../preview/pane";
 import { prefer, preference, usePreference } from "./preferences";
@@ -19,10 +20,23 @@ export function useSide(): Side {
 }
 
 export const useTerminalShown = () => usePreference("terminal", false);
-export const useSidebarShown = () => usePreference("sidebar", true);
+
+/** Whether the window lacks room for the chat list, the chat and a pane. The list then gives way to the pane. */
+const useNarrow = create<boolean>((set) => {
+  const narrow = matchMedia("(width < 810px)");
+  narrow.addEventListener("change", () => set(narrow.matches));
+  return narrow.matches;
+});
+
+const crowded = () => useNarrow.getState() && (side() !== "" || preference("terminal", false));
+
+export function useSidebarShown() {
+  const [wanted, narrow, side, terminal] = [usePreference("sidebar", true), useNarrow(), useSide(), useTerminalShown()];
+  return wanted && !(narrow && (side !== "" || terminal));
+}
 
 export function isShown(pane: Pane): boolean {
-  if (pane === "sessions") return preference("sidebar", true);
+  if (pane === "sessions") return preference("sidebar", true) && !crowded();
   if (useRoute.getState() !== "/") return false;
   return pane === "chat" || (pane === "terminal" ? preference("terminal", false) : side() === pane);
 }
@@ -34,7 +48,13 @@ function setSide(to: Side) {
 
 /** Brings a pane into view, and leaves the focus where it is. */
 export function showPane(pane: Pane) {
-  if (pane === "sessions") return prefer("sidebar", true);
+  if (pane === "sessions") {
+    if (crowded()) {
+      setSide("");
+      prefer("terminal", false);
+    }
+    return prefer("sidebar", true);
+  }
   navigate("/");
   if (pane === "terminal") prefer("terminal", true);
   else if (pane !== "chat") setSide(pane);

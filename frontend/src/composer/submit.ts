@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { focusPane } from "../app/layout";
 import { Agent, type chat } from "../backend";
 import { currentId, openChat } from "../conversation/current";
 import { attempt, clearNote, showNote } from "../conversation/note";
@@ -25,8 +26,29 @@ async function submit(id: string, input: chat.Input, show: boolean) {
   else if (show) showNote({ text, rows, diff });
 }
 
+/** By chat, the draft that a command has been put above. It is not that command's argument. */
+const below = new Map<string, string>();
+
+/** Types a command for the user to finish, on a line above whatever they were writing. */
+export async function beginCommand(id: string, name: string) {
+  const text = `/${name} `;
+  below.set(id, draftOf(id).text);
+  restoreDraft(id, { text, attachments: [] });
+  await focusPane("chat");
+  const field = document.activeElement;
+  if (field instanceof HTMLTextAreaElement && field.value.startsWith(`${text}\n`))
+    field.setSelectionRange(text.length, text.length);
+}
+
 /** Sends a chat's draft, or the given text in its place. If that fails, the draft comes back. */
 export async function sendDraft(id: string, text = draftOf(id).text) {
+  const rest = below.get(id);
+  below.delete(id);
+  if (rest && text.startsWith("/") && text.endsWith(`\n${rest}`)) {
+    editDraft(id, { text: rest });
+    await runCommand(text.slice(0, -rest.length).trim(), { show: true });
+    return;
+  }
   const draft = { ...draftOf(id), text };
   if (!text.trim() && draft.attachments.length === 0) return;
   // Attachments wait for a message, unless the command carries one.

@@ -7,11 +7,13 @@ import { atHand, type Entry, fetched } from "./entries";
 
 const most = 50;
 
-/** The best entries for a query, best first. A word of the hint counts too, but less. */
+const plain = (text: string) => text.normalize("NFD").replace(/\p{Mn}/gu, "");
+
+/** The best entries for a query, best first. A word of the hint counts too, but less, and accents do not. */
 function rank(entries: Entry[], query: string): Entry[] {
   if (!query) return entries.filter((entry) => entry.first);
   const score = ({ label, hint = "" }: Entry) =>
-    Math.max(defaultFilter(label, query), hint.toLowerCase().includes(query.toLowerCase()) ? 0.3 : 0);
+    Math.max(defaultFilter(plain(label), query), plain(hint).toLowerCase().includes(query.toLowerCase()) ? 0.3 : 0);
   return entries
     .map((entry) => ({ entry, score: score(entry) }))
     .filter(({ score }) => score > 0.05)
@@ -24,7 +26,7 @@ function rank(entries: Entry[], query: string): Entry[] {
 export default function Palette() {
   const [entries, setEntries] = useState(atHand);
   const [query, setQuery] = useState("");
-  const shown = useMemo(() => rank(entries, query.trim().slice(0, 100)), [entries, query]);
+  const shown = useMemo(() => rank(entries, plain(query.trim().slice(0, 100))), [entries, query]);
   const [opener] = useState(document.activeElement as HTMLElement | null);
   const chosen = useRef<Entry>(undefined);
 

@@ -1,11 +1,10 @@
 import { actions } from "../app/actions";
-import { focusPane } from "../app/layout";
 import { toggleOverlay } from "../app/overlay";
 import { useSettings } from "../app/settings";
 import { setTheme } from "../app/theme";
 import { host, Sessions } from "../backend";
 import { useChats } from "../chats/list";
-import { restoreDraft } from "../composer/drafts";
+import { beginCommand } from "../composer/submit";
 import { currentId, openChat } from "../conversation/current";
 import { attempt } from "../conversation/note";
 import { newChatIn } from "../projects/editing";
@@ -46,10 +45,7 @@ export function atHand(): Entry[] {
         label: `/${name}`,
         hint: summary,
         // It is only typed, since many take arguments and some cannot be undone.
-        run() {
-          restoreDraft(currentId(), { text: `/${name} `, attachments: [] });
-          void focusPane("chat");
-        },
+        run: () => beginCommand(currentId(), name),
       })),
     ),
   ];

@@ -1,6 +1,13 @@
 // Every place where the user types is one of these, so that no key meant for an input method acts on the page.
 import clsx from "clsx";
-import { type ComponentProps, type KeyboardEvent, useImperativeHandle, useLayoutEffect, useRef } from "react";
+import {
+  type ComponentProps,
+  type KeyboardEvent,
+  useEffect,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+} from "react";
 import { composing } from "./keys";
 
 interface Keys {
@@ -31,6 +38,13 @@ export function Input({ onEnter, onEscape, onKeyDown, className, ...props }: Com
   );
 }
 
+function fit(area: HTMLTextAreaElement | null) {
+  if (!area) return;
+  // The margin holds its place while it is measured, or whatever scrolls beside it would jump.
+  Object.assign(area.style, { marginBottom: `${area.offsetHeight}px`, height: "0", overflowY: "hidden" });
+  Object.assign(area.style, { height: `${area.scrollHeight}px`, marginBottom: "", overflowY: "" });
+}
+
 /** A text area that grows with its text. Shift+Enter starts a new line. */
 export function TextArea({
   onEnter,
@@ -42,13 +56,13 @@ export function TextArea({
 }: ComponentProps<"textarea"> & Keys) {
   const area = useRef<HTMLTextAreaElement>(null);
   useImperativeHandle(ref, () => area.current as HTMLTextAreaElement, []);
-  useLayoutEffect(() => {
-    if (!area.current) return;
-    const { style } = area.current;
-    // The margin holds its place while it is measured, or whatever scrolls beside it would jump.
-    Object.assign(style, { marginBottom: `${area.current.offsetHeight}px`, height: "0" });
-    Object.assign(style, { height: `${area.current.scrollHeight}px`, marginBottom: "" });
-  });
+  useLayoutEffect(() => fit(area.current));
+  useEffect(() => {
+    // Its lines wrap anew when a pane opens beside it. An observer must not itself resize what it observes.
+    const resizing = new ResizeObserver(() => requestAnimationFrame(() => fit(area.current)));
+    resizing.observe(area.current as HTMLTextAreaElement);
+    return () => resizing.disconnect();
+  }, []);
   return (
     <textarea
       ref={area}
