@@ -1,4 +1,4 @@
-import { expect, test } from "./hermes";
+import { call, expect, test } from "./hermes";
 
 test("streams Markdown, and colours and copies code", async ({ hermes, page, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);

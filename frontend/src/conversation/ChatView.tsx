@@ -15,7 +15,7 @@ import { chooseFolder, FolderDialog } from "./FolderDialog";
 
 export const Transcript = onDemand(() => import("../transcript/Transcript"));
 
-export function ChatView({ footer }: { footer: ReactNode }) {
+export function ChatView({ footer, previewOnly }: { footer: ReactNode; previewOnly?: boolean }) {
   const id = useCurrent((s) => s.id);
   const error = useCurrent((s) => s.error);
   const loaded = useCurrent((s) => s.state !== undefined);
@@ -38,7 +38,7 @@ export function ChatView({ footer }: { footer: ReactNode }) {
         <h1 className="truncate font-semibold">{loaded ? title : "Hermes"}</h1>
         <span className="mr-auto max-w-2/5 shrink-0 truncate text-dim">{dir}</span>
         <Branch />
-        <PaneToggle />
+        <PaneToggle previewOnly={previewOnly} />
       </header>
       <div tabIndex={-1} className="relative flex min-h-0 flex-1 outline-none">
         {error && (

@@ -3,17 +3,19 @@ import { hidePane, showPane, togglePane, useSide, useTerminalShown } from "../ap
 import { IconButton } from "../ui/Button";
 import { usePane } from "./pane";
 
-export function PaneToggle() {
+export function PaneToggle({ previewOnly }: { previewOnly?: boolean }) {
   const side = useSide();
   const terminal = useTerminalShown();
   const driving = usePane((s) => !!s.state?.driver && s.state.tabs.length > 0);
   return (
     <span className="relative -mr-2 flex">
-      <IconButton
-        icon={SquareTerminal}
-        label={terminal ? "Hide the terminal" : "Show the terminal"}
-        onClick={() => togglePane("terminal")}
-      />
+      {!previewOnly && (
+        <IconButton
+          icon={SquareTerminal}
+          label={terminal ? "Hide the terminal" : "Show the terminal"}
+          onClick={() => togglePane("terminal")}
+        />
+      )}
       <IconButton
         icon={PanelRight}
         label={side ? `Hide the ${side}` : "Show the preview"}

@@ -35,7 +35,7 @@ export function Demo({ id }: { id: string }) {
   );
   return (
     <Workbench previewOnly>
-      <ChatView footer={footer} />
+      <ChatView previewOnly footer={footer} />
     </Workbench>
   );
 }
