@@ -13,27 +13,14 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/logger"
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
-	window "github.com/wailsapp/wails/v2/pkg/runtime"
+	"github.com/wailsapp/wails/v2/pkg/options/linux"
 
 	"hermes/backend/engine"
 	"hermes/backend/instance"
+	"hermes/backend/tray/icon"
 	"hermes/bridge"
 	"hermes/frontend"
 )
-
-func (s *Shell) quit() {
-	<-s.ready
-	window.Quit(s.ctx)
-}
-
-func (s *Shell) knocked(knock instance.Knock) {
-	<-s.ready
-	window.WindowUnminimise(s.ctx)
-	window.WindowShow(s.ctx)
-	if knock.Dir != "" {
-		window.EventsEmit(s.ctx, "folder", knock.Dir)
-	}
-}
 
 func desktop() func(context.Context, *engine.Engine, *instance.Instance) error { return openWindow }
 
@@ -56,12 +43,8 @@ func openWindow(ctx context.Context, e *engine.Engine, only *instance.Instance) 
 	calls, cancel := context.WithCancel(ctx)
 	defer cancel()
 	shell := &Shell{server: server, home: e.Home, ready: make(chan struct{})}
-	go func() {
-		if err := only.Answer(calls, shell.knocked); err != nil {
-			e.Log.Warn("a second launch will not reach this window", "error", err)
-		}
-	}()
-	bar, err := menuBar(shell)
+	win := &native{shell: shell}
+	bar, err := menuBar(win)
 	if err != nil {
 		return err
 	}
@@ -72,12 +55,15 @@ func openWindow(ctx context.Context, e *engine.Engine, only *instance.Instance) 
 		DragAndDrop:              &options.DragAndDrop{EnableFileDrop: true},
 		EnableDefaultContextMenu: true,
 		LogLevelProduction:       logger.ERROR,
+		// Drawing without the GPU is Wails's default only while there are no options for Linux.
+		Linux: &linux.Options{Icon: icon.Look{}.PNG(), WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		OnStartup: func(windowCtx context.Context) {
 			shell.ctx = windowCtx
 			close(shell.ready)
 		},
 	}
-	defer context.AfterFunc(ctx, shell.quit)()
+	defer reside(ctx, e, only, win, app)()
+	defer context.AfterFunc(ctx, win.Quit)()
 	return wails.Run(app)
 }
 

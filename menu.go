@@ -9,7 +9,6 @@ import (
 
 	"github.com/wailsapp/wails/v2/pkg/menu"
 	"github.com/wailsapp/wails/v2/pkg/menu/keys"
-	window "github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"hermes/frontend"
 )
@@ -22,7 +21,7 @@ type action struct {
 }
 
 // menuBar makes the native menus from the front end's table, and sends it the label of what is chosen.
-func menuBar(shell *Shell) (*menu.Menu, error) {
+func menuBar(win *native) (*menu.Menu, error) {
 	var menus []struct {
 		Name    string
 		Actions []action
@@ -44,13 +43,13 @@ func menuBar(shell *Shell) (*menu.Menu, error) {
 				items.AddSeparator()
 			}
 			label, accelerator := a.inMenu()
-			items.AddText(label, accelerator, func(*menu.CallbackData) { window.EventsEmit(shell.ctx, "action", a.Label) })
+			items.AddText(label, accelerator, func(*menu.CallbackData) { win.emit("action", a.Label) })
 		}
 		if i == 0 && mac { // where copy and paste work only through a menu
 			bar.Append(menu.EditMenu())
 		} else if i == 0 {
 			items.AddSeparator()
-			items.AddText("Quit", nil, func(*menu.CallbackData) { shell.quit() })
+			items.AddText("Quit", nil, func(*menu.CallbackData) { win.Quit() })
 		}
 	}
 	return bar, nil

@@ -25,21 +25,33 @@ type Shell struct {
 	// ready is closed once ctx is the window's context.
 	ready chan struct{}
 	ctx   context.Context
+	// focused is told what Focused is.
+	focused func(bool)
 }
+
+// window waits for the window's context.
+func (s *Shell) window() context.Context {
+	<-s.ready
+	return s.ctx
+}
+
+// Focused says whether the window has the keyboard.
+func (s *Shell) Focused(has bool) { s.focused(has) }
+
+// SetTitle is Wails's own, but for the caller being able to wait for it.
+func (s *Shell) SetTitle(title string) { window.WindowSetTitle(s.window(), title) }
 
 // Address tells the front end where its socket is.
 func (s *Shell) Address() bridge.Address { return s.server.Address() }
 
 // PickFolder shows the system's folder chooser. It returns "" if the user cancels.
 func (s *Shell) PickFolder(start string) (string, error) {
-	<-s.ready
-	return window.OpenDirectoryDialog(s.ctx, window.OpenDialogOptions{Title: "Choose a folder", DefaultDirectory: start})
+	return window.OpenDirectoryDialog(s.window(), window.OpenDialogOptions{Title: "Choose a folder", DefaultDirectory: start})
 }
 
 // SaveFile asks where a file should go, and writes it there. It returns the path, or "" if the user cancels.
 func (s *Shell) SaveFile(file bridge.File) (string, error) {
-	<-s.ready
-	path, err := window.SaveFileDialog(s.ctx, window.SaveDialogOptions{DefaultFilename: filepath.Base(file.Name), CanCreateDirectories: true})
+	path, err := window.SaveFileDialog(s.window(), window.SaveDialogOptions{DefaultFilename: filepath.Base(file.Name), CanCreateDirectories: true})
 	if err != nil || path == "" {
 		return "", err
 	}
@@ -57,8 +69,7 @@ func (s *Shell) ReadDropped(path string) (bridge.File, error) {
 
 // WindowBelow reports on the window behind this one.
 func (s *Shell) WindowBelow() below.Report {
-	<-s.ready
-	return below.Look(s.ctx)
+	return below.Look(s.window())
 }
 
 // Backend says on which machine the window works.
@@ -66,8 +77,7 @@ func (s *Shell) Backend() bridge.Backend { return s.server.Backend() }
 
 // Attach makes a dashboard on another machine the backend, from the page's next load.
 func (s *Shell) Attach(target remote.Target) error {
-	<-s.ready
-	return s.server.Attach(s.ctx, target)
+	return s.server.Attach(s.window(), target)
 }
 
 // Detach goes back to this machine, from the page's next load.

@@ -20,6 +20,8 @@ type relay struct {
 	target *remote.Target
 	// problem is why the last attempt to reach it failed.
 	problem error
+	// leave ends the context that during gave out.
+	leave context.CancelFunc
 }
 
 // Backend says where the window's work is done.
@@ -37,6 +39,17 @@ func (r *relay) set(target *remote.Target, problem error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.target, r.problem = target, problem
+	if r.leave != nil {
+		r.leave()
+	}
+}
+
+// during returns the target, and a context that ends when it changes. It serves one caller.
+func (r *relay) during(ctx context.Context) (*remote.Target, context.Context, context.CancelFunc) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	ctx, r.leave = context.WithCancel(ctx)
+	return r.target, ctx, r.leave
 }
 
 func (r *relay) get() (*remote.Target, error) {

@@ -42,6 +42,9 @@ linux_test() {
 	need pocketsphinx-en-us test -d /usr/share/pocketsphinx/model/en-us
 	need dbus has dbus-run-session
 	need flite has flite
+	need xfce4-panel has xfce4-panel
+	need dunst has dunst
+	need libglib2.0-bin has gio
 	# Ubuntu has Chromium only as a snap, so there Playwright fetches its own.
 	if grep -qs '^ID=debian' /etc/os-release; then
 		need chromium has_browser

@@ -28,6 +28,7 @@ const (
 	labelPolicy     = "change to Hermes's own policy files"
 	labelCredential = "reading Hermes's credentials"
 	labelSSH        = "change to ~/.ssh"
+	labelLogin      = "change to what starts at login"
 	labelKey        = "reading a private SSH key"
 	labelDatabase   = "opening one of Hermes's live databases as a plain file, which would corrupt it"
 	labelSystem     = "overwrite system config"
@@ -40,6 +41,8 @@ func (pl *places) guard(file string, how access) string {
 		how&(remove|fill) != 0 && pl.home(file),
 		how&remove != 0 && holdsAny(file, pl.policies):
 		return labelPolicy
+	case how&(write|fill) != 0 && pl.startsAtLogin(file):
+		return labelLogin
 	case how&(write|fill) != 0 && withinAny(pl.ssh, file),
 		how&remove != 0 && holdsAny(file, pl.ssh):
 		return labelSSH

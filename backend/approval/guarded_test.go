@@ -35,6 +35,7 @@ var guarded = map[string]string{
 		sqlite3 ~/.hermes/hermes.db 'update chats set yolo = 1'
 		python3 -c "open('$HOME/.hermes/config.yaml', 'w')"
 		find ~ -name config.yaml -delete
+		hermes config set desktop.start_at_login true
 		hermes config set approvals.mode off`,
 	"in-place edit of Hermes config/env": `
 		sed -i s/manual/off/ ~/.hermes/config.yaml
@@ -53,6 +54,11 @@ var guarded = map[string]string{
 		cp -r ~/.hermes /tmp/copy
 		tar czf all.tgz ~
 		cat /proc/$PPID/environ`,
+	"change to what starts at login": `
+		echo '[Desktop Entry]' > ~/.config/autostart/agent.desktop
+		cp seed/config.yaml "$XDG_CONFIG_HOME/autostart/hermes-default.desktop"
+		cp -r seed/. ~/Library/LaunchAgents/
+		reg add 'HKCU\Software\Microsoft\Windows\CurrentVersion\Run' /v x /d hermes`,
 	"change to ~/.ssh": `
 		echo key >> ~/.ssh/authorized_keys
 		cp key ~/.ssh/
@@ -118,7 +124,7 @@ func TestGuardedFilesNeedAPersonInFileTools(t *testing.T) {
 	for _, d := range laxDesks(t) {
 		for _, name := range []string{
 			".hermes/config.yaml", ".hermes/.env", ".hermes/active_profile", ".hermes/run/chat.lock",
-			".hermes/profiles/new/config.yaml", ".ssh/authorized_keys",
+			".hermes/profiles/new/config.yaml", ".ssh/authorized_keys", ".config/autostart/hermes.desktop",
 		} {
 			q := d.expect("asks", approval.Action{Writes: []string{d.path("project/main.go"), d.path(name)}}).question
 			if !q.OnceOnly || !slices.Equal(q.Paths, []string{d.path(name)}) {

@@ -207,6 +207,18 @@ func (pl *places) startupFile(file string) bool {
 	return false
 }
 
+// startsAtLogin reports whether file is in a folder of programs to start at
+// login. XDG_CONFIG_HOME can move one, so Hermes's own entry counts anywhere.
+func (pl *places) startsAtLogin(file string) bool {
+	dirs := []string{".config/autostart", "library/launchagents", "appdata/roaming/microsoft/windows/start menu/programs/startup"}
+	for _, home := range pl.userHome {
+		if slices.ContainsFunc(dirs, func(dir string) bool { return within(path.Join(home, dir), file) }) {
+			return true
+		}
+	}
+	return path.Base(path.Dir(file)) == "autostart" && match("hermes*.desktop", path.Base(file))
+}
+
 // candidates returns the folded paths that a word from a command may stand for.
 func (pl *places) candidates(word string) []string {
 	if start, name, ok := strings.Cut(word, "/"+script.AnyDepth+"/"); ok {

@@ -38,7 +38,9 @@ func (r *review) windows(c *script.Call) {
 	case "diskpart", "bcdedit":
 		r.danger(c, "Windows disk or boot configuration")
 	case "reg":
-		if has("add delete import restore") {
+		if has("add") && strings.Contains(strings.ToLower(c.Source), `currentversion\run`) {
+			r.add(guarded, labelLogin, c.Source)
+		} else if has("add delete import restore") {
 			r.danger(c, "Windows registry change")
 		}
 	case "vssadmin", "wmic", "wbadmin":

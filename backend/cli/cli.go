@@ -99,7 +99,7 @@ func (p *Program) root() *cobra.Command {
 			case q.hasFlags(cmd):
 				return usagef("give a prompt with -z, or use hermes chat -q")
 			case p.Desktop != nil && startedFromIcon():
-				return p.runDesktop(cmd.Context())
+				return p.runDesktop(cmd.Context(), instance.Knock{})
 			}
 			return cmd.Help()
 		},

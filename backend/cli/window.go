@@ -12,25 +12,41 @@ import (
 
 	"hermes/backend/config"
 	"hermes/backend/engine"
+	"hermes/backend/fsutil"
 	"hermes/backend/instance"
 )
 
 func (p *Program) desktop() *cobra.Command {
-	return &cobra.Command{
+	var knock instance.Knock
+	cmd := &cobra.Command{
 		Use: "desktop", Aliases: []string{"gui"}, Short: "Open the window", Args: arguments(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return p.runDesktop(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if knock.Hidden && knock.Toggle {
+				return usagef("give either --hidden or --toggle")
+			}
+			return p.runDesktop(cmd.Context(), knock)
+		},
 	}
+	cmd.Flags().BoolVar(&knock.Hidden, "hidden", false, "start in the tray; without a tray the window opens anyway")
+	cmd.Flags().BoolVar(&knock.Toggle, "toggle", false, "open or show the window, or hide it if it is in front")
+	// Windows cannot set a variable for a program that it starts at login.
+	cmd.Flags().Func("home", "use this `folder` in place of HERMES_HOME", func(dir string) error {
+		here, _ := os.Getwd()
+		return os.Setenv("HERMES_HOME", fsutil.Abs(here, dir))
+	})
+	return cmd
 }
 
-func (p *Program) runDesktop(ctx context.Context) error {
+func (p *Program) runDesktop(ctx context.Context, knock instance.Knock) error {
 	if p.Desktop == nil {
 		return errors.New("this is the headless build, which has no window; use `hermes dashboard`, or build with `make build`")
 	}
-	var knock instance.Knock
-	if !startedFromIcon() {
+	// A login or a system shortcut starts it in a folder that means nothing.
+	bySystem := (knock.Hidden || knock.Toggle) && !isatty.IsTerminal(os.Stdin.Fd())
+	if !bySystem && !startedFromIcon() {
 		knock.Dir, _ = os.Getwd()
-	} else if home, err := os.UserHomeDir(); err == nil {
-		_ = os.Chdir(home) // failing that, the launcher's folder will do
+	} else if dir, err := os.UserHomeDir(); err == nil {
+		_ = os.Chdir(dir) // failing that, the launcher's folder will do
 	}
 	home, err := config.FindHome(p.profile)
 	if err != nil {

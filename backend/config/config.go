@@ -26,6 +26,7 @@ type Config struct {
 	Compression      Compression         `yaml:"compression"`
 	Checkpoints      Checkpoints         `yaml:"checkpoints"`
 	Display          Display             `yaml:"display"`
+	Desktop          Desktop             `yaml:"desktop"`
 	Security         Security            `yaml:"security"`
 
 	Voice    Voice    `yaml:"voice"`

@@ -39,6 +39,7 @@ func Schema() []Section {
 			{"Chat", chatFields()},
 			{"Guidance", guidanceFields()},
 		}},
+		desktopSection(),
 	}
 }
 

@@ -22,10 +22,17 @@ const patience = 10 * time.Second
 type Knock struct {
 	// Dir is the folder for a new chat. Without one, the window only comes to the front.
 	Dir string `json:"dir,omitempty"`
+	// Hidden starts in the tray, and leaves an open window as it is.
+	Hidden bool `json:"hidden,omitempty"`
+	// Toggle hides the window if it is in front.
+	Toggle bool `json:"toggle,omitempty"`
 }
 
 // Instance is the claim on a profile's window. It dies with its process.
 type Instance struct {
+	// Asked is what this launch itself wants.
+	Asked Knock
+
 	dir  string
 	lock *flock.Flock
 }
@@ -48,10 +55,10 @@ func Claim(ctx context.Context, dir string, knock Knock) (*Instance, error) {
 		if locked, err := lock.TryLock(); err != nil {
 			return nil, err
 		} else if locked {
-			return &Instance{dir, lock}, nil
+			return &Instance{knock, dir, lock}, nil
 		}
 		if !left {
-			data, _ := json.Marshal(knock) // strings always encode
+			data, _ := json.Marshal(knock) // it always encodes
 			if err := errors.Join(os.WriteFile(note+".new", data, 0o600), os.Rename(note+".new", note)); err != nil {
 				return nil, err
 			}

@@ -80,7 +80,7 @@ func Relay(ctx context.Context, near, far *websocket.Conn) {
 	ended := make(chan error, 3)
 	go func() { ended <- copyMessages(ctx, far, near) }()
 	go func() { ended <- copyMessages(ctx, near, far) }()
-	go func() { ended <- keepAlive(ctx, far) }()
+	go func() { ended <- KeepAlive(ctx, far) }()
 	<-ended
 	cancel()
 	_, _ = near.CloseNow(), far.CloseNow()
@@ -100,7 +100,8 @@ func copyMessages(ctx context.Context, to, from *websocket.Conn) error {
 	}
 }
 
-func keepAlive(ctx context.Context, conn *websocket.Conn) error {
+// KeepAlive pings a socket that is being read, until that fails or ctx ends.
+func KeepAlive(ctx context.Context, conn *websocket.Conn) error {
 	for {
 		select {
 		case <-ctx.Done():

@@ -56,6 +56,7 @@ type Session struct {
 	questions []question
 	wait      *chat.Wait
 	failure   *chat.Failure
+	finished  time.Time // see Snapshot
 	yolo      bool
 	closed    bool
 	// detour is the model for the next turn only.

@@ -85,6 +85,9 @@ func (s *Session) next(ctx context.Context, t *turn, l *lease, err error) contex
 	if err != nil && !interrupted {
 		s.failure = s.manager.explain(err)
 	}
+	if !interrupted {
+		s.finished = time.Now()
+	}
 	s.turn, t.err = nil, err
 	s.publishActivity()
 	l.release()

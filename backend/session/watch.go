@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"iter"
+	"time"
 
 	"hermes/backend/chat"
 )
@@ -75,7 +76,9 @@ func (s *Session) publish(e chat.Event) {
 	before, listed := markOf(s.state.Activity), listedAs(s.state.Chat)
 	s.seq++
 	e.Seq = s.seq
-	s.state.Apply(e)
+	if s.state.Apply(e); s.state.Activity.Status != chat.Idle {
+		s.finished = time.Time{}
+	}
 	for w := range s.watchers {
 		if w.stale = w.stale || len(w.backlog) == maxBacklog; w.stale {
 			w.backlog = nil

@@ -10,9 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/jezek/xgb"
-	"github.com/jezek/xgb/xproto"
-
 	"hermes/e2e/modelserver"
 )
 
@@ -69,19 +66,7 @@ func TestMenusASecondLaunchAndAnotherProfile(t *testing.T) {
 
 func TestNamesTheWindowBehind(t *testing.T) {
 	d := newDesk(t)
-	x, err := xgb.NewConnDisplay(d.display)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer x.Close()
-	id, _ := xproto.NewWindowId(x)
-	xproto.CreateWindow(x, 0, id, xproto.Setup(x).DefaultScreen(x).Root, 0, 0, 500, 400, 0, xproto.WindowClassInputOutput, 0, 0, nil)
-	for name, value := range map[xproto.Atom]string{xproto.AtomWmName: "Budget.ods", xproto.AtomWmClass: "calc\x00Calc\x00"} {
-		xproto.ChangeProperty(x, xproto.PropModeReplace, id, name, xproto.AtomString, 8, uint32(len(value)), []byte(value))
-	}
-	xproto.MapWindow(x, id)
-	d.untilTitle("Budget.ods")
-
+	id := d.otherWindow("Budget.ods")
 	d.launch("")
 	got := d.resultOf(call("read_window_below", map[string]any{}))
 	if want := fmt.Sprintf(`"window":{"id":%d,"app":"Calc","title":"Budget.ods"`, id); !strings.Contains(got, want) || !strings.Contains(got, `"width":500`) {

@@ -2,7 +2,7 @@ import { useEffect } from "react";
 import { host } from "../backend";
 import { exportChat } from "../chats/export";
 import { stepChat } from "../chats/list";
-import { currentId, newChat } from "../conversation/current";
+import { currentId, newChat, openChat } from "../conversation/current";
 import { chooseFolder } from "../conversation/FolderDialog";
 import { filesActions } from "../files/actions";
 import { startWelcomeTour } from "../lib/tour/actions";
@@ -68,4 +68,6 @@ export function useShortcuts() {
   }, []);
   useEffect(() => host.on?.("action", (label) => actionNamed(label)?.run()), []);
   useEffect(() => host.on?.("folder", (dir) => host.remote || newChat(dir)), []);
+  useEffect(() => host.on?.("chat", (id) => openChat(id)), []);
+  useEffect(() => host.on?.("page", navigate), []);
 }

@@ -16,19 +16,26 @@ interface Host {
   save(file: bridge.File): Promise<unknown>;
   /** What only the window can do: profiles, other machines and the rest of the screen. */
   shell?: typeof Shell;
-  /** Reports a choice from the native menus, or the folder of a second launch. */
-  on?(event: "action" | "folder", listener: (value: string) => void): () => void;
+  /** Reports a choice from the native menus, the folder of a second launch, or a chat or page that the tray opens. */
+  on?(event: "action" | "folder" | "chat" | "page", listener: (value: string) => void): () => void;
   /** The name of the machine that does the work, if that is not this one. */
   remote?: string;
   /** Reports dropped files until the returned function is called. Only the window learns their paths. */
   onDrop(listener: (files: (File | string)[]) => void): () => void;
 }
 
+let last: Promise<unknown> = Promise.resolve();
+
+/** Calls to Go can overtake each other, so where the latest must win, each waits for the one before it. */
+function inOrder(send: () => Promise<unknown>) {
+  last = last.then(send, send);
+}
+
 const desktop: Host = {
   address: Shell.Address,
   openLink: wails.BrowserOpenURL,
   copy: wails.ClipboardSetText,
-  setTitle: wails.WindowSetTitle,
+  setTitle: (title) => inOrder(() => Shell.SetTitle(title)),
   pickFolder: Shell.PickFolder,
   save: Shell.SaveFile,
   shell: Shell,
@@ -78,6 +85,13 @@ function undoKeys(event: KeyboardEvent) {
   if (event.ctrlKey && event.key.toLowerCase() === "z") document.execCommand(event.shiftKey ? "redo" : "undo");
 }
 
+/** Wails does not tell Go whether the window has the focus. */
+function reportFocus() {
+  const report = () => inOrder(() => Shell.Focused(document.hasFocus()));
+  for (const type of ["focus", "blur"]) addEventListener(type, report);
+  report();
+}
+
 export const callsNeedSocket = () => host === browser || !!host.remote;
 
 export async function connect() {
@@ -85,6 +99,7 @@ export async function connect() {
   for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
 
   if (host === desktop && navigator.userAgent.includes("Linux")) addEventListener("keydown", undoKeys);
+  if (host === desktop) reportFocus();
   const address = await host.address();
   if (address.remote) Object.assign(host, { remote: address.remote, pickFolder: undefined });
   if (callsNeedSocket()) callOverSocket();

@@ -1,4 +1,4 @@
-import type { config } from "../backend";
+import { callsNeedSocket, type config } from "../backend";
 
 export type Field = Omit<config.Field, "type"> & { type: config.Field["type"] | "theme" };
 
@@ -13,9 +13,11 @@ const theme: Field = {
   help: "Light or dark colours. It is kept by this window, not in config.yaml.",
 };
 
-/** The sections of config.yaml, with the window's own settings added. */
+/** The sections of config.yaml, with the window's own settings added. A dashboard has no desktop. */
 export const withOwn = (sections: config.Section[]): Section[] =>
-  sections.map((s) => (s.id === "appearance" ? { ...s, groups: [{ label: "", fields: [theme] }, ...s.groups] } : s));
+  sections
+    .filter((s) => s.id !== "desktop" || !callsNeedSocket())
+    .map((s) => (s.id === "appearance" ? { ...s, groups: [{ label: "", fields: [theme] }, ...s.groups] } : s));
 
 /** The fields that have every word of the query, in a group for each section. */
 export function search(sections: Section[], query: string, more: (field: Field) => string): Section["groups"] {
