@@ -194,12 +194,12 @@ func TestAnOpenMicrophoneShowsWhateverElseDoes(t *testing.T) {
 		want   icon.Look
 	}{
 		{chat.Idle, voice.State{Phase: voice.Off, Wake: true}, icon.Look{}},
-		{chat.Idle, voice.State{Phase: voice.Armed, Wake: true}, icon.Look{Listening: true}},
-		{chat.Running, voice.State{Phase: voice.Armed, Wake: true}, icon.Look{Sign: icon.Working, Listening: true}},
-		{chat.Idle, voice.State{Phase: voice.Speaking, Wake: true}, icon.Look{Sign: icon.Working, Listening: true}},
+		{chat.Idle, voice.State{Phase: voice.Armed, Open: true}, icon.Look{Listening: true}},
+		{chat.Running, voice.State{Phase: voice.Armed, Open: true}, icon.Look{Sign: icon.Working, Listening: true}},
+		{chat.Idle, voice.State{Phase: voice.Speaking, Open: true}, icon.Look{Sign: icon.Working, Listening: true}},
 		{chat.Idle, voice.State{Phase: voice.Transcribing}, icon.Look{Sign: icon.Working}},
-		{chat.Waiting, voice.State{Phase: voice.Thinking, Wake: true}, icon.Look{Sign: icon.NeedsYou, Listening: true}},
-		{chat.Waiting, voice.State{Phase: voice.Recording}, icon.Look{Sign: icon.Recording, Listening: true}},
+		{chat.Waiting, voice.State{Phase: voice.Thinking, Open: true}, icon.Look{Sign: icon.NeedsYou, Listening: true}},
+		{chat.Waiting, voice.State{Phase: voice.Recording, Open: true}, icon.Look{Sign: icon.Recording, Listening: true}},
 	} {
 		if got := viewOf("work", chat.Glance{Status: c.status}, c.speech).Look; got != c.want {
 			t.Errorf("%s with %+v looks like %+v", c.status, c.speech, got)

@@ -16,12 +16,10 @@ type View struct {
 }
 
 func viewOf(profile string, chats chat.Glance, speech voice.State) View {
-	v := View{Tooltip: "Hermes", Recent: chats.Recent, Wake: speech.Wake}
+	v := View{Look: icon.Look{Listening: speech.Open}, Tooltip: "Hermes", Recent: chats.Recent, Wake: speech.Wake}
 	if profile != config.DefaultProfile {
 		v.Tooltip += " (" + profile + ")"
 	}
-	// The wake word is listened for during a spoken turn too, so that it can cut the reply short.
-	v.Look.Listening = speech.Phase == voice.Armed || speech.Phase == voice.Recording || speech.Wake && speech.Phase != voice.Off
 	switch {
 	case speech.Phase == voice.Recording:
 		v.Look.Sign, v.Tooltip = icon.Recording, v.Tooltip+" is recording"
@@ -29,8 +27,8 @@ func viewOf(profile string, chats chat.Glance, speech voice.State) View {
 		v.Look.Sign, v.Tooltip = icon.NeedsYou, v.Tooltip+" needs you"
 	case chats.Status == chat.Running, speech.Phase == voice.Transcribing, speech.Phase == voice.Thinking, speech.Phase == voice.Speaking:
 		v.Look.Sign, v.Tooltip = icon.Working, v.Tooltip+" is working"
-	case v.Look.Listening:
-		v.Tooltip += " is listening for the wake word"
+	case speech.Open:
+		v.Tooltip += " is listening"
 	}
 	return v
 }
