@@ -45,6 +45,7 @@ linux_test() {
 	need xfce4-panel has xfce4-panel
 	need dunst has dunst
 	need libglib2.0-bin has gio
+	need espeak-ng has espeak-ng
 	# Ubuntu has Chromium only as a snap, so there Playwright fetches its own.
 	if grep -qs '^ID=debian' /etc/os-release; then
 		need chromium has_browser

@@ -113,7 +113,7 @@ func (m Model) fetch(ctx context.Context, to io.Writer, progress func(int64)) er
 	sum := sha256.New()
 	for done := int64(0); done < m.Size; progress(done) {
 		n, err := io.CopyN(io.MultiWriter(to, sum), resp.Body, min(m.Size-done, 256<<10))
-		if done += n; err != nil {
+		if done += n; err != nil || ctx.Err() != nil {
 			return cmp.Or(context.Cause(ctx), fmt.Errorf("it broke off after %d of %d bytes: %w", done, m.Size, err))
 		}
 		stalled.Reset(patience)

@@ -31,17 +31,18 @@ func newVoiceBand() *voiceBand {
 	return &voiceBand{butterworth(150, -1), low, low, low}
 }
 
-// loudness is the root mean square of what it lets through.
+// loudness is the root mean square of what it lets through, less what may have leaked in from outside.
 func (b *voiceBand) loudness(samples []int16) float64 {
-	var sum float64
+	var sum, all float64
 	for _, s := range samples {
 		x := float64(s)
+		all += x * x
 		for i := range b {
 			x = b[i].step(x + 1e-9) // in silence it would decay to denormal numbers, which are very slow
 		}
 		sum += x * x
 	}
-	return math.Sqrt(sum / float64(max(1, len(samples))))
+	return max(0, math.Sqrt(sum)-math.Sqrt(all)/50) / math.Sqrt(float64(max(1, len(samples))))
 }
 
 type biquad struct{ b0, b1, a1, a2, z1, z2 float64 }

@@ -129,6 +129,7 @@ func run(ctx context.Context, c malgo.Context, config malgo.DeviceConfig, what s
 	}})
 	if err == nil {
 		defer device.Uninit()
+		defer device.Stop() //nolint:errcheck // without it, Uninit waits for ever on a device that has gone
 		err = device.Start()
 	}
 	if err != nil {

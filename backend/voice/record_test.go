@@ -1,0 +1,65 @@
+package voice
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"hermes/backend/voice/pcm"
+)
+
+// vowel is a buzz at a man's pitch.
+func vowel(d time.Duration, size int) []int16 {
+	samples := quiet(d)
+	for i := range samples {
+		samples[i] = int16(size * (i%128 - 64) / 64)
+	}
+	return samples
+}
+
+func quiet(d time.Duration) []int16 { return make([]int16, pcm.Count(d)) }
+
+// gather returns how long the speech is that a recording finds in a sound, under noise.
+func gather(t *testing.T, noise float64, parts ...[]int16) time.Duration {
+	random, band := rand.New(rand.NewPCG(1, 2)), newVoiceBand()
+	c := capture{arrived: make(chan struct{})}
+	var u utterance
+	for samples := range slices.Chunk(slices.Concat(quiet(time.Second), slices.Concat(parts...), quiet(7*time.Second)), 1280) {
+		for i := range samples {
+			samples[i] += int16(noise * random.NormFloat64())
+		}
+		c.add(frame{samples: samples, end: len(u.samples) + len(samples), voice: band.loudness(samples)})
+		if u.add(c.recent[len(c.recent)-1], true); u.over(time.Second) {
+			return u.speech().Duration()
+		}
+	}
+	t.Fatal("the recording never ended")
+	return 0
+}
+
+func TestWhereSpeechBeginsAndEnds(t *testing.T) {
+	const ms = time.Millisecond
+	loud := chime(true).Samples
+	for i := range loud {
+		loud[i] *= 3
+	}
+	for _, noise := range []float64{0, 20, 1000} {
+		for name, c := range map[string]struct {
+			sound [][]int16
+			want  time.Duration
+		}{
+			"nothing":           {nil, 0},
+			"the chime":         {[][]int16{loud}, 0},
+			"a short word":      {[][]int16{vowel(200*ms, 4000)}, 200 * ms},
+			"a pause for words": {[][]int16{vowel(600*ms, 4000), quiet(700 * ms), vowel(600*ms, 3000)}, 1900 * ms},
+			"a second speech":   {[][]int16{vowel(600*ms, 4000), quiet(1300 * ms), vowel(600*ms, 4000)}, 600 * ms},
+			"a distant voice":   {[][]int16{vowel(600*ms, 9000), vowel(3000*ms, 500)}, 600 * ms},
+		} {
+			got := gather(t, noise, c.sound...)
+			if c.want == 0 && got != 0 || c.want > 0 && (got < c.want+margin || got > c.want+3*margin) {
+				t.Errorf("%s, under noise of %v: %v", name, noise, got)
+			}
+		}
+	}
+}
