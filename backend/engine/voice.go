@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"iter"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"hermes/backend/chat"
 	"hermes/backend/session"
 	"hermes/backend/speech"
+	"hermes/backend/store"
 	"hermes/backend/voice"
 	"hermes/backend/voice/wake"
 )
@@ -103,8 +105,10 @@ func (e voiceChats) Busy(id string) bool {
 
 func (e voiceChats) Stop(id string) error {
 	s, err := e.Sessions.Open(id)
-	if err != nil {
-		return nil //nolint:nilerr // there is nothing to stop
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
 	}
 	defer s.Release()
 	return s.Stop()

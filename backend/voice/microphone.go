@@ -70,13 +70,13 @@ func (m *microphone) listen(ctx context.Context, device string, from int) iter.S
 }
 
 // overhear is listen for one who neither opens the microphone nor keeps it open.
-func (m *microphone) overhear(ctx context.Context) iter.Seq2[frame, error] {
-	return func(yield func(frame, error) bool) {
+func (m *microphone) overhear(ctx context.Context) iter.Seq[frame] {
+	return func(yield func(frame) bool) {
 		m.mu.Lock()
 		c := m.capture
 		m.mu.Unlock()
 		if c != nil {
-			c.follow(ctx, now, yield)
+			c.follow(ctx, now, func(f frame, err error) bool { return err == nil && yield(f) })
 		}
 	}
 }

@@ -43,11 +43,13 @@ func (d *desk) untilQuiet(r *room.Room, had time.Duration) (played time.Duration
 	return played
 }
 
-func TestHeyHermes(t *testing.T) {
-	d := newDesk(t)
+func TestHeyHermesWithTheWindowHidden(t *testing.T) {
+	d := newDesk(t).logIn()
 	r := d.inRoom()
 	settings := fmt.Sprintf("wake_word: {enabled: true}\nstt: {command: '%s {input_path}'}\n", sphinx)
-	d.launch(settings)
+	d.configure(".hermes", settings)
+	d.startPanel()
+	d.start(d.app("--hidden"))
 	d.until("it listens", r.InUse)
 
 	d.model.Script(modelserver.Step{Text: "It is nearly noon, and a fine day. Would you like anything else?"})
@@ -76,6 +78,9 @@ func TestHeyHermes(t *testing.T) {
 	heard, err := d.command("sh", "-c", sphinx+" ../reply.wav").Output()
 	if strings.TrimSpace(string(heard)) != "the weather is good today" {
 		t.Errorf("the speaker said %q, %v", heard, err)
+	}
+	if d.shown() {
+		t.Error("the window has come up")
 	}
 }
 
