@@ -81,7 +81,7 @@ func (s *scan) walk(ctx context.Context, dir string, r *rules) error {
 		e := s.found[dir]
 		e.Unkept = unreadable
 		s.found[dir] = e
-		return nil
+		return nil //nolint:nilerr // its entry says so, and the rest can still be kept
 	}
 	r = r.enter(dir, func(name string) bool { return slices.Contains(names, name) })
 	if err := s.withinLimits(ctx, len(names)); err != nil {

@@ -14,9 +14,7 @@ import (
 	"hermes/backend/session"
 )
 
-func overwrite(path, content string) step {
-	return call("write_file", args{"path": path, "content": content})
-}
+func createNewFile() step { return call("write_file", args{"path": "new.txt", "content": "new\n"}) }
 
 func (u *user) contentOf(name string) string {
 	data, err := os.ReadFile(filepath.Join(u.dir, name))
@@ -64,7 +62,7 @@ func TestRollback(t *testing.T) {
 	u.commitAll()
 	objects := u.git("count-objects")
 	u.has(u.enter("/rollback").Text, "no checkpoint to go back to")
-	u.turn("make it", overwrite("new.txt", "new\n"), say("done"))
+	u.turn("make it", createNewFile(), say("done"))
 	u.turn("look", run("ls"), say("done"))
 	u.turn("recolour", run("echo 'colour: blue' > notes.txt"), say("done"))
 	u.equal(u.git("count-objects"), objects)
@@ -90,7 +88,7 @@ func TestRollback(t *testing.T) {
 func TestRewindOfBothIsUndoneUntilTheChatGoesOn(t *testing.T) {
 	u := newUser(t, "")
 	u.turn("first", say("one"))
-	u.turn("second", overwrite("new.txt", "new\n"), say("two"))
+	u.turn("second", createNewFile(), say("two"))
 	whole, both := u.stored(), Rewind{Message: u.idOf("second"), Files: true, Chat: true}
 
 	u.equal(u.rewind(both).Prompt.Text, "second")
@@ -135,7 +133,7 @@ func TestCheckpointsAreOnInTheWindowAlone(t *testing.T) {
 			u := newUser(t, c.settings)
 			u.open(c.surface)
 			u.use(u.engine.NewChat(u.dir))
-			u.turn("write", overwrite("new.txt", "new\n"), say("done"))
+			u.turn("write", createNewFile(), say("done"))
 			if c.on {
 				u.has(u.enter("/diff session").Text, "+new")
 			} else {
@@ -149,7 +147,7 @@ func TestCheckpointsAreOnInTheWindowAlone(t *testing.T) {
 func TestInAHugeFolderOnlyTheFileToolsGetCheckpoints(t *testing.T) {
 	u := newUser(t, "checkpoints: {max_total_size_mb: 1}")
 	u.write("big", strings.Repeat("x", 600<<10))
-	u.turn("go", run("touch made"), overwrite("new.txt", "new\n"), say("done"))
+	u.turn("go", run("touch made"), createNewFile(), say("done"))
 	u.has(u.engine.Checkpoints.TakeNotice(u.chat.ID()), "Commands get no checkpoints in "+u.dir)
 	u.turn("again", run("touch made"), say("done"))
 	u.equal(u.engine.Checkpoints.TakeNotice(u.chat.ID()), "")

@@ -70,7 +70,7 @@ func (t Tree) Watch(ctx context.Context, first Interest, interests <-chan Intere
 			if w.note(event) && due == nil {
 				due = time.After(rest)
 			}
-		case <-notify.Errors: // events were lost
+		case <-notify.Errors: //nolint:errcheck // events were lost
 			for _, watch := range w.targets {
 				watch.dirty = true
 			}

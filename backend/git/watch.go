@@ -93,7 +93,7 @@ func (w *Watcher) start() bool {
 				if w.matters(e) {
 					w.changed()
 				}
-			case <-events.Errors: // such as an overflow, which hides changes
+			case <-events.Errors: //nolint:errcheck // such as an overflow, which hides changes
 				w.changed()
 			}
 		}

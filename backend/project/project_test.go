@@ -74,8 +74,8 @@ func TestAnEditKeepsTheSlugAndAFolderThatIsUnplugged(t *testing.T) {
 
 func TestFindPrefersANameToAnotherProjectsSlug(t *testing.T) {
 	l := List{{ID: "p_1", Name: "Store", Slug: "shop"}, {ID: "p_2", Name: "Shop", Slug: "shop-2"}}
-	for ref, want := range map[string]string{"shop": "p_2", " STORE ": "p_1", "shop-2": "p_2", "p_1": "p_1"} {
-		if p, err := l.Find(ref); err != nil || p.ID != want {
+	for ref, want := range map[string]string{"shop": "p_2", "STORE": "p_1", "shop-2": "p_2", "p_1": "p_1"} {
+		if p, err := l.Find(" " + ref + " "); err != nil || p.ID != want {
 			t.Errorf("%q found %s, %v", ref, p.ID, err)
 		}
 	}
