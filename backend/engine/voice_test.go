@@ -289,6 +289,13 @@ func saysWhatIsMissing(u *talker) {
 	}
 	u.equal(u.engine.Settings.LastGood().WakeWord.Enabled, false)
 
+	u.set("voice.input_device", u.room.Microphone)
+	u.set("voice.output_device", u.room.Speaker)
+	u.engine.Voice.Try()
+	u.phase(voice.Recording)
+	u.room.Say("Testing, one, two.")
+	u.await("it is played back", func(s voice.State) bool { return s.Task == "" && u.room.Played().Duration() > time.Second })
+
 	u.set("wake_word.enabled", true)
 	s := u.await("the file's change is noticed", func(s voice.State) bool { return s.Wake })
 	u.has(s.Problem, "GROQ_API_KEY")

@@ -22,10 +22,20 @@ func (v *Voice) headFile() string { return v.config().Home.Path("voice", "wake.h
 // Try listens to one sentence and says it back, which tests all but the wake word.
 func (v *Voice) Try() {
 	v.begin(Trial, func(ctx context.Context, t *task) error {
-		v.note("Say something after the chime.")
-		text, err := v.prompt(ctx, t, cue{from: now, pause: v.pause()})
+		v.note("Say something.")
+		clip, err := v.record(ctx, t, cue{from: now, pause: v.pause()})
+		if v.note(""); err != nil || len(clip.Samples) == 0 {
+			return cmp.Or(err, errUnheard)
+		}
+		recogniser, err := v.Speech().Recogniser()
+		if err != nil { // the devices can be tested all the same
+			v.note("That was your own recording, since nothing can transcribe it yet.")
+			v.enter(Speaking)
+			return v.play(ctx, clip)
+		}
+		v.enter(Transcribing)
+		text, err := recogniser.Transcribe(ctx, clip)
 		if err != nil || text == "" {
-			v.note("")
 			return cmp.Or(err, errUnheard)
 		}
 		v.note("Heard: “" + text + "”")

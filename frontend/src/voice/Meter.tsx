@@ -8,7 +8,7 @@ export function useMeasure(): voice.Measure {
   useEffect(() => {
     let peak = { score: 0, until: 0 };
     function message({ level, score }: voice.Measure) {
-      if (score >= peak.score || Date.now() > peak.until || level === 0) peak = { score, until: Date.now() + 1500 };
+      if (score >= peak.score || Date.now() > peak.until) peak = { score, until: Date.now() + 1500 };
       setMeasure({ level, score: peak.score });
     }
     return stream("meter", { args: () => ({}), message }).close;

@@ -1,13 +1,14 @@
 // What the settings' section on voice has besides plain fields.
 import { useEffect, useState } from "react";
-import { type bridge, type engine, stream, Voice } from "../backend";
+import { type bridge, Voice } from "../backend";
 import type { ControlProps } from "../settings/controls";
-import { reload, usePage } from "../settings/page";
+import { usePage } from "../settings/page";
 import { Button } from "../ui/Button";
 import { sentence } from "../ui/format";
 import { Select } from "../ui/Select";
 import { Problem } from "../ui/Status";
 import { useAction } from "../ui/useAction";
+import { Download } from "./Download";
 import { Meter, useMeasure } from "./Meter";
 import { order, useVoice } from "./voice";
 
@@ -66,6 +67,7 @@ export function VoiceCheck({ page }: { page: bridge.SettingsPage }) {
           {task === "teaching" ? "Stop teaching" : "Teach it my voice"}
         </Button>
         {taught && !busy && <Button onClick={() => run(Voice.Forget)}>Forget my voice</Button>}
+        {status?.deaf?.includes("whisper") && <Download model={status.model} label="Download the model," />}
         <p role="status" className={busy ? "font-medium text-accent" : "text-dim"}>
           {note}
         </p>
@@ -75,7 +77,8 @@ export function VoiceCheck({ page }: { page: bridge.SettingsPage }) {
 }
 
 function Meters({ open, mark }: { open: boolean; mark: number }) {
-  const { level, score } = useMeasure();
+  const measure = useMeasure();
+  const { level, score } = open ? measure : { level: 0, score: 0 };
   return (
     <>
       <dt>Microphone</dt>
@@ -92,7 +95,7 @@ function Meters({ open, mark }: { open: boolean; mark: number }) {
 }
 
 const Part = ({ name, lack }: { name?: string; lack?: string }) => (
-  <dd className={lack ? "text-accent" : "text-dim"}>{lack ? `${sentence(lack)}.` : name}</dd>
+  <dd className={lack ? "text-accent" : "text-dim"}>{lack ? `${sentence(lack)}.` : name && sentence(name)}</dd>
 );
 
 export function DeviceChoice({ field, value, set, described }: ControlProps) {
@@ -103,28 +106,5 @@ export function DeviceChoice({ field, value, set, described }: ControlProps) {
 
 export function ModelDownload() {
   const model = useFetched(Voice.Status)?.model;
-  if (model?.present) return <span className="text-xs text-dim">Downloaded</span>;
-  return model?.size ? <Download key={model.name} model={model} /> : null;
-}
-
-function Download({ model }: { model: engine.SpeechStatus["model"] }) {
-  const [done, setDone] = useState<number>();
-  const [error, setError] = useState<string>();
-  const running = done !== undefined;
-  useEffect(() => {
-    if (!running) return;
-    function ended(reason?: string) {
-      setError(reason && sentence(reason));
-      void reload().then(() => setDone(undefined));
-    }
-    return stream("whisper", { args: () => ({}), message: setDone, ended }).close;
-  }, [running]);
-  return (
-    <>
-      {running ? <Meter label="Downloaded" value={done / model.size} className="w-20" /> : <Problem>{error}</Problem>}
-      <Button onClick={() => setDone(running ? undefined : 0)}>
-        {running ? "Cancel" : `Download ${Math.round(model.size / 1e6)} MB`}
-      </Button>
-    </>
-  );
+  return model?.present ? <span className="text-xs text-dim">Downloaded</span> : <Download model={model} />;
 }
