@@ -27,6 +27,9 @@ linters:
         shell:
           files: ["**/backend/**"]
           deny: [{ pkg: hermes/bridge }, { pkg: hermes/frontend }, { pkg: github.com/wailsapp }]
+        desktop-only:
+          files: ["**/backend/**", "**/bridge/**", "!**/backend/tray/**"]
+          deny: [{ pkg: hermes/backend/tray }, { pkg: hermes/backend/autostart }]
         surfaces:
           files: ["**/backend/**", "!$test", "!**/backend/cli/**"]
           deny: [{ pkg: hermes/backend/cli }]

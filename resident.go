@@ -55,7 +55,7 @@ func reside(ctx context.Context, e *engine.Engine, only *instance.Instance, win 
 		defer close(ended)
 		select {
 		case <-win.shell.ready:
-			t.Run(ctx, newNotifier(win.shell.ctx, t.Open))
+			t.Run(ctx, newNotifier(win.shell.ctx, t.Clicked))
 		case <-ctx.Done():
 		}
 	}()

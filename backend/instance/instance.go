@@ -50,7 +50,7 @@ func Claim(ctx context.Context, dir string, knock Knock) (*Instance, error) {
 	// The other may be just starting or just ending, so this waits for whichever comes of it.
 	for left := false; ; left = true {
 		if _, err := os.Stat(note); left && err != nil {
-			return nil, nil //nolint:nilerr // the note has been taken
+			return nil, nil // the note has been taken
 		}
 		if locked, err := lock.TryLock(); err != nil {
 			return nil, err
@@ -92,7 +92,7 @@ func (i *Instance) Answer(ctx context.Context, knocked func(Knock)) error {
 		case <-ctx.Done():
 			return nil
 		case <-watcher.Events:
-		case <-watcher.Errors:
+		case <-watcher.Errors: //nolint:errcheck // whatever it is, the folder is read again
 		}
 	}
 }

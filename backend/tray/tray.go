@@ -125,7 +125,15 @@ const voicePage, desktopPage = "/settings/voice", "/settings/desktop"
 func (t *Tray) SetWake(ctx context.Context, on bool) {
 	if err := t.o.Voice.SetWake(ctx, on); err != nil {
 		t.notes.put(Note{Place{Page: voicePage}, "The wake word could not be switched", err.Error(), rand.Text(), true})
+		return
 	}
+	t.notes.drop(Place{Page: voicePage})
+}
+
+// Clicked is for a click on a notification, which some systems leave on the screen.
+func (t *Tray) Clicked(place Place) {
+	t.notes.drop(place)
+	t.Open(place)
 }
 
 // tell notifies a user who would otherwise miss something, and wants to be told.

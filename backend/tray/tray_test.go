@@ -7,6 +7,7 @@ import (
 	"iter"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -184,6 +185,11 @@ func TestAWakeWordThatCannotWorkIsNeverSilent(t *testing.T) {
 		d.noServer = errors.New("no server")
 		d.tray.SetWake(d.Context(), true)
 		d.sees("withdraw /settings/voice, post no microphone, open /settings/voice")
+		d.tray.Clicked(Place{Page: voicePage})
+		synctest.Wait()
+		if !slices.Contains(d.done, "withdraw /settings/voice") {
+			d.Error("a click did only this:", d.done)
+		}
 	})
 }
 

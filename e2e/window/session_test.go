@@ -145,10 +145,20 @@ func (s *session) choose(label string) {
 	s.Helper()
 	s.until("the menu has "+label, func() bool { return slices.Contains(s.menu(), label) })
 	pixel := s.screen()
-	open := func() bool { return pixel(iconX+10, 34) == white } // just below the panel
-	s.until("it is closed", func() bool { return !open() })
-	s.rightClick(iconX, iconY)
-	s.until("the menu opens", open)
+	// Until the panel has loaded ours, it opens a menu of its own, which starts at the pointer.
+	ours := func() bool { return pixel(6, 150) == white }
+	shown := func() bool { return pixel(iconX+10, 34) == white }
+	s.until("it is closed", func() bool { return !shown() })
+	s.until("the menu opens", func() bool {
+		s.rightClick(iconX, iconY)
+		s.until("a menu opens", shown)
+		opened := ours()
+		if !opened {
+			s.press("Escape")
+			s.until("it closes", func() bool { return !shown() })
+		}
+		return opened
+	})
 	keys := slices.Repeat([]string{"Down"}, slices.Index(s.menu(), label)+1)
 	s.run("xdotool", slices.Concat([]string{"key", "--delay", "50"}, keys, []string{"Return"})...)
 }

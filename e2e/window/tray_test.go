@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -150,6 +151,45 @@ func TestAHiddenStartNeedsATrayAndASignalQuits(t *testing.T) {
 		t.Fatal(err)
 	}
 	ended()
+}
+
+func TestTheMenuSwitchesTheWakeWordOrSaysWhatIsMissing(t *testing.T) {
+	s := newDesk(t).logIn()
+	r := s.inRoom()
+	s.configure(".hermes", "")
+	s.startPanel()
+	told := s.startNotifications()
+	s.start(s.app("--hidden"))
+	s.untilTooltip("Hermes")
+	s.choose("Wake word")
+	s.until("it says why not", func() bool { return s.notifications() == 1 && strings.Contains(told(), "wake word could not") })
+
+	s.configure(".hermes", fmt.Sprintf("stt: {command: '%s {input_path}'}\n", sphinx))
+	s.choose("Wake word")
+	s.untilTooltip("Hermes is listening")
+	s.until("the microphone is open and the complaint gone", func() bool { return r.InUse() && s.notifications() == 0 })
+	s.choose("Wake word")
+	s.untilTooltip("Hermes")
+	s.until("the microphone is closed", func() bool { return !r.InUse() })
+}
+
+// BenchmarkTray measures the window while it is hidden and idle.
+func BenchmarkTray(b *testing.B) {
+	s := newDesk(b).logIn()
+	s.configure(".hermes", "")
+	s.startPanel()
+	app := s.app("--hidden")
+	s.start(app)
+	s.untilTooltip("Hermes")
+	time.Sleep(20 * time.Second)
+	var memory, cpu float64
+	measure := sync.OnceFunc(func() { memory, cpu = idle(app.Process.Pid) })
+	for b.Loop() {
+		measure()
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(memory, "idle-MiB")
+	b.ReportMetric(cpu, "idle-%cpu")
 }
 
 // turnAway goes to another window. Nothing shows when Hermes has taken that in.

@@ -150,6 +150,7 @@ test("tools, rules and looks take effect", async ({ hermes, page }) => {
   await hermes.isAccessible();
 
   await hermes.button("Appearance").click();
+  await expect(hermes.button("Desktop")).toHaveCount(0); // a dashboard has no tray
   await page.getByRole("button", { name: /^Theme Like/ }).click();
   await page.getByRole("menuitemradio", { name: "Dark" }).click();
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
