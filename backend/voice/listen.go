@@ -169,6 +169,7 @@ func (v *Voice) Meter(ctx context.Context) iter.Seq[Measure] {
 				if !yield(m) {
 					return
 				}
+				time.Sleep(time.Duration(len(f.samples)) * time.Second / pcm.Rate * 3 / 4) // frames come in bursts
 			}
 			if !yield(Measure{}) {
 				return

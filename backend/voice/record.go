@@ -85,7 +85,7 @@ func (v *Voice) record(ctx context.Context, t *task, c cue) (pcm.Clip, error) {
 		v.enter(Recording)
 		u.add(f, f.end > c.from)
 		if t.finished.Swap(false) { // the end of the last word is still on its way
-			limit = min(limit, len(u.samples)+pcm.Count(margin/2))
+			limit = min(limit, len(u.samples)+pcm.Count(margin))
 		}
 		if len(u.samples) >= limit || c.pause > 0 && u.over(c.pause) {
 			break

@@ -22,8 +22,11 @@ import (
 )
 
 const (
-	// period is how much sound is passed at once. A shorter one would wake the processor more often.
+	// period is how much sound is passed on at once.
 	period = 80 * time.Millisecond
+	// batch is how many periods a microphone gathers first. After each call from C, Go's scheduler
+	// stays alert for 10 ms, which costs more than all the listening does in a quiet room.
+	batch = 3
 	// patience is how long a device may be still before it counts as gone. Not every system says when one is unplugged.
 	patience = 3 * time.Second
 )
@@ -73,7 +76,9 @@ func (System) Capture(ctx context.Context, name string, hear func([]int16)) erro
 	return stream(ctx, malgo.Capture, name, pcm.Rate, func(_, in []byte) bool {
 		samples := make([]int16, len(in)/2)
 		_, _ = binary.Decode(in, binary.NativeEndian, samples) // there are enough bytes
-		hear(samples)
+		for part := range slices.Chunk(samples, pcm.Count(period)) {
+			hear(part)
+		}
 		return true
 	})
 }
@@ -92,14 +97,13 @@ func (System) Play(ctx context.Context, name string, clip pcm.Clip) error {
 // stream runs a device for as long as pass returns true.
 func stream(ctx context.Context, kind malgo.DeviceType, name string, rate int, pass func(out, in []byte) bool) error {
 	config := malgo.DefaultDeviceConfig(kind)
-	config.SampleRate, config.PeriodSizeInMilliseconds = uint32(rate), uint32(period.Milliseconds())
 	config.Pulse = malgo.PulseDeviceConfig{StreamNameCapture: "Hermes", StreamNamePlayback: "Hermes"}
 	// A microphone's buffer delays nothing, so it is large enough to outlast a busy machine.
-	side, what, periods := &config.Capture, "microphone", 12
+	side, what, each, buffered := &config.Capture, "microphone", batch*period, 6
 	if kind == malgo.Playback {
-		side, what, periods = &config.Playback, "speaker", 2
+		side, what, each, buffered = &config.Playback, "speaker", period, 2
 	}
-	config.Periods = uint32(periods)
+	config.SampleRate, config.PeriodSizeInMilliseconds, config.Periods = uint32(rate), uint32(each.Milliseconds()), uint32(buffered)
 	side.Format, side.Channels = malgo.FormatS16, 1
 	return connected(func(c malgo.Context) error {
 		if name != "" {
