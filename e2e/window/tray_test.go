@@ -144,7 +144,7 @@ func TestAHiddenStartNeedsATrayAndASignalQuits(t *testing.T) {
 	s.configure(".hermes", "")
 	app := s.app("--hidden")
 	ended := s.open(app)
-	s.untilTitle("New chat")
+	s.until("the window shows itself", func() bool { return strings.HasPrefix(s.title(), "New chat") && s.shown() })
 	s.startPanel()
 	s.untilTooltip("Hermes")
 	if err := app.Process.Signal(syscall.SIGTERM); err != nil {
