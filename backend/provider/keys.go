@@ -3,12 +3,12 @@ package provider
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
 
+	"hermes/backend/child"
 	"hermes/backend/config"
 )
 
@@ -101,7 +101,7 @@ func runKeyCmd(ctx context.Context, command string) (string, error) {
 	if runtime.GOOS == "windows" {
 		shell, flag = "cmd", "/C"
 	}
-	cmd := exec.CommandContext(ctx, shell, flag, command)
+	cmd := child.Command(ctx, shell, flag, command)
 	cmd.WaitDelay = 100 * time.Millisecond // a child of the shell may hold its output open
 	out, err := cmd.Output()
 	if err != nil && (cmd.ProcessState == nil || !cmd.ProcessState.Success()) {

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -8,6 +9,8 @@ import (
 	"os/exec"
 	"strings"
 	"time"
+
+	"hermes/backend/child"
 )
 
 // A tunnel is a connection made by the user's own ssh, which knows their
@@ -24,9 +27,8 @@ func openTunnel(destination, address string) (*tunnel, error) {
 	near, far := net.Pipe()
 	t := &tunnel{Conn: near, ended: make(chan struct{})}
 	// There is no terminal on which ssh could ask for a password or about an unknown host.
-	t.ssh = exec.Command("ssh", "-o", "BatchMode=yes", "-W", address, "--", destination)
+	t.ssh = child.Command(context.Background(), "ssh", "-o", "BatchMode=yes", "-W", address, "--", destination)
 	t.ssh.Stdout, t.ssh.Stderr, t.ssh.WaitDelay = far, &t.stderr, time.Second
-	hideConsole(t.ssh)
 	stdin, err := t.ssh.StdinPipe()
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"hermes/backend/child"
 	"hermes/backend/fsutil"
 	"hermes/backend/tool"
 )
@@ -65,8 +66,8 @@ func (w workspace) command(ctx context.Context, name string, args ...string) *ex
 	for _, dir := range filepath.SplitList(dirs) {
 		// A relative entry would let a project supply the program.
 		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(path) {
-			cmd := exec.CommandContext(ctx, path, args...)
-			cmd.Env, cmd.SysProcAttr = env, windowless()
+			cmd := child.Command(ctx, path, args...)
+			cmd.Env = env
 			return cmd
 		}
 	}

@@ -16,6 +16,8 @@ export function loadPreferences() {
     useAll.setState(Object.fromEntries(Object.entries(stored).map(([key, json]) => [key, JSON.parse(json)])));
     addEventListener("pagehide", () => unsaved.forEach(saveOne));
     addEventListener("blur", savePreferences);
+    // A window that is closed by its keys gets neither of those.
+    addEventListener("keydown", ({ key }) => ["Alt", "Meta", "Control"].includes(key) && savePreferences());
   });
   return loading.catch((error) => {
     loading = undefined;

@@ -6,18 +6,21 @@ const slack = 24;
 /** Keeps a growing scroller at its end until the user scrolls up or unfolds something. */
 export function useFollow(scroller: HTMLElement | null) {
   const following = useRef(true);
+  // Rows that come at the top can put the list at its end for a moment, which must not pass for the user's coming back.
+  const upward = useRef(false);
   const [away, setAway] = useState(false);
 
   /** To be called whenever the content's height changes. */
   const settle = useCallback(() => {
     if (!scroller) return;
     if (following.current) scroller.scrollTop = scroller.scrollHeight;
-    else following.current = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 1;
+    else following.current = !upward.current && scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 1;
     setAway(!following.current && scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight > slack);
   }, [scroller]);
 
   const follow = useCallback(() => {
     following.current = true;
+    upward.current = false;
     settle();
   }, [settle]);
 
@@ -34,7 +37,9 @@ export function useFollow(scroller: HTMLElement | null) {
     let top = scroller.scrollTop;
     // A passive listener may hear of the wheel only after the move, which can be all the way to the top.
     function onWheel({ deltaY }: WheelEvent) {
+      if (deltaY > 0) upward.current = false;
       if (deltaY >= 0 || !scroller || scroller.scrollHeight <= scroller.clientHeight) return;
+      upward.current = true;
       leave();
       setAway(scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight > slack);
     }
@@ -42,7 +47,10 @@ export function useFollow(scroller: HTMLElement | null) {
     scroller.addEventListener("touchmove", leave, options);
     scroller.addEventListener(
       "keydown",
-      (event) => ["ArrowUp", "PageUp", "Home", "Tab"].includes(event.key) && leave(),
+      ({ key }) => {
+        upward.current = ["ArrowUp", "PageUp", "Home"].includes(key) && scroller.scrollTop > 0;
+        if (upward.current || key === "Tab") leave();
+      },
       options,
     );
     scroller.addEventListener(
@@ -55,6 +63,7 @@ export function useFollow(scroller: HTMLElement | null) {
         type,
         () => {
           held = type === "pointerdown";
+          upward.current = false;
         },
         options,
       );
@@ -66,7 +75,7 @@ export function useFollow(scroller: HTMLElement | null) {
         top = scroller.scrollTop;
         const gap = scroller.scrollHeight - top - scroller.clientHeight;
         if (moved < 0 && held && gap > 1) leave();
-        if (moved > 0 && gap < slack) following.current = true;
+        if (moved > 0 && gap < slack && !upward.current) following.current = true;
         setAway(!following.current && gap > slack);
       },
       options,

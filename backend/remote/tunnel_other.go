@@ -1,7 +1,0 @@
-//go:build !windows
-
-package remote
-
-import "os/exec"
-
-func hideConsole(*exec.Cmd) {}
