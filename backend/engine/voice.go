@@ -71,14 +71,21 @@ func (e voiceChats) Ask(ctx context.Context, id string, fresh bool, text string)
 		s = e.NewChat(state.Chat.Dir)
 	}
 	defer s.Release()
-	if questions := s.State().Activity.Questions; len(questions) != 1 || len(questions[0].Clarify) != 1 {
+	send := s.Say // which answers no approval and runs no slash command, whatever was said
+	if !awaitsSpokenAnswer(s.State()) {
 		if err := stopAndWait(ctx, s); err != nil {
 			return "", 0, err
 		}
+		send = s.Send
 	}
 	after = lastID(s.State().Messages)
-	// This answers no approval and runs no slash command, whatever was said.
-	return s.ID(), after, s.Say(chat.Input{Text: text, Spoken: true}, session.Interrupt)
+	return s.ID(), after, send(chat.Input{Text: text, Spoken: true}, session.Interrupt)
+}
+
+// awaitsSpokenAnswer is false for a typed turn, in which an answer could get round approvals.
+func awaitsSpokenAnswer(s chat.State) bool {
+	questions := s.Activity.Questions
+	return turnIsSpoken(s.Messages) && len(questions) == 1 && len(questions[0].Clarify) == 1
 }
 
 // stopAndWait makes sure that nothing of the last turn can pass for the next one's reply.
@@ -100,7 +107,8 @@ func (e voiceChats) Busy(id string) bool {
 		return false
 	}
 	defer s.Release()
-	return s.State().Activity.Status != chat.Idle
+	state := s.State()
+	return state.Activity.Status != chat.Idle && turnIsSpoken(state.Messages)
 }
 
 func (e voiceChats) Stop(id string) error {

@@ -12,11 +12,13 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"hermes/backend/chat"
 	"hermes/backend/config"
+	"hermes/backend/session"
 	"hermes/backend/voice"
 	"hermes/backend/voice/device"
 	"hermes/backend/voice/pcm"
@@ -33,6 +35,8 @@ type talker struct {
 	transcripts []string
 	recordings  []pcm.Clip
 	spoken      []string
+	// stalls has the next transcription go on until it is given up.
+	stalls atomic.Bool
 }
 
 // TestVoice runs its cases all at once, because they take as long as speaking does and hardly any work.
@@ -45,6 +49,7 @@ func TestVoice(t *testing.T) {
 		"reply": repliesAsItStreamsAndIsInterrupted, "danger": neverApproves, "question": listensForAnAnswer,
 		"echo": doesNotWakeItself, "failure": wakesAgainAfterEachFailure, "plug": followsTheMicrophone,
 		"dictation": takesDictation, "missing": saysWhatIsMissing, "teach": learnsAVoice,
+		"typed": keepsOutOfTypedTurns, "reading": followsWhatItReads, "twice": keepsDictationThatIsOvertaken,
 	} {
 		cases.Go(func() { t.Run(name, func(t *testing.T) { test(newTalker(t, server.Room(t, name))) }) })
 	}
@@ -64,6 +69,11 @@ tts: {provider: box, box: {base_url: %[3]q}}`, r.Microphone, r.Speaker, service.
 }
 
 func (u *talker) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if u.stalls.Swap(false) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		<-r.Context().Done()
+		return
+	}
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if r.URL.Path == "/audio/speech" {
@@ -198,6 +208,55 @@ func listensForAnAnswer(u *talker) {
 	u.equal(u.idle().Activity.Yolo, false)
 }
 
+func keepsOutOfTypedTurns(u *talker) {
+	u.enter("/yolo on")
+	u.arm()
+	u.ask("hello", say("Hello."))
+	u.untilSaid("Hello.")
+	u.equal(u.phase(voice.Armed).Chat, u.chat.ID())
+	u.model.Script(call("clarify", args{"question": "What next?"}))
+	u.enter("typed")
+	asked := u.question()
+
+	u.ask("what time is it?", say("Noon."))
+	u.untilSaid("Noon.")
+	u.equal(u.phase(voice.Armed).Chat != u.chat.ID(), true)
+	u.equal(u.question().ID, asked.ID)
+
+	u.set("wake_word.start_new_session", false)
+	u.ask("tidy up", run("bash -c 'echo ran > ran.txt'"), say("Done."))
+	u.untilSaid("needs your approval")
+}
+
+func followsWhatItReads(u *talker) {
+	u.enter("/voice tts")
+	u.arm()
+	u.model.Script(call("clarify", args{"question": "Which?"}), step{Text: "Blue it is. And so", Hold: true})
+	u.enter("paint it")
+	u.untilSaid("Which?")
+	u.must(u.chat.Say(chat.Input{Text: "blue"}, session.Queue))
+	u.untilSaid("Blue it is.")
+
+	u.ask("make it red", say("Red, then."))
+	u.untilSaid("Red, then.")
+	u.equal(u.phase(voice.Armed).Chat, u.chat.ID())
+}
+
+func keepsDictationThatIsOvertaken(u *talker) {
+	const first = "This is the first part, which is much the longer of the two."
+	dictated := make(chan string, 2)
+	u.stalls.Store(true)
+	for _, text := range []string{first, "The end."} {
+		u.engine.Voice.Dictate(func(_, text string) { dictated <- text })
+		u.phase(voice.Recording)
+		u.utter(text, "Both.")
+		u.engine.Voice.Finish()
+		room.Until(u, "the service is asked", func() bool { return !u.stalls.Load() })
+	}
+	u.equal(<-dictated, "Both.")
+	u.equal(u.recordings[0].Duration() > room.Speech(u, first).Duration(), true)
+}
+
 func doesNotWakeItself(u *talker) {
 	u.room.Echo()
 	u.arm()
@@ -227,12 +286,17 @@ func wakesAgainAfterEachFailure(u *talker) {
 	u.set("voice.output_device", "headphones")
 	u.ask("and now?", say("Unheard."))
 	failed(`speaker "headphones" is not connected`)
+	u.set("voice.output_device", u.room.Speaker)
+	u.await("what is mended is no longer shown", func(s voice.State) bool { return s.Problem == "" })
 }
 
 func followsTheMicrophone(u *talker) {
 	u.arm()
 	u.await("the silence is noticed", func(s voice.State) bool { return s.Silent })
-	u.has(fmt.Sprint(u.enter("/wake status").Rows), "only silence")
+	u.set("voice.barge_in", false)
+	u.engine.Voice.Recheck()
+	u.room.Play(pcm.Clip{Rate: pcm.Rate, Samples: make([]int16, pcm.Rate)})
+	u.has(fmt.Sprint(u.enter("/wake status").Rows), "only silence") // which it would have forgotten, had it reopened
 
 	other := u.elsewhere(Window())
 	other.engine.StartVoice(device.System{}, assets.Files())

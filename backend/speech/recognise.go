@@ -61,9 +61,12 @@ func (s Service) Recogniser() (Recogniser, error) {
 func (s Service) recogniser(name string) (r Recogniser, err error) {
 	p := s.Config.STT.Providers[name]
 	p.Language = strings.ToLower(cmp.Or(p.Language, s.Config.STT.Language))
+	command := cmp.Or(s.Config.STT.Command, s.Config.Env("HERMES_LOCAL_STT_COMMAND"))
 	isCommand := name == "command" || name == "local_command"
 	if isCommand {
-		p.Command = cmp.Or(p.Command, s.Config.STT.Command, s.Config.Env("HERMES_LOCAL_STT_COMMAND"))
+		p.Command = cmp.Or(p.Command, command)
+	} else if name == "openai" {
+		p.BaseURL = cmp.Or(p.BaseURL, s.Config.Env("STT_OPENAI_BASE_URL"))
 	}
 	models := map[string]string{"openai": "whisper-1", "groq": "whisper-large-v3-turbo", "mistral": "voxtral-mini-latest"}
 	switch {
@@ -75,7 +78,10 @@ func (s Service) recogniser(name string) (r Recogniser, err error) {
 		p.Model = cmp.Or(p.Model, models[name], "whisper-1")
 		r, err = s.remoteRecogniser(name, p)
 	case name == "local":
-		r, err = s.whisper(p)
+		if r, err = s.whisper(p); err != nil && command != "" { // local is Python Hermes's default, and means this there too
+			p.Command, p.Model = command, cmp.Or(p.Model, "base")
+			r, err = s.commandRecogniser(p), nil
+		}
 	default:
 		err = fmt.Errorf("stt.provider is %q, which is not local, openai, groq, mistral or command, and has no base_url", name)
 	}

@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"hermes/backend/config"
 	"hermes/backend/voice/pcm"
@@ -111,6 +112,7 @@ func TestWhichRecogniser(t *testing.T) {
 		{noWhisper + "}", "OPENAI_API_KEY=k", "api.openai.com"},
 		{noWhisper + "}", "HERMES_LOCAL_STT_COMMAND=cat", "your command"},
 		{noWhisper + ", provider: Local}", "GROQ_API_KEY=k", "absent was not found"},
+		{noWhisper + ", provider: local}", "HERMES_LOCAL_STT_COMMAND=cat", "your command"},
 		{"stt: {provider: mistral}", "", "needs MISTRAL_API_KEY"},
 		{"stt: {provider: command}", "", "stt.command is empty"},
 		{"stt: {provider: xai}", "", `"xai", which is not`},
@@ -137,6 +139,15 @@ func TestAKeyGoesOnlyToItsVendor(t *testing.T) {
 
 	_, err := r.service("stt: {provider: openai}", "OPENAI_API_KEY=for-a-proxy", "OPENAI_BASE_URL="+r.url).Recogniser()
 	r.has(err, "needs VOICE_TOOLS_OPENAI_KEY")
+	for _, settings := range []string{
+		"model: {base_url: URL, api_key: '${OPENAI_API_KEY}'}", "providers: {proxy: {base_url: URL, key_env: OPENAI_API_KEY}}",
+	} {
+		_, err := r.service(settings+"\nstt: {provider: openai}", "OPENAI_API_KEY=for-a-proxy").Recogniser()
+		r.has(err, "needs VOICE_TOOLS_OPENAI_KEY")
+	}
+	found, err := r.service("stt: {provider: openai}", "VOICE_TOOLS_OPENAI_KEY=k", "STT_OPENAI_BASE_URL="+r.url).Recogniser()
+	r.must(err)
+	r.has(found.Name, "127.0.0.1")
 }
 
 func TestAServersFailures(t *testing.T) {
@@ -194,12 +205,17 @@ func TestWhisper(t *testing.T) {
 	m.sha256 = hex.EncodeToString(sum[:])
 	ctx, cancel := context.WithCancel(t.Context())
 	r.has(m.Download(ctx, func(int64) { cancel() }), "canceled")
-	if left, _ := os.ReadDir(filepath.Dir(m.path)); len(left) > 0 {
-		t.Error("a failed download left", left)
+	if left, _ := filepath.Glob(m.path + "*"); len(left) > 1 {
+		t.Error("besides its lock, a failed download left", left)
 	}
 
 	var progress []int64
-	r.must(m.Download(t.Context(), func(done int64) { progress = append(progress, done) }))
+	r.must(m.Download(t.Context(), func(done int64) {
+		progress = append(progress, done)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
+		defer cancel()
+		r.has(m.Download(ctx, func(int64) {}), "deadline") // a second one spoils nothing
+	}))
 	r.has(progress, "[262144 524288 786432 800000]")
 	r.has(r.transcribe(s), "--model "+filepath.Join(r.dir, "models", "ggml-base.bin"), "--language de", "speech.wav")
 }

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"hermes/backend/config"
 	"hermes/backend/fsutil"
 )
@@ -81,6 +83,12 @@ func (m Model) Download(ctx context.Context, progress func(int64)) error {
 	if err := os.MkdirAll(filepath.Dir(m.path), 0o700); err != nil {
 		return err
 	}
+	// One that was cancelled may still be clearing up, or a second window may have begun one.
+	lock := flock.New(m.path + ".lock")
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		return err
+	}
+	defer lock.Close()
 	part, err := os.Create(m.path + ".part")
 	if err != nil {
 		return err

@@ -46,7 +46,7 @@ func (v *Voice) Recheck() {
 	}
 }
 
-// followSettings listens for the wake word, anew after each change of the settings.
+// followSettings listens for the wake word, anew after each change that bears on it.
 func (v *Voice) followSettings(ctx context.Context) {
 	v.work.Go(func() {
 		for range v.Settings.Changes(ctx) {
@@ -56,14 +56,28 @@ func (v *Voice) followSettings(ctx context.Context) {
 	for ctx.Err() == nil {
 		listening, stop := context.WithCancel(ctx)
 		var wg sync.WaitGroup
+		basis := v.basis()
 		wg.Go(func() { v.listen(listening) })
-		select {
-		case <-v.recheck:
-		case <-ctx.Done():
+		for same := true; same; same = ctx.Err() == nil && v.basis() == basis {
+			select {
+			case <-v.recheck:
+				v.board.set(func(s *State) { s.Problem = "" }) // the change may have mended it
+			case <-ctx.Done():
+			}
 		}
 		stop()
 		wg.Wait()
 	}
+}
+
+// basis sums up all that listen goes by.
+func (v *Voice) basis() string {
+	cfg := v.config()
+	head, _ := os.ReadFile(v.headFile())
+	if !cfg.WakeWord.Enabled {
+		return string(head)
+	}
+	return fmt.Sprint(cfg.WakeWord.Phrase, cfg.WakeWord.Sensitivity, cfg.Voice.InputDevice, v.Check(), string(head))
 }
 
 func (v *Voice) listen(ctx context.Context) {

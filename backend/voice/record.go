@@ -52,9 +52,13 @@ func (u *utterance) over(pause time.Duration) bool {
 }
 
 // speech is empty if there was none, since recognisers make up words for silence.
-func (u *utterance) speech() pcm.Clip {
-	if !u.begun() {
+// Where the user marks both ends, it is kept whole: they know better where their words lie.
+func (u *utterance) speech(whole bool) pcm.Clip {
+	switch {
+	case !u.begun():
 		return pcm.Clip{Rate: pcm.Rate}
+	case whole:
+		return pcm.Clip{Rate: pcm.Rate, Samples: u.samples}
 	}
 	return pcm.Clip{Rate: pcm.Rate, Samples: u.samples[max(0, u.first-pcm.Count(margin)):min(len(u.samples), u.last+pcm.Count(margin))]}
 }
@@ -91,7 +95,7 @@ func (v *Voice) record(ctx context.Context, t *task, c cue) (pcm.Clip, error) {
 			break
 		}
 	}
-	return u.speech(), ctx.Err()
+	return u.speech(c.pause == 0), ctx.Err()
 }
 
 // pause is the one that ends a request.
@@ -104,9 +108,20 @@ func (v *Voice) hear(ctx context.Context, t *task, c cue) (string, error) {
 		return "", err
 	}
 	clip, err := v.record(ctx, t, c)
-	if err != nil || len(clip.Samples) == 0 {
+	if err != nil {
 		return "", err
 	}
+	if c.pause == 0 {
+		clip.Samples = append(t.overtaken, clip.Samples...)
+		t.untranscribed = clip.Samples
+	}
+	if len(clip.Samples) == 0 {
+		return "", nil
+	}
 	v.enter(Transcribing)
-	return recogniser.Transcribe(ctx, clip)
+	text, err := recogniser.Transcribe(ctx, clip)
+	if err == nil {
+		t.untranscribed = nil
+	}
+	return text, err
 }

@@ -31,11 +31,33 @@ func gather(t *testing.T, noise float64, parts ...[]int16) time.Duration {
 		}
 		c.add(frame{samples: samples, end: len(u.samples) + len(samples), voice: band.loudness(samples)})
 		if u.add(c.recent[len(c.recent)-1], true); u.over(time.Second) {
-			return u.speech().Duration()
+			return u.speech(false).Duration()
 		}
 	}
 	t.Fatal("the recording never ended")
 	return 0
+}
+
+func TestDictationKeepsWordsThatPassForNoise(t *testing.T) {
+	var u utterance
+	floor := 900.0
+	for _, loudness := range []float64{900, 900, 900, 20, 900, 100, 100, 100} { // it begins at once, and trails off
+		floor = min(floor, loudness)
+		u.add(frame{samples: quiet(margin), voice: loudness, floor: floor}, true)
+	}
+	if got := u.speech(true).Duration(); got != 8*margin {
+		t.Error(got)
+	}
+}
+
+func TestOnlyTheWakeWordIsTakenOffARequest(t *testing.T) {
+	for heard, want := range map[string]string{
+		"Hey, Hermès! Go.": "Go.", "...ermes": "", "Hermes, -5 plus 3": "-5 plus 3", "重启 Hermes 吧": "重启 Hermes 吧", "Hermes's log": "Hermes's log",
+	} {
+		if got := address.ReplaceAllString(heard, ""); got != want {
+			t.Errorf("%q became %q", heard, got)
+		}
+	}
 }
 
 func TestWhereSpeechBeginsAndEnds(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"hermes/backend/speech/prose"
 )
 
-// narrate speaks what follows a message, until the turn ends or asks something that can be answered aloud.
+// narrate speaks what follows a message, until the turn ends or asks something whose answer is to be listened for.
 func (v *Voice) narrate(ctx context.Context, t *task, id string, after int64) (asked bool, err error) {
 	follow := func(id string) {
 		v.mu.Lock()
@@ -20,7 +20,8 @@ func (v *Voice) narrate(ctx context.Context, t *task, id string, after int64) (a
 	follow(id)
 	defer follow("")
 	v.enter(Thinking)
-	r := reply{after: after}
+	// Without the wake word, the microphone opens only at the user's hand.
+	r := reply{after: after, listens: t.kind == Request && v.State().Wake}
 	err = v.speakAll(ctx, func(ctx context.Context, yield func(string) bool) {
 		var state chat.State
 		for events := range v.Chats.Watch(ctx, id) {
@@ -52,6 +53,8 @@ type reply struct {
 	// announced holds the questions that it has spoken of.
 	announced []string
 
+	// listens is set if a question ends it, and asked once one has.
+	listens bool
 	asked   bool
 	failure *chat.Failure
 }
@@ -95,7 +98,7 @@ func (r *reply) announce(q chat.Question, alone bool) []string {
 	case !alone || len(q.Clarify) != 1:
 		return []string{"I have some questions for you in the window."}
 	}
-	r.asked = true
+	r.asked = r.listens
 	var reader prose.Reader
 	return append(reader.Add(q.Clarify[0].Question+"\n"+strings.Join(q.Clarify[0].Choices, ", or ")), reader.End()...)
 }

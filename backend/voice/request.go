@@ -1,6 +1,7 @@
 package voice
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -11,15 +12,15 @@ import (
 )
 
 // address is what a recogniser makes of the end of the wake word, which a recording may start with.
-var address = regexp.MustCompile(`(?i)^\W*(hey\W+)?h?erm[eè]s\b[\s\pP]*`)
+var address = regexp.MustCompile(`(?i)^[\s\pP]*(hey[\s\pP]+)?h?erm[eè]s[,.!?:;…]*(\s+|$)`)
 
 // answerWake takes the request that follows the wake word, which was noticed at a position.
 func (v *Voice) answerWake(ctx context.Context, t *task, at int) error {
 	// A detector needs to hear a little past the phrase, and by then the next word may have begun.
 	text, err := v.prompt(ctx, t, cue{from: at, lead: wake.Lag, pause: v.pause()})
 	if err == nil {
-		id, fresh := v.State().Chat, false
-		if id == "" || !v.Chats.Busy(id) && !t.interrupts {
+		id, fresh := cmp.Or(t.interrupts, v.State().Chat), false
+		if t.interrupts == "" && !v.Chats.Busy(id) {
 			id, fresh = v.shownChat(), v.config().WakeWord.StartNewSession
 		}
 		err = v.converse(ctx, t, id, fresh, address.ReplaceAllString(text, ""))
@@ -56,8 +57,7 @@ func (v *Voice) converse(ctx context.Context, t *task, id string, fresh bool, te
 		}
 		id = to
 		v.board.set(func(s *State) { s.Chat = id })
-		// Without the wake word, the microphone opens only at the user's hand.
-		if asked, err := v.narrate(ctx, t, id, after); err != nil || !asked || !v.State().Wake {
+		if asked, err := v.narrate(ctx, t, id, after); err != nil || !asked {
 			return err
 		}
 		if text, err = v.prompt(ctx, t, cue{from: now, pause: v.pause()}); err != nil {

@@ -1,6 +1,7 @@
 package voice
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 )
@@ -12,8 +13,10 @@ type task struct {
 	done   chan struct{}
 	// finished is set when the user has said all, and taken by the recording that this ends.
 	finished atomic.Bool
-	// interrupts is set if it cut the reply to a request short.
-	interrupts bool
+	// interrupts is the chat whose reply it cut short.
+	interrupts string
+	// untranscribed is dictation that has not become text yet. If the next task is one too, it has that as overtaken.
+	untranscribed, overtaken []int16
 	// following is the chat whose reply it speaks. Guarded by Voice.mu.
 	following string
 }
@@ -27,13 +30,16 @@ func (v *Voice) begin(kind Task, run func(context.Context, *task) error) {
 	}
 	ctx, cancel := context.WithCancel(v.ctx)
 	last, t := v.task, &task{kind: kind, cancel: cancel, done: make(chan struct{})}
-	v.task, t.interrupts = t, last != nil && last.kind == Request && (last.following != "" || last.interrupts)
+	if v.task = t; last != nil {
+		t.interrupts = cmp.Or(last.following, last.interrupts)
+	}
 	v.work.Go(func() {
 		defer close(t.done)
 		defer cancel()
 		if last != nil {
 			last.cancel()
 			<-last.done
+			t.overtaken = last.untranscribed
 		}
 		v.board.set(func(s *State) { s.Task, s.Note, s.Problem = kind, "", "" })
 		err := run(ctx, t)

@@ -59,6 +59,7 @@ func (v *Voice) teach(ctx context.Context, t *task) error {
 	if err != nil {
 		return err
 	}
+	defer v.mic.leave(v.mic.join(v.config().Voice.InputDevice)) // opened anew for each, it would miss a quick speaker
 	var clips [][]int16
 	for advice, tries := "", 0; len(clips) < wake.Recordings; tries++ {
 		v.note(fmt.Sprintf("%sSay “Hey Hermes” (%d of %d).", advice, len(clips)+1, wake.Recordings))
@@ -85,8 +86,11 @@ func (v *Voice) teach(ctx context.Context, t *task) error {
 	if err := errors.Join(err, os.MkdirAll(filepath.Dir(v.headFile()), 0o700)); err != nil {
 		return err
 	}
-	defer v.Recheck()
-	return fsutil.WriteAtomic(v.headFile(), data, 0o600)
+	if err := fsutil.WriteAtomic(v.headFile(), data, 0o600); err != nil {
+		return err
+	}
+	v.Recheck()
+	return nil
 }
 
 // Forget goes back to the detector that is for any voice.

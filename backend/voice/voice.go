@@ -35,6 +35,7 @@ type Chats interface {
 	// Ask sends a request to a chat or, if fresh is set, to a new one beside it.
 	// It returns which chat that was, and the id of its last message before.
 	Ask(ctx context.Context, id string, fresh bool, text string) (to string, after int64, err error)
+	// Busy reports whether a chat is at work on a spoken request.
 	Busy(id string) bool
 	Stop(id string) error
 	Watch(ctx context.Context, id string) iter.Seq[[]chat.Event]

@@ -14,7 +14,8 @@ import (
 
 var (
 	// name is code that a sentence would make no sense without, such as that of a file.
-	name    = regexp.MustCompile(`^[\pL\pN][\pL\pN ._-]{0,29}$`)
+	name    = regexp.MustCompile(`^[~./]*[\pL\pN][\pL\pN ./_-]{0,29}$`)
+	times   = regexp.MustCompile(`\d( ?\* ?\d+)+`)
 	address = regexp.MustCompile(`\bhttps?://(?:www\.)?([\w.-]*\w)(?:\S*[\w/])?`)
 	// stray marks are of emphasis that spans sentences, and of tables and tasks.
 	stray = regexp.MustCompile("\\*+\\B|\\B\\*+|~~|`|\\b_+|_+\\b|^\\[[ xX]\\]")
@@ -22,7 +23,7 @@ var (
 
 // plain returns the words of some Markdown, or "" if it has none.
 func plain(markdown string) string {
-	source := []byte(strings.TrimSpace(markdown))
+	source := []byte(times.ReplaceAllStringFunc(strings.TrimSpace(markdown), strings.NewReplacer("*", " × ").Replace))
 	var b strings.Builder
 	_ = ast.Walk(goldmark.DefaultParser().Parse(text.NewReader(source)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {

@@ -14,6 +14,8 @@ const longest = 500
 var (
 	fence = regexp.MustCompile("^[\\s>]*(?:(?:[-*+]|\\d+[.)])\\s+)?(```+|~~~+)[^`]*$")
 	item  = regexp.MustCompile(`^\s*([-*+]|\d+[.)])\s`)
+	// number is a sentence that Markdown would take for an empty item.
+	number = regexp.MustCompile(`^\s*\d+\.\s*$`)
 	// title is what ends in a full stop without ending a sentence.
 	title = regexp.MustCompile(`\b(Mr|Mrs|Ms|Dr|St|vs|e\.g|i\.e)\.\s*$`)
 )
@@ -56,7 +58,9 @@ func (r *Reader) take(whole bool) (said []string) {
 		if end == 0 {
 			break
 		}
-		if words := plain(r.rest[:end]); words != "" {
+		if sentence := r.rest[:end]; number.MatchString(sentence) && (r.begun || end == len(r.rest)) {
+			said = append(said, strings.TrimSpace(sentence))
+		} else if words := plain(sentence); words != "" {
 			said = append(said, words)
 		}
 		r.rest, r.begun = r.rest[end:], true

@@ -20,6 +20,10 @@ func TestWhatIsSaid(t *testing.T) {
 		"| Name | Age |\n|---|--:|\n| Ann | 5 |":                             "Name, Age|Ann, 5",
 		"Tom &amp; Jerry cost 2 \\# at 20°C.":                                "Tom & Jerry cost 2 # at 20°C.",
 		"你好。再见！":                                                             "你好。|再见！",
+		"42.":                                                                "42.",
+		"The year? 1969. Yes.\n\n1. **One**":                                 "The year?|1969.|Yes.|One",
+		"6 * 7 is 42, as is 2*3*7.":                                          "6 × 7 is 42, as is 2 × 3 × 7.",
+		"It is in `src/main.go`, or `/etc/hosts`.":                           "It is in src/main.go, or /etc/hosts.",
 		"```\nNever closed.":                                                 "",
 	} {
 		for _, size := range []int{1, 3, 1000} {

@@ -153,8 +153,8 @@ func run(ctx context.Context, c malgo.Context, config malgo.DeviceConfig, what s
 
 // match returns the index of the name, or else of the first that has it within, or -1.
 func match(names []string, name string) int {
-	if i := slices.Index(names, name); i >= 0 {
-		return i
+	if i := slices.Index(names, name); i >= 0 || strings.Trim(name, "0123456789") == "" {
+		return i // a number is Python Hermes's place in a list of its own, and no part of a name
 	}
 	return slices.IndexFunc(names, func(n string) bool { return strings.Contains(strings.ToLower(n), strings.ToLower(name)) })
 }

@@ -47,3 +47,9 @@ func TestDevices(t *testing.T) {
 		}
 	}
 }
+
+func TestANumberIsNoPartOfAName(t *testing.T) {
+	if i := match([]string{"Built-in", "USB 2.0 Camera"}, "2"); i >= 0 {
+		t.Error(i)
+	}
+}
