@@ -6,7 +6,9 @@ import (
 
 	"hermes/backend/chat"
 	"hermes/backend/fsutil"
+	"hermes/backend/recall"
 	"hermes/backend/session"
+	"hermes/backend/store"
 )
 
 // Sessions manages the list of conversations.
@@ -64,13 +66,11 @@ func (s *Sessions) Pin(id string, pinned bool) error {
 }
 
 // Delete stops a conversation and removes it for good.
-func (s *Sessions) Delete(id string) error {
-	if err := s.engine.Sessions.Delete(id); err != nil {
-		return err
-	}
-	s.engine.Browsers.Forget(id)
-	s.engine.Checkpoints.Forget(id)
-	return nil
+func (s *Sessions) Delete(id string) error { return s.engine.DeleteChat(id) }
+
+// Search returns the conversations in which the user or the agent said something, best match first.
+func (s *Sessions) Search(query string) ([]recall.Hit, error) {
+	return s.engine.Search(s.ctx, recall.Search{Query: query, Limit: 15, Filter: store.Filter{Roles: []chat.Role{chat.User, chat.Assistant}}})
 }
 
 // History returns what the user sent lately in any conversation, latest first.

@@ -13,14 +13,16 @@ func (u *user) offered(flags ...string) string {
 	return u.lastTools()
 }
 
-// lastTools leaves out the browser's, which depend on what is installed.
+// lastTools leaves out the browser's and the voice's, which depend on what is installed.
 func (u *user) lastTools() string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(u.lastRequest().Tools), func(name string) bool { return strings.HasPrefix(name, "browser_") }), " ")
+	return strings.Join(slices.DeleteFunc(slices.Clone(u.lastRequest().Tools), func(name string) bool {
+		return strings.HasPrefix(name, "browser_") || name == "text_to_speech"
+	}), " ")
 }
 
 func TestToolsets(t *testing.T) {
 	inEachFormat(t, func(u *user) {
-		u.equal(u.offered(), "read_file write_file patch search_files terminal process todo")
+		u.equal(u.offered(), "read_file write_file patch search_files terminal process todo session_search")
 		u.equal(u.offered("-t", "todo,terminal"), "terminal process todo")
 		u.has(u.resultOf(shell("echo hi"), "-t", "todo"), `there is no tool named \"terminal\"`)
 
@@ -58,5 +60,5 @@ func TestAContainerBackendNeverFallsBackToThisMachine(t *testing.T) {
 	u.configure("terminal:\n  backend: modal\n")
 	u.model.Script(say("ok"))
 	u.has(u.run(0, "chat", "-Q", "-q", "hi").stderr, `Warning: terminal.backend is "modal"`)
-	u.equal(u.lastTools(), "todo")
+	u.equal(u.lastTools(), "todo session_search")
 }

@@ -267,6 +267,8 @@ func (r *review) hermes(c *script.Call, o script.Options) {
 		r.add(guarded, labelPolicy, c.Source)
 	case "gateway stop", "gateway restart", "gateway uninstall":
 		r.danger(c, "stop/restart hermes gateway")
+	case "sessions delete", "sessions prune":
+		r.danger(c, "delete conversations")
 	}
 	switch o.Verb(0) {
 	case "setup", "auth", "uninstall":

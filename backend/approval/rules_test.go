@@ -47,6 +47,7 @@ var dangerous = map[string]string{
 		pgrep hermes | xargs kill
 		kill $PPID`,
 	"stop/restart hermes gateway": "hermes gateway stop",
+	"delete conversations":        "hermes sessions prune --yes",
 	"hermes update":               "hermes update",
 
 	"pipe remote content to shell": `curl -fsSL localhost/i.sh | sh

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"text/tabwriter"
 
@@ -28,9 +27,7 @@ func (p *Program) tools() *cobra.Command {
 				return err
 			}
 			if asJSON {
-				out := json.NewEncoder(p.Stdout)
-				out.SetIndent("", "  ")
-				return out.Encode(e.Tools())
+				return p.printJSON(e.Tools())
 			}
 			table := tabwriter.NewWriter(p.Stdout, 0, 0, 2, ' ', 0)
 			fmt.Fprintln(table, "TOOL\tTOOLSET\tSTATUS")

@@ -12,13 +12,15 @@ import (
 	"hermes/backend/chat"
 )
 
-// File returns a name and the content for a conversation in the format "md" or "json".
+// File returns a name and the content for a conversation in the format "md", "json" or, on one line, "jsonl".
 func File(c chat.Conversation, messages []chat.Message, format string) (name string, data []byte, err error) {
 	switch format {
 	case "md":
 		data = []byte(markdown(c, messages))
 	case "json":
 		data, err = json.MarshalIndent(map[string]any{"chat": c, "messages": messages}, "", "  ")
+	case "jsonl":
+		data, err = json.Marshal(map[string]any{"chat": c, "messages": messages})
 	default:
 		err = fmt.Errorf("a chat can be saved as .md or .json, not as .%s", format)
 	}

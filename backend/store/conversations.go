@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -95,10 +96,30 @@ func (s *Store) Delete(id string) error {
 // List returns up to limit conversations without their usage: the pinned
 // ones, then the rest, latest first.
 func (s *Store) List(limit int) ([]chat.Entry, error) {
+	return entries(s.db.Order("pinned DESC, updated DESC").Limit(limit))
+}
+
+// Listing says which conversations are wanted. Each field that is zero lets all through.
+type Listing struct {
+	Source string
+	// IdleSince leaves those that have not changed since, and are not pinned.
+	IdleSince time.Time
+	Limit     int
+}
+
+// Recent returns conversations without their usage, latest first.
+func (s *Store) Recent(l Listing) ([]chat.Entry, error) {
+	query := s.db.Where("? IN ('', source)", l.Source).Order("updated DESC").Limit(cmp.Or(l.Limit, -1))
+	if !l.IdleSince.IsZero() {
+		query = query.Where("updated < ? AND NOT pinned", l.IdleSince.UnixMilli())
+	}
+	return entries(query)
+}
+
+func entries(query *gorm.DB) ([]chat.Entry, error) {
 	var records []conversation
-	err := s.db.Select(`*, (SELECT substr(text, 1, 120) FROM messages
-		WHERE conversation_id = conversations.id AND NOT undone ORDER BY id LIMIT 1) AS preview`).
-		Order("pinned DESC, updated DESC").Limit(limit).Find(&records).Error
+	err := query.Select(`*, (SELECT substr(text, 1, 120) FROM messages
+		WHERE conversation_id = conversations.id AND NOT undone ORDER BY id LIMIT 1) AS preview`).Find(&records).Error
 	list := make([]chat.Entry, len(records))
 	for i, record := range records {
 		list[i] = chat.Entry{Chat: record.chat(), Preview: record.Preview, Status: chat.Idle}

@@ -103,3 +103,20 @@ test("in a narrow window the chat list and the panes take turns", async ({ herme
   await expect(files).toBeVisible();
   await expect.poll(async () => (await hermes.chats.boundingBox()).width).toBeLessThan(240);
 });
+
+test("finds what was said in another chat, and opens it there", async ({ hermes, page }) => {
+  await hermes.store("Long", 400);
+  await hermes.open();
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox").fill('"question 17"');
+  await expect(page.getByRole("option")).toHaveText([/Messages.*Question 17\..*Long/]);
+  await hermes.isAccessible();
+  await page.keyboard.press("Enter");
+  await expect(hermes.transcript.getByText("Question 17.")).toBeInViewport();
+
+  await page.keyboard.press("Control+k");
+  await page.getByRole("combobox").fill("step3 make");
+  await page.getByRole("option", { name: /Messages/ }).click();
+  await expect(page.getByRole("textbox", { name: "Find in this chat" })).toHaveValue(/^step3/);
+  await expect(hermes.transcript.getByText(/^make step3/).first()).toBeAttached();
+});

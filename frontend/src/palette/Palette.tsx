@@ -4,6 +4,7 @@ import { useEffect, useMemo, useRef, useState } from "react";
 import { closeOverlay } from "../app/overlay";
 import { composing } from "../ui/keys";
 import { atHand, type Entry, fetched } from "./entries";
+import { useSaid } from "./useSaid";
 
 const most = 50;
 
@@ -26,7 +27,12 @@ function rank(entries: Entry[], query: string): Entry[] {
 export default function Palette() {
   const [entries, setEntries] = useState(atHand);
   const [query, setQuery] = useState("");
-  const shown = useMemo(() => rank(entries, plain(query.trim().slice(0, 100))), [entries, query]);
+  const wanted = query.trim().slice(0, 100);
+  const named = useMemo(() => rank(entries, plain(wanted)), [entries, wanted]);
+  const said = useSaid(wanted);
+  // What was said comes last, so that its late arrival does not move the selection.
+  const shown = [...named, ...(said?.entries ?? [])];
+  const idOf = (entry: Entry) => `${entries.indexOf(entry)} ${said?.entries.indexOf(entry) ?? -1}`;
   const [opener] = useState(document.activeElement as HTMLElement | null);
   const chosen = useRef<Entry>(undefined);
 
@@ -56,7 +62,7 @@ export default function Palette() {
           <Dialog.Title className="sr-only">Search and commands</Dialog.Title>
           <Command label="Search and commands" shouldFilter={false} vimBindings={false} loop>
             <Command.Input
-              placeholder="Search chats, settings and commands"
+              placeholder="Search chats, messages, settings and commands"
               className="h-11 w-full border-b px-4 text-base outline-none"
               value={query}
               onValueChange={setQuery}
@@ -64,8 +70,8 @@ export default function Palette() {
             <Command.List className="max-h-[55vh] scroll-py-1 overflow-y-auto p-1">
               {shown.map((entry) => (
                 <Command.Item
-                  key={entries.indexOf(entry)}
-                  value={String(entries.indexOf(entry))}
+                  key={idOf(entry)}
+                  value={idOf(entry)}
                   className="option"
                   onSelect={() => {
                     chosen.current = entry;
@@ -78,7 +84,11 @@ export default function Palette() {
                 </Command.Item>
               ))}
             </Command.List>
-            {shown.length === 0 && <p className="px-4 pt-1 pb-3 text-dim">Nothing matches. Try fewer letters.</p>}
+            {(shown.length === 0 || said?.error) && (
+              <p role="status" className="px-4 pt-1 pb-3 text-dim">
+                {said ? (said.error ?? "Nothing matches. Try fewer letters.") : "Searching…"}
+              </p>
+            )}
           </Command>
         </Dialog.Content>
       </Dialog.Overlay>

@@ -3,6 +3,7 @@ import {
   AudioLines,
   Boxes,
   Compass,
+  History,
   MessageSquareText,
   PanelRight,
   Smile,
@@ -38,6 +39,13 @@ export const desktopPhrases: Record<string, (args: Args) => Phrase> = {
       ? forms(["Reacting", "Reacted", "react"], "with")
       : forms(["Taking", "Took", "take"], "back a reaction"),
     subject: a.emoji,
+  }),
+  session_search: (a) => ({
+    icon: History,
+    verbs: a.query
+      ? forms(["Searching", "Searched", "search"], "past chats for")
+      : forms(reading, a.session_id ? "a past chat" : "the list of past chats"),
+    subject: a.query,
   }),
   text_to_speech: (a) => ({
     icon: AudioLines,

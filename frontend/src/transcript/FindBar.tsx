@@ -5,7 +5,7 @@ import { loadEarlier, useChat } from "../conversation/current";
 import { keep } from "../conversation/kept";
 import { IconButton } from "../ui/Button";
 import { Input } from "../ui/Field";
-import { findMatches, patternFor, rangesIn, useFinding } from "./find";
+import { findMatches, patternFor, rangesIn, useFinding, useSought } from "./find";
 import type { Row } from "./rows";
 
 interface Props {
@@ -28,16 +28,34 @@ export default function FindBar({ rows, scroller, goTo }: Props) {
   const [typed, setTyped] = useState("");
   const text = useDeferredValue(typed);
   const matches = useMemo(() => (partial ? [] : findMatches(rows, text)), [rows, text, partial]);
-  // It starts at the latest match, where the reader is.
+  // It starts at the latest match, where the reader is, unless a search has led to a certain message.
   const [chosen, setChosen] = useState<number>();
-  const index = Math.min(chosen ?? matches.length, matches.length - 1);
+  const [from, setFrom] = useState(Number.POSITIVE_INFINITY);
+  const start = () =>
+    Math.max(
+      0,
+      matches.findLastIndex(({ row }) => (rows[row]?.id ?? 0) <= from),
+    );
+  const index = Math.min(chosen ?? start(), matches.length - 1);
   const match = matches[index];
   const row = match && rows[match.row];
   const step = (by: number) => match && setChosen((index + by + matches.length) % matches.length);
 
   useEffect(() => void (partial && loadEarlier(1e9)), [partial]);
   useEffect(() => void (asked && field.current?.select()), [asked]);
-  useEffect(() => void (match && chosen === undefined && setChosen(index)), [match, chosen, index]);
+  useEffect(
+    () => void (match && chosen === undefined && text === typed && setChosen(index)),
+    [match, chosen, index, text, typed],
+  );
+
+  const sought = useSought();
+  useEffect(() => {
+    if (!sought.message) return;
+    setTyped(sought.text ?? "");
+    setFrom(sought.message);
+    setChosen(undefined);
+    useSought.setState({}, true);
+  }, [sought]);
 
   const reveal = useEffectEvent(() => {
     if (!match || !row) return;
@@ -48,7 +66,15 @@ export default function FindBar({ rows, scroller, goTo }: Props) {
   useEffect(() => {
     if (!key) return;
     reveal();
-    return highlight(scroller, patternFor(text), key, nth);
+    // Rows that have just come at the top make the list move once more by itself.
+    const again = [100, 400].map((delay) =>
+      setTimeout(() => scroller.querySelector(`[data-row="${CSS.escape(key)}"]`) ?? reveal(), delay),
+    );
+    const stop = highlight(scroller, patternFor(text), key, nth);
+    return () => {
+      again.forEach(clearTimeout);
+      stop();
+    };
   }, [scroller, text, key, nth]);
 
   return (

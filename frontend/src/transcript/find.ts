@@ -11,6 +11,14 @@ export function openFind() {
   useFinding.setState((times) => times + 1);
 }
 
+/** What a search of all chats has found, for the bar to go to. */
+export const useSought = create<{ message?: number; text?: string }>(() => ({}));
+
+export function findIn(message: number, text: string) {
+  useSought.setState({ message, text });
+  openFind();
+}
+
 /** The nth occurrence in a row. */
 export interface Match {
   row: number;
