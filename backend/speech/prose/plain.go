@@ -17,6 +17,8 @@ var (
 	name    = regexp.MustCompile(`^[~./]*[\pL\pN][\pL\pN ./_-]{0,29}$`)
 	times   = regexp.MustCompile(`\d( ?\* ?\d+)+`)
 	address = regexp.MustCompile(`\bhttps?://(?:www\.)?([\w.-]*\w)(?:\S*[\w/])?`)
+	// token may be a key or a hash. Once its underscores are spaces, no mask would know it.
+	token = regexp.MustCompile(`[\w-]{24,}`)
 	// stray marks are of emphasis that spans sentences, and of tables and tasks.
 	stray = regexp.MustCompile("\\*+\\B|\\B\\*+|~~|`|\\b_+|_+\\b|^\\[[ xX]\\]")
 )
@@ -44,6 +46,12 @@ func plain(markdown string) string {
 		return ast.WalkContinue, nil
 	})
 	words := html.UnescapeString(string(util.UnescapePunctuations([]byte(b.String()))))
+	words = token.ReplaceAllStringFunc(words, func(word string) string {
+		if strings.ContainsAny(word, "0123456789") {
+			return ""
+		}
+		return word
+	})
 	words = stray.ReplaceAllString(address.ReplaceAllString(words, "$1"), "")
 	words = strings.NewReplacer(" | ", ", ", "|", ", ", "_", " ").Replace(strings.Trim(words, "| "))
 	words = strings.Join(strings.FieldsFunc(words, unsaid), " ")

@@ -24,6 +24,7 @@ func TestWhatIsSaid(t *testing.T) {
 		"The year? 1969. Yes.\n\n1. **One**":                                 "The year?|1969.|Yes.|One",
 		"6 * 7 is 42, as is 2*3*7.":                                          "6 × 7 is 42, as is 2 × 3 × 7.",
 		"It is in `src/main.go`, or `/etc/hosts`.":                           "It is in src/main.go, or /etc/hosts.",
+		"Use gsk_0a1B2c3D4e5F6g7H8i9J0k for state-of-the-art-and-more.":      "Use for state-of-the-art-and-more.",
 		"```\nNever closed.":                                                 "",
 	} {
 		for _, size := range []int{1, 3, 1000} {
