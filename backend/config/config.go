@@ -29,6 +29,7 @@ type Config struct {
 	Desktop          Desktop             `yaml:"desktop"`
 	Security         Security            `yaml:"security"`
 
+	Memory   Memory   `yaml:"memory"`
 	Voice    Voice    `yaml:"voice"`
 	WakeWord WakeWord `yaml:"wake_word"`
 	STT      STT      `yaml:"stt"`
@@ -111,6 +112,8 @@ type Agent struct {
 	StallTimeout     time.Duration `yaml:"stall_timeout"`
 	ClarifyTimeout   time.Duration `yaml:"clarify_timeout"`
 	DisabledToolsets []string      `yaml:"disabled_toolsets"`
+	// Personalities also holds those at the top level. Names are lower case.
+	Personalities map[string]Personality `yaml:"personalities"`
 }
 
 // Terminal holds the settings of the agent's shell.
@@ -171,6 +174,7 @@ type Checkpoints struct {
 type Display struct {
 	// BusyInputMode is interrupt, queue or steer.
 	BusyInputMode string `yaml:"busy_input_mode"`
+	Personality   string `yaml:"personality"`
 	ShowReasoning bool   `yaml:"show_reasoning"`
 	// ReasoningFull shows reasoning unfolded.
 	ReasoningFull bool `yaml:"reasoning_full"`

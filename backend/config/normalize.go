@@ -26,6 +26,7 @@ func normalize(t tree) tree {
 	normalizeAliases(t, model)
 	normalizeFallbacks(t)
 	normalizeVoice(t)
+	normalizePersonalities(t)
 
 	if agent, ok := t["agent"].(tree); ok {
 		if turns, set := agent["max_turns"]; set {

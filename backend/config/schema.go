@@ -34,6 +34,7 @@ func Schema() []Section {
 			}}},
 			{"Checkpoints", checkpointFields()},
 		}},
+		memorySection(),
 		voiceSection(),
 		{"appearance", "Appearance", []Group{
 			{"Chat", chatFields()},

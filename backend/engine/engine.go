@@ -117,6 +117,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 		e.Commands.Add(e.previewCommand(), e.projectCommand())
 		e.Commands.Add(e.voiceCommands()...)
 	}
+	e.Commands.Add(append(e.memoryCommands(), command.Personality())...)
 	e.secrets.Add(Secrets(e.Settings.LastGood())...)
 	return e, nil
 }

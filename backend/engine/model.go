@@ -46,12 +46,17 @@ func (m *model) loadPrefix() (err error) {
 	if len(view) > 0 && view[0].Kind == chat.Summary {
 		parts = append(parts, fmt.Sprint("summary ", view[0].ID))
 	}
+	personality := prompt.Personalities(m.cfg)[strings.ToLower(m.cfg.Display.Personality)]
+	if personality != "" {
+		parts = append(parts, personality)
+	}
 	basis := strings.Join(parts, "\n")
 	if m.prefix, err = m.Store.Prefix(m.session.ID()); err != nil || m.prefix.Basis == basis {
 		return err
 	}
 	system := prompt.System(prompt.Facts{
 		Surface: m.options.Surface.prompt, Dir: m.dir, Others: others, Now: time.Now(), Soul: m.Home.Path("SOUL.md"), Extra: m.cfg.Agent.SystemPrompt,
+		Personality: personality, Memories: m.memories(),
 	})
 	m.prefix = store.Prefix{ConversationID: m.session.ID(), Basis: basis, Tools: m.tools.Schemas(), System: m.tools.Secrets.Mask(system)}
 	return m.Store.SavePrefix(m.prefix)

@@ -19,7 +19,7 @@ func (e *Engine) Warnings() (warnings []string) {
 		warnings = append(warnings, "config.yaml has hooks, which this program does not run; "+
 			"if one guards commands, use approvals.deny or approvals.ask instead")
 	}
-	return slices.Concat(warnings, e.toolsetWarnings(cfg), fallbackWarnings(cfg))
+	return slices.Concat(warnings, e.toolsetWarnings(cfg), fallbackWarnings(cfg), e.memoryWarnings())
 }
 
 // hasHook tells a hook from the empty section that a new config has.

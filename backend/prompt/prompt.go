@@ -26,6 +26,16 @@ type Facts struct {
 	Soul string
 	// Extra is the user's agent.system_prompt.
 	Extra string
+	// Personality is the text of the one that is chosen.
+	Personality string
+	Memories    []Memory
+}
+
+// Memory is what one target of the memory tool holds.
+type Memory struct {
+	Target      string
+	Entries     []string
+	Used, Limit int
 }
 
 // The surfaces, as the model needs to know them.
@@ -51,6 +61,13 @@ func System(f Facts) string {
 	}
 	fmt.Fprintf(&b, "- Date at the start: %s\n", f.Now.Format("Monday, 2 January 2006 (MST)"))
 
+	if len(f.Memories) > 0 {
+		b.WriteString("\n# Your memory\nYour notes as they stood when this conversation began. They may be out of date, and what the user says now beats them.\n")
+	}
+	for _, m := range f.Memories {
+		fmt.Fprintf(&b, "\n## Target %s (%d of %d characters)\n%s\n", m.Target, m.Used, m.Limit, strings.Join(m.Entries, "\n§\n"))
+	}
+
 	if files := project.StartFiles(f.Dir, f.Soul); len(files) > 0 {
 		b.WriteString("\n# Standing instructions\nFollow these files. Where two disagree, the one in the deeper folder wins, and within a folder the one that comes first.\n")
 		for _, file := range files {
@@ -59,6 +76,9 @@ func System(f Facts) string {
 	}
 	if extra := strings.TrimSpace(f.Extra); extra != "" {
 		b.WriteString("\n# From the user's settings\n" + extra + "\n")
+	}
+	if f.Personality != "" {
+		b.WriteString("\n# Your manner\n" + f.Personality + "\n")
 	}
 	return b.String()
 }

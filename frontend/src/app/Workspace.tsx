@@ -19,6 +19,7 @@ import { Resizable, Workbench } from "./Workbench";
 
 const pages: Record<string, ComponentType> = {
   artifacts: onDemand(() => import("../artifacts/ArtifactsPage")),
+  memory: onDemand(() => import("../memory/MemoryPage")),
   settings: onDemand(() => import("../settings/SettingsPage")),
 };
 

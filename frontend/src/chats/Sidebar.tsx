@@ -1,5 +1,16 @@
 import clsx from "clsx";
-import { Boxes, FolderOpen, Images, type LucideIcon, Plus, Search, Settings, Settings2, SquarePen } from "lucide-react";
+import {
+  Boxes,
+  Brain,
+  FolderOpen,
+  Images,
+  type LucideIcon,
+  Plus,
+  Search,
+  Settings,
+  Settings2,
+  SquarePen,
+} from "lucide-react";
 import { actionNamed } from "../app/actions";
 import { useRoute } from "../app/route";
 import { useHome } from "../app/settings";
@@ -30,6 +41,7 @@ export function Sidebar() {
         <Entry icon={FolderOpen} action="Open a folder" anchor="open-folder" />
         <Entry icon={Boxes} action="New project" anchor="new-project" />
         <Entry icon={Images} action="Artifacts" anchor="artifacts" />
+        <Entry icon={Brain} action="Memory" anchor="memory" />
       </div>
       <div className="flex-1 overflow-y-auto px-2 pb-2">
         {groupChats(entries ?? [], projects, home).map((group) => (

@@ -2,6 +2,7 @@ import {
   AppWindow,
   AudioLines,
   Boxes,
+  Brain,
   Compass,
   History,
   MessageSquareText,
@@ -39,6 +40,11 @@ export const desktopPhrases: Record<string, (args: Args) => Phrase> = {
       ? forms(["Reacting", "Reacted", "react"], "with")
       : forms(["Taking", "Took", "take"], "back a reaction"),
     subject: a.emoji,
+  }),
+  memory: (a) => ({
+    icon: Brain,
+    verbs: forms(["Updating", "Updated", "update"], a.target === "user" ? "what it knows of you" : "its notes"),
+    subject: a.content,
   }),
   session_search: (a) => ({
     icon: History,

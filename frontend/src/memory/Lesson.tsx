@@ -1,0 +1,56 @@
+import clsx from "clsx";
+import { MessageSquare } from "lucide-react";
+import { type chat, Memory } from "../backend";
+import { openChat } from "../conversation/current";
+import { tints } from "../tools/diff";
+import { Button } from "../ui/Button";
+import { when } from "../ui/format";
+import { Problem } from "../ui/Status";
+import { useAction } from "../ui/useAction";
+import { titles } from "./Entries";
+
+/** For each state: what is said of it, and the states that it can be moved to. */
+const states = {
+  learnt: { note: "", moves: { Undo: "undone" } },
+  proposed: { note: "Waits for you", moves: { Approve: "learnt", Reject: "rejected" } },
+  rejected: { note: "Rejected", moves: { Approve: "learnt" } },
+  undone: { note: "Undone", moves: { Redo: "learnt" } },
+};
+
+/** One change to the memory, as a diff. */
+export function Lesson({ lesson: { id, target, time, edits, state, chat, title } }: { lesson: chat.Lesson }) {
+  const { error, run } = useAction();
+  const { note, moves } = states[state];
+  const lines = edits.flatMap((e) => [["-", e.old] as const, ["+", e.new] as const]).filter(([, text]) => text);
+  return (
+    <li className={clsx("overflow-hidden rounded-xl border bg-card", state === "proposed" && "border-accent")}>
+      <div className="flex items-center gap-2 py-1.5 pr-1.5 pl-3.5 text-xs whitespace-nowrap text-dim">
+        <span className="text-sm font-medium text-ink">{titles[target]}</span>
+        {when(time)}
+        {chat && title ? (
+          <Button look="quiet" title="Open its chat" className="min-w-0" onClick={() => openChat(chat)}>
+            <MessageSquare className="size-3" /> <span className="truncate">{title}</span>
+          </Button>
+        ) : (
+          <span>{chat ? "from a deleted chat" : "by you"}</span>
+        )}
+        <span className={clsx("ml-auto", state === "proposed" && "text-accent")}>{note}</span>
+        {Object.entries(moves).map(([label, to], i) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: Undo becomes Redo in place, and keeps the focus
+          <Button key={i} onClick={() => run(() => Memory.Settle(id, to))}>
+            {label}
+          </Button>
+        ))}
+      </div>
+      {lines.map(([sign, text], i) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: lines hold no state
+        <p key={i} className={clsx("flex gap-2 px-3.5 py-1 whitespace-pre-wrap wrap-anywhere", tints[sign])}>
+          <span className="font-mono">{sign}</span> {text}
+        </p>
+      ))}
+      <div className="px-3.5 py-1.5 text-xs empty:hidden">
+        <Problem>{error}</Problem>
+      </div>
+    </li>
+  );
+}
