@@ -39,11 +39,12 @@ type talker struct {
 	stalls atomic.Bool
 }
 
-// TestVoice runs its cases all at once, because they take as long as speaking does and hardly any work.
+// TestVoice runs its cases side by side, because they take as long as speaking does and hardly any work.
 func TestVoice(t *testing.T) {
 	server := room.Start(t)
 	t.Setenv("PULSE_SERVER", server.Address)
 	var cases sync.WaitGroup
+	seats := make(chan struct{}, 7) // each takes up to eight of the server's 64 connections
 	defer cases.Wait()
 	for name, test := range map[string]func(*talker){
 		"reply": repliesAsItStreamsAndIsInterrupted, "danger": neverApproves, "question": listensForAnAnswer,
@@ -51,7 +52,11 @@ func TestVoice(t *testing.T) {
 		"dictation": takesDictation, "missing": saysWhatIsMissing, "teach": learnsAVoice,
 		"typed": keepsOutOfTypedTurns, "reading": followsWhatItReads, "twice": keepsDictationThatIsOvertaken,
 	} {
-		cases.Go(func() { t.Run(name, func(t *testing.T) { test(newTalker(t, server.Room(t, name))) }) })
+		cases.Go(func() {
+			seats <- struct{}{}
+			defer func() { <-seats }()
+			t.Run(name, func(t *testing.T) { test(newTalker(t, server.Room(t, name))) })
+		})
 	}
 }
 

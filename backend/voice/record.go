@@ -13,6 +13,8 @@ const (
 	firstWordWithin = 6 * time.Second
 	// margin is kept on both sides of speech, whose consonants the voice band misses.
 	margin = 400 * time.Millisecond
+	// reach is how long before a wake the request may have begun, since a detector needs to hear past the phrase.
+	reach = 400 * time.Millisecond
 	// shortestWord tells speech from a knock.
 	shortestWord = 150 * time.Millisecond
 	// faintest is the least loudness of speech, however quiet the room.
@@ -25,12 +27,38 @@ type utterance struct {
 	// first and last bound the speech, and voiced is how much of that was loud.
 	first, last, voiced int
 	energy              float64
+	// addressed is the loudness of the wake word, if that has just ended. What follows at once is as
+	// loud if it is speech, and may then be as short as "stop".
+	addressed float64
+}
+
+// A tail is what a recording hears of the wake word. It ends at the first dip in loudness.
+type tail struct {
+	// wake is the position at which the wake word was noticed, or now once the tail is over.
+	wake    int
+	loudest float64
+}
+
+// pass gives a frame to an utterance, unless it is surely the wake word's.
+func (t *tail) pass(f frame, u *utterance) {
+	switch t.loudest = max(t.loudest, f.voice); {
+	case t.wake == now || f.end > t.wake+pcm.Count(reach/2):
+		u.add(f, true)
+	case f.voice < max(faintest, 2.5*f.floor, t.loudest/5):
+		t.wake, *u = now, utterance{addressed: t.loudest}
+		u.add(f, false)
+	case f.end > t.wake-pcm.Count(reach/2):
+		u.add(f, false)
+	}
 }
 
 // add takes a frame, which may count as speech only if listening is set.
 func (u *utterance) add(f frame, listening bool) {
 	start := len(u.samples)
 	u.samples = append(u.samples, f.samples...)
+	if u.atOnce(start) && !u.begun() && f.voice < u.addressed/6 {
+		return
+	}
 	// Once somebody speaks, a television across the room no longer counts.
 	if !listening || f.voice < max(faintest, 2.5*f.floor, u.energy/float64(max(1, u.voiced))/8) {
 		return
@@ -42,7 +70,13 @@ func (u *utterance) add(f frame, listening bool) {
 	u.energy += f.voice * float64(len(f.samples))
 }
 
-func (u *utterance) begun() bool { return u.voiced >= pcm.Count(shortestWord) }
+func (u *utterance) begun() bool {
+	return u.voiced >= pcm.Count(shortestWord) || u.voiced > 0 && u.atOnce(u.first)
+}
+
+func (u *utterance) atOnce(position int) bool {
+	return u.addressed > 0 && position < pcm.Count(2*margin)
+}
 
 func (u *utterance) over(pause time.Duration) bool {
 	if !u.begun() {
@@ -65,9 +99,8 @@ func (u *utterance) speech(whole bool) pcm.Clip {
 
 // A cue says when a recording begins and ends.
 type cue struct {
-	// from is the position at which speech may begin, and lead how much from before that is kept for its sake.
+	// from is now, or the position at which the wake word was noticed.
 	from int
-	lead time.Duration
 	// pause ends it. With none, only the user does.
 	pause time.Duration
 }
@@ -77,9 +110,9 @@ func (v *Voice) record(ctx context.Context, t *task, c cue) (pcm.Clip, error) {
 	cfg := v.config().Voice
 	limit, start := pcm.Count(min(cmp.Or(cfg.MaxRecording, time.Hour), 10*time.Minute)), c.from
 	if start != now {
-		start = max(0, start-pcm.Count(c.lead))
+		start = max(0, start-pcm.Count(reach))
 	}
-	var u utterance
+	u, wakeWord := utterance{}, tail{wake: c.from}
 	for f, err := range v.mic.listen(ctx, cfg.InputDevice, start) {
 		if err != nil && !u.begun() {
 			return pcm.Clip{}, err
@@ -87,7 +120,7 @@ func (v *Voice) record(ctx context.Context, t *task, c cue) (pcm.Clip, error) {
 			break // what was said before it failed is not lost
 		}
 		v.enter(Recording)
-		u.add(f, f.end > c.from)
+		wakeWord.pass(f, &u)
 		if t.finished.Swap(false) { // the end of the last word is still on its way
 			limit = min(limit, len(u.samples)+pcm.Count(margin))
 		}

@@ -50,6 +50,29 @@ func TestDictationKeepsWordsThatPassForNoise(t *testing.T) {
 	}
 }
 
+func TestTheRequestIsToldFromTheWakeWord(t *testing.T) {
+	// Each frame is its loudness, and the wake comes after the fifth.
+	for name, c := range map[string]struct {
+		frames []float64
+		// first is the loudness that the recording starts with, or 0 if no request has begun.
+		first int16
+	}{
+		"the phrase alone":         {[]float64{3000, 3500, 3000, 20, 150, 90, 10}, 0},
+		"noticed before its end":   {[]float64{3000, 3500, 3000, 3000, 3000, 2500, 2000, 10}, 0},
+		"a word of one frame":      {[]float64{3000, 3700, 260, 1, 20, 1600, 25}, 260},
+		"a word before the wake":   {[]float64{1400, 21, 2100, 2400, 62, 2700, 3400}, 21},
+		"no gap between the words": {[]float64{3001, 3002, 3003, 3003, 3003, 3000, 3000, 3000, 3000, 3000, 3000, 3000}, 3003},
+	} {
+		u, wakeWord := utterance{}, tail{wake: 5 * 1280}
+		for i, loudness := range c.frames {
+			wakeWord.pass(frame{samples: slices.Repeat([]int16{int16(loudness)}, 1280), end: (i + 1) * 1280, voice: loudness}, &u)
+		}
+		if got := append(u.speech(false).Samples, 0)[0]; got != c.first {
+			t.Errorf("%s: it starts with %d", name, got)
+		}
+	}
+}
+
 func TestOnlyTheWakeWordIsTakenOffARequest(t *testing.T) {
 	for heard, want := range map[string]string{
 		"Hey, Hermès! Go.": "Go.", "...ermes": "", "Hermes, -5 plus 3": "-5 plus 3", "重启 Hermes 吧": "重启 Hermes 吧", "Hermes's log": "Hermes's log",

@@ -7,8 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"sync"
-
-	"hermes/backend/voice/wake"
 )
 
 // address is what a recogniser makes of the end of the wake word, which a recording may start with.
@@ -16,8 +14,7 @@ var address = regexp.MustCompile(`(?i)^[\s\pP]*(hey[\s\pP]+)?h?erm[e√®]s[,.!?:;‚
 
 // answerWake takes the request that follows the wake word, which was noticed at a position.
 func (v *Voice) answerWake(ctx context.Context, t *task, at int) error {
-	// A detector needs to hear a little past the phrase, and by then the next word may have begun.
-	text, err := v.prompt(ctx, t, cue{from: at, lead: wake.Lag, pause: v.pause()})
+	text, err := v.prompt(ctx, t, cue{from: at, pause: v.pause()})
 	if err == nil {
 		id, fresh := cmp.Or(t.interrupts, v.State().Chat), false
 		if t.interrupts == "" && !v.Chats.Busy(id) {
