@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"hermes/backend/chat"
+	"hermes/backend/engine"
 	"hermes/backend/fsutil"
 	"hermes/backend/recall"
 	"hermes/backend/session"
@@ -72,6 +73,12 @@ func (s *Sessions) Delete(id string) error { return s.engine.DeleteChat(id) }
 func (s *Sessions) Search(query string) ([]recall.Hit, error) {
 	return s.engine.Search(s.ctx, recall.Search{Query: query, Limit: 15, Filter: store.Filter{Roles: []chat.Role{chat.User, chat.Assistant}}})
 }
+
+// Importable returns how many of Python Hermes's conversations there are to import.
+func (s *Sessions) Importable() (int, error) { return s.engine.Importable() }
+
+// Import copies them, and its projects.
+func (s *Sessions) Import() (engine.Imported, error) { return s.engine.Import(s.ctx) }
 
 // History returns what the user sent lately in any conversation, latest first.
 func (s *Sessions) History() ([]string, error) { return s.engine.Store.RecentPrompts(100) }

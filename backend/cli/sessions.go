@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"hermes/backend/chat"
@@ -20,8 +21,8 @@ import (
 )
 
 func (p *Program) sessions() *cobra.Command {
-	cmd := group("sessions", "List, search, export and remove conversations")
-	cmd.AddCommand(p.listSessions(), p.searchSessions(), p.exportSessions(), p.renameSession(), p.deleteSession(), p.pruneSessions())
+	cmd := group("sessions", "List, search, import, export and remove conversations")
+	cmd.AddCommand(p.listSessions(), p.searchSessions(), p.exportSessions(), p.renameSession(), p.deleteSession(), p.pruneSessions(), p.importSessions())
 	return cmd
 }
 
@@ -140,6 +141,21 @@ func (p *Program) renameSession() *cobra.Command {
 			}
 			defer s.Release()
 			return s.Rename(strings.Join(args[1:], " "))
+		}),
+	}
+}
+
+func (p *Program) importSessions() *cobra.Command {
+	return &cobra.Command{
+		Use: "import", Short: "Copy the conversations and projects of Python Hermes, which are left as they are", Args: arguments(0, 0),
+		RunE: p.withEngine(func(ctx context.Context, e *engine.Engine, _ []string) error {
+			result, err := e.Import(ctx)
+			for _, left := range result.Left {
+				fmt.Fprintln(p.Stderr, "Warning: left out", cell(left, 300))
+			}
+			fmt.Fprintf(p.Stdout, "Imported %s and %s, and added to %s.\n", english.Plural(result.Chats, "conversation", ""),
+				english.Plural(result.Projects, "project", ""), english.Plural(result.Extended, "earlier conversation", ""))
+			return err
 		}),
 	}
 }

@@ -136,13 +136,15 @@ func (e *Engine) Close() error {
 }
 
 // NewChat starts a conversation with the default model. The caller must release it.
-func (e *Engine) NewChat(dir string) *session.Session {
+func (e *Engine) NewChat(dir string) *session.Session { return e.Sessions.New(e.newConversation(dir)) }
+
+func (e *Engine) newConversation(dir string) chat.Conversation {
 	cfg := e.Settings.LastGood()
 	c := chat.Conversation{Source: e.options.Surface.Name, Dir: dir, Effort: cfg.Agent.Effort}
 	if route, err := provider.Resolve(cfg, config.Target{}); err == nil { // otherwise the first turn reports it
 		c.Provider, c.Model, c.ContextWindow = route.Provider, route.Model, e.Models.Info(route).Window
 	}
-	return e.Sessions.New(c)
+	return c
 }
 
 // StartDir returns the folder for new chats: terminal.cwd, taken from the

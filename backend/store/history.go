@@ -26,8 +26,8 @@ func (s *Store) AppendCopies(id string, messages []chat.Message) error {
 		}
 		copyOf := map[int64]int64{}
 		for _, m := range messages {
-			record := message{ConversationID: id, Role: m.Role, Kind: m.Kind, Text: m.Text, Time: m.Time, Rest: m}
-			record.Rest.Text, record.Rest.Covers = "", copyOf[m.Covers]
+			m.Covers = copyOf[m.Covers]
+			record := recordFor(id, m)
 			if err := tx.Create(&record).Error; err != nil {
 				return err
 			}

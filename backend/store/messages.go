@@ -18,11 +18,16 @@ type message struct {
 	Rest           chat.Message `gorm:"serializer:json"`
 }
 
+func recordFor(conversation string, m chat.Message) message {
+	record := message{ConversationID: conversation, Role: m.Role, Kind: m.Kind, Text: m.Text, Time: m.Time, Rest: m}
+	record.Rest.Text = ""
+	return record
+}
+
 // Append adds a message and returns it with its id. Like Undo, it raises the
 // conversation's revision by one.
 func (s *Store) Append(id string, m chat.Message) (chat.Message, error) {
-	record := message{ConversationID: id, Role: m.Role, Kind: m.Kind, Text: m.Text, Time: m.Time, Rest: m}
-	record.Rest.Text = ""
+	record := recordFor(id, m)
 	err := s.db.Transaction(func(tx *gorm.DB) error {
 		if err := revise(tx, id, m.Time); err != nil {
 			return err

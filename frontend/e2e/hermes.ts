@@ -71,8 +71,8 @@ export class Hermes {
   }
 
   /** Stores a chat whose nth exchange goes from "Question n." to "End n." in four messages. */
-  async store(title: string, messages: number) {
-    const where = ["-home", this.path("~/.hermes"), "-dir", this.path("")];
+  async store(title: string, messages: number, ...flags: string[]) {
+    const where = ["-home", this.path("~/.hermes"), "-dir", this.path(""), ...flags];
     const child = this.spawn(built("tools/longchat"), [...where, "-title", title, "-messages", String(messages)]);
     expect(await once(child, "exit")).toEqual([0, null]);
   }

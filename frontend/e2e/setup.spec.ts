@@ -63,3 +63,17 @@ test("says why a configured provider cannot be used", async ({ hermes, page }) =
   await hermes.visit();
   await expect(page.getByRole("alert")).toContainText("nous is not supported");
 });
+
+test("offers Python Hermes's chats until it has an answer", async ({ hermes, page }) => {
+  await hermes.store("From before", 2, "-python");
+  await hermes.open();
+  const offer = page.getByRole("region", { name: "Import" });
+  await expect(offer).toContainText("has 1 chat here");
+  await hermes.isAccessible();
+  await hermes.button("Import").click();
+  await expect(page.getByText("Imported 1 chat and 0 projects.")).toBeVisible();
+  await page.reload();
+  await hermes.button(/^From before/).click();
+  await expect(hermes.transcript).toContainText("End 1.");
+  await expect(offer).toHaveCount(0);
+});

@@ -6,6 +6,7 @@ import { ComposerArea } from "../composer/ComposerArea";
 import { ChatView, Transcript } from "../conversation/ChatView";
 import { openFirstChat } from "../conversation/current";
 import { Guides } from "../lib/tour/Guides";
+import { ImportOffer } from "../setup/ImportOffer";
 import { StatusBar } from "../status/StatusBar";
 import { onDemand } from "../ui/onDemand";
 import { useFollowVoice } from "../voice/voice";
@@ -62,6 +63,7 @@ export function Workspace() {
           <div inert={!!Page} className={clsx("h-full", Page && "invisible")}>
             <Workbench>
               <Banners />
+              <ImportOffer />
               <ChatView footer={<ComposerArea />} />
             </Workbench>
           </div>
