@@ -148,7 +148,7 @@ func (r *rig) wantBody(pairs ...string) {
 	for i := 0; i < len(pairs); i += 2 {
 		got := decode(r.T, string(r.sent().Body))
 		for name := range strings.SplitSeq(pairs[i], ".") {
-			got = child(got, name)
+			got = nested(got, name)
 		}
 		if !reflect.DeepEqual(got, decode(r.T, pairs[i+1])) {
 			r.Errorf("%s is %s, want %s", pairs[i], encode(got), pairs[i+1])
@@ -156,7 +156,7 @@ func (r *rig) wantBody(pairs ...string) {
 	}
 }
 
-func child(parent any, name string) any {
+func nested(parent any, name string) any {
 	list, _ := parent.([]any)
 	if i, err := strconv.Atoi(name); err == nil && i < len(list) {
 		return list[i]

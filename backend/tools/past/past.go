@@ -80,8 +80,12 @@ func (o Options) run(ctx context.Context, _ tool.Call, a args) (tool.Result, err
 		snippet, _ := r["snippet"].(string)
 		lines = append(lines, strings.TrimSpace(cmp.Or(title, "Untitled")+"\n  "+snippet))
 	}
+	value := object{"success": true, "mode": mode, "results": append([]object{}, results...)}
+	if mode == "discover" && len(results) == 0 {
+		value["hint"] = "No one message has all of those words. Try fewer, or put OR between them."
+	}
 	return tool.Result{
-		Value:   object{"success": true, "mode": mode, "results": append([]object{}, results...)},
+		Value:   value,
 		Details: chat.Details{Summary: english.Plural(len(results), "chat", ""), Output: strings.Join(lines, "\n")},
 	}, err
 }
