@@ -29,6 +29,8 @@ const (
 	// Notice is a user-role message written by Hermes, such as a background
 	// process reporting that it ended.
 	Notice Kind = "notice"
+	// Skill is a user-role message with the text of the skills that the user named.
+	Skill Kind = "skill"
 	// Summary is a user-role message that stands for compacted history.
 	Summary Kind = "summary"
 	// Interrupted is an assistant message or tool result that was cut short.
@@ -39,7 +41,7 @@ const (
 type Message struct {
 	ID     int64   `json:"id"`
 	Role   Role    `json:"role" ts_type:"'user' | 'assistant' | 'tool'"`
-	Kind   Kind    `json:"kind,omitempty" ts_type:"'steer' | 'notice' | 'summary' | 'interrupted'"`
+	Kind   Kind    `json:"kind,omitempty" ts_type:"'steer' | 'notice' | 'skill' | 'summary' | 'interrupted'"`
 	Text   string  `json:"text"`
 	Images []Image `json:"images,omitempty"`
 	// Time is in Unix milliseconds.

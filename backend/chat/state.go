@@ -134,6 +134,8 @@ type Event struct {
 	Chat     *Conversation `json:"chat,omitempty"`
 	// Activity replaces the activity. Going idle ends the draft and all output.
 	Activity *Activity `json:"activity,omitempty"`
+	// News is for whoever is watching, and changes nothing.
+	News string `json:"news,omitempty"`
 }
 
 // OutputTail is how many bytes of a running call's output a State keeps.

@@ -62,7 +62,7 @@ func speaker(m chat.Message) string {
 	switch {
 	case m.Role == chat.Assistant:
 		return "Hermes"
-	case m.Kind == chat.Notice:
+	case m.Kind == chat.Notice, m.Kind == chat.Skill:
 		return "Notice"
 	case m.Kind == chat.Summary:
 		return "Summary of the above"

@@ -4,6 +4,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,8 @@ type Memory struct {
 	Store  *store.Store
 	// Mask hides secrets.
 	Mask func(string) string
+	// Teacher is recorded with what Learn changes.
+	Teacher string
 }
 
 // Page is what one file holds.
@@ -83,7 +86,7 @@ type Operation struct {
 // Learn carries out all of the agent's operations or none. Where writes need approval, it only proposes them.
 // The lesson has no edits if they would change nothing.
 func (m Memory) Learn(ctx context.Context, chatID, target string, operations []Operation) (chat.Lesson, error) {
-	l := chat.Lesson{Target: target, Chat: chatID, State: chat.Learnt}
+	l := chat.Lesson{Target: target, Source: chat.Source{Chat: chatID, Teacher: m.Teacher}, State: chat.Learnt}
 	if !m.blank(target).Enabled {
 		return l, fmt.Errorf("the target %s is turned off in the settings", target)
 	}
@@ -161,11 +164,8 @@ func (m Memory) Settle(ctx context.Context, id int64, to chat.LessonState) error
 	}
 	return m.change(ctx, &l, func(f *file) error {
 		now, err := m.Store.Lesson(id) // under the lock
-		from := map[chat.LessonState][]chat.LessonState{
-			chat.Learnt: {chat.Proposed, chat.Rejected, chat.Undone}, chat.Rejected: {chat.Proposed}, chat.Undone: {chat.Learnt},
-		}
-		if err != nil || !slices.Contains(from[to], now.State) {
-			return errors.Join(err, fmt.Errorf("change %d is %s, so it cannot be %s", id, now.State, to))
+		if err := cmp.Or(err, now.CanBecome(to)); err != nil {
+			return err
 		}
 		switch l.State = to; to {
 		case chat.Learnt:

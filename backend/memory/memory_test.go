@@ -26,7 +26,7 @@ func newRig(t *testing.T, settings, notes string) rig {
 	db, err := store.Open(cfg.Home.Path("hermes.db"))
 	r.must(err)
 	t.Cleanup(func() { _ = db.Close() })
-	r.Memory = Memory{cfg, db, strings.NewReplacer("sk-secret", "***").Replace}
+	r.Memory = Memory{Config: cfg, Store: db, Mask: strings.NewReplacer("sk-secret", "***").Replace}
 	r.must(os.MkdirAll(filepath.Dir(r.Page(Notes).Path), 0o700))
 	r.must(os.WriteFile(r.Page(Notes).Path, []byte(notes), 0o600))
 	return r

@@ -32,7 +32,7 @@ func Unanswered(history []chat.Message, dir string) []Mention {
 		if m.Role != chat.User || m.Kind == chat.Summary || m.Kind == chat.Notice && strings.HasPrefix(m.Text, heading) {
 			break
 		}
-		if m.Kind != chat.Notice {
+		if m.Kind != chat.Notice && m.Kind != chat.Skill {
 			text = m.Text + "\n" + text
 		}
 	}
