@@ -51,6 +51,10 @@ type Message struct {
 	Spoken bool `json:"spoken,omitempty"`
 	// Covers, on a summary, is the id of the last message that it stands for.
 	Covers int64 `json:"covers,omitempty"`
+	// Label, on a summary, tells a person what it came to.
+	Label string `json:"label,omitempty"`
+	// Context, on a reply or a summary, is the size in tokens of all that the model holds with it.
+	Context int `json:"context,omitempty"`
 
 	// Set on assistant messages.
 	Reasoning string     `json:"reasoning,omitempty"`
@@ -66,6 +70,24 @@ type Message struct {
 
 // StartsTurn reports whether m is a prompt that a person sent.
 func (m Message) StartsTurn() bool { return m.Role == User && m.Kind == "" }
+
+// ContextUsed returns the latest Context among the messages.
+func ContextUsed(messages []Message) int {
+	for _, m := range slices.Backward(messages) {
+		if m.Context > 0 {
+			return m.Context
+		}
+	}
+	return 0
+}
+
+// WithoutSummaries drops the summaries from the end of messages, which leaves what happened last at the end.
+func WithoutSummaries(messages []Message) []Message {
+	for len(messages) > 0 && messages[len(messages)-1].Kind == Summary {
+		messages = messages[:len(messages)-1]
+	}
+	return messages
+}
 
 // ToolCall is a model's request to run a tool.
 type ToolCall struct {

@@ -34,7 +34,7 @@ type Conversation struct {
 	Effort   string `json:"effort"`
 
 	Usage Usage `json:"usage"`
-	// ContextUsed is the size in tokens of the latest request and its reply.
+	// ContextUsed is the latest message's Context.
 	ContextUsed int `json:"contextUsed"`
 	// ContextWindow is 0 when the model's window is unknown.
 	ContextWindow int `json:"contextWindow"`

@@ -154,10 +154,16 @@ type Approvals struct {
 	SmartPolicy string   `yaml:"smart_policy"`
 }
 
-// Compression says how history is summarised once it no longer fits.
+// Compression says how history is summarised.
 type Compression struct {
-	Enabled      bool `yaml:"enabled"`
-	ProtectLastN int  `yaml:"protect_last_n"`
+	Enabled bool `yaml:"enabled"`
+	// Threshold is a share of the context window. ThresholdTokens, unless 0, caps what that comes to.
+	Threshold       float64 `yaml:"threshold"`
+	ThresholdTokens int     `yaml:"threshold_tokens"`
+	// TargetRatio is the share of the threshold that stays word for word.
+	TargetRatio   float64 `yaml:"target_ratio"`
+	ProtectFirstN int     `yaml:"protect_first_n"`
+	ProtectLastN  int     `yaml:"protect_last_n"`
 }
 
 // Checkpoints says whether the states of folders are kept, and how many.

@@ -94,7 +94,7 @@ func sideTaskFields() []Field {
 	return []Field{
 		task("title_generation", "Model for titles", "Names each new chat. A small one will do."),
 		task("commit_message", "Model for commit messages", "Writes one when you ask for it in the review pane."),
-		task("compression", "Model for summaries", "Shortens a chat that no longer fits."),
+		task("compression", "Model for summaries", "Shortens a long chat."),
 		task("approval", "Model for smart approvals", "Judges whether a flagged command is harmless."),
 		task("vision", "Model for screenshots", "Describes pages to a model that cannot see."),
 	}
@@ -103,10 +103,22 @@ func sideTaskFields() []Field {
 func longChatFields() []Field {
 	return []Field{{
 		Key: "compression.enabled", Type: Switch, Default: true, Label: "Summarise long chats",
-		Help: "When a chat outgrows the model's context, its older part is replaced by a summary.",
+		Help: "Before a chat outgrows the model's context, its older part is replaced by a summary.",
+	}, {
+		Key: "compression.threshold", Type: Number, Default: 0.5, Max: 1, Label: "Share of the context to fill first",
+		Help: "For a model with a context under 512,000 tokens, anything less than 0.75 counts as that.",
+	}, {
+		Key: "compression.threshold_tokens", Type: Count, Max: 100_000_000, Unit: "tokens", Label: "Summarise at the latest at", Blank: "No limit",
+		Help: "Keeps requests small and cheap, however large the model's context.",
+	}, {
+		Key: "compression.target_ratio", Type: Number, Default: 0.2, Max: 1, Label: "Share kept word for word",
+		Help: "The latest messages stay as they are, up to this share of the size at which a chat is summarised.",
+	}, {
+		Key: "compression.protect_first_n", Type: Count, Default: 3, Max: 1000, Label: "Opening messages kept",
+		Help: "What was said in them is quoted in every summary, as far as it fits.",
 	}, {
 		Key: "compression.protect_last_n", Type: Count, Default: 20, Max: 1000, Label: "Messages kept word for word",
-		Help: "The latest ones, as far as they fit.",
+		Help: "So many of the latest stay even beyond that share, as far as they fit.",
 	}}
 }
 

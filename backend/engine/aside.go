@@ -15,20 +15,24 @@ import (
 	"hermes/backend/tool"
 )
 
-// aside asks one question outside the conversation, of the model that
-// auxiliary.<task> names or else of the conversation's own.
-func (w *worker) aside(ctx context.Context, task string, timeout time.Duration, instructions, text string, images ...chat.Image) (string, error) {
+// asideRoutes leads to the model that auxiliary.<task> names, or else to the conversation's own.
+func (w *worker) asideRoutes(task string) ([]provider.Route, error) {
 	cfg := w.Settings.LastGood()
-	wanted := cfg.Auxiliary[task]
-	target := wanted
-	if slices.Contains([]string{"", "auto", "main"}, strings.ToLower(wanted.Provider)) && wanted.BaseURL == "" {
+	target := cfg.Auxiliary[task]
+	if slices.Contains([]string{"", "auto", "main"}, strings.ToLower(target.Provider)) && target.BaseURL == "" {
 		c := w.session.State().Chat
-		target = config.Target{Provider: c.Provider, Model: cmp.Or(wanted.Model, c.Model)}
+		target = config.Target{Provider: c.Provider, Model: cmp.Or(target.Model, c.Model)}
 	}
-	routes, err := provider.Chain(cfg, target)
+	return provider.Chain(cfg, target)
+}
+
+// aside asks a task's model one question outside the conversation.
+func (w *worker) aside(ctx context.Context, task string, timeout time.Duration, instructions, text string, images ...chat.Image) (string, error) {
+	routes, err := w.asideRoutes(task)
 	if err != nil {
 		return "", err
 	}
+	wanted := w.Settings.LastGood().Auxiliary[task]
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(wanted.Timeout, timeout))
 	defer cancel()
 	reply, err := w.Models.Complete(ctx, routes, provider.Request{

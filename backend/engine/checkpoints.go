@@ -219,7 +219,7 @@ func (w *worker) mentionRewinds() error {
 	if n < 2 || !state.Messages[n-1].StartsTurn() {
 		return nil
 	}
-	list, err := w.Store.UserCheckpoints(state.Chat.ID, state.Messages[n-2].ID)
+	list, err := w.Store.UserCheckpoints(state.Chat.ID, lastID(chat.WithoutSummaries(state.Messages[:n-1])))
 	// It has no memory of changes whose messages went with them.
 	list = slices.DeleteFunc(list, func(c store.Checkpoint) bool { return len(c.Dropped) > 0 })
 	files := changedFiles(state.Chat.Dir, checkpoint.Trails(list...))

@@ -118,6 +118,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 		e.Commands.Add(e.voiceCommands()...)
 	}
 	e.Commands.Add(append(e.memoryCommands(), command.Personality())...)
+	e.Commands.Add(command.Compress())
 	e.secrets.Add(Secrets(e.Settings.LastGood())...)
 	return e, nil
 }

@@ -27,6 +27,8 @@ type model struct {
 	prefix store.Prefix
 	// project is the one that the prefix was made in.
 	project string
+	// refused is the size in tokens of the latest request that overflowed in this turn. The window is taken to be no larger.
+	refused int
 }
 
 // loadPrefix takes the stored start of the requests, so that provider caches
@@ -62,34 +64,36 @@ func (m *model) loadPrefix() (err error) {
 	return m.Store.SavePrefix(m.prefix)
 }
 
-// maxCompactions bounds the tries at making one request fit.
-const maxCompactions = 3
+// maxOverflows bounds the tries at making one request fit.
+const maxOverflows = 3
 
 func (m *model) answer(ctx context.Context, on provider.Listener) (provider.Reply, error) {
 	if err := m.attachMentions(ctx); err != nil {
 		return provider.Reply{}, err
 	}
-	for compactions := 0; ; compactions++ {
-		state := m.session.State()
-		if state.Chat.Dir != m.dir || state.Chat.Project != m.project {
-			if err := m.loadPrefix(); err != nil {
-				return provider.Reply{}, err
-			}
+	c := m.session.State().Chat
+	if c.Dir != m.dir || c.Project != m.project {
+		if err := m.loadPrefix(); err != nil {
+			return provider.Reply{}, err
 		}
+	}
+	var overflow error
+	for overflows := 0; ; overflows++ {
+		if err := m.makeRoom(ctx); err != nil {
+			return provider.Reply{}, errors.Join(err, overflow)
+		}
+		view, size := m.view()
 		reply, err := m.Models.Complete(ctx, m.routes, provider.Request{
-			System: m.prefix.System, Tools: m.prefix.Tools, Messages: prompt.MarkNotices(compact.View(state.Messages)),
-			Effort: state.Chat.Effort, CacheKey: state.Chat.ID,
+			System: m.prefix.System, Tools: m.prefix.Tools, Messages: prompt.MarkNotices(view), Effort: c.Effort, CacheKey: c.ID,
 		}, on)
 		if err == nil {
+			reply.Message.Context = reply.Usage.Prompt() + reply.Usage.Output
 			return reply, m.record(reply)
 		}
-		overflow, ok := errors.AsType[*provider.Error](err)
-		if !ok || overflow.Kind != provider.Overflow || !m.cfg.Compression.Enabled || compactions == maxCompactions {
+		if !provider.Overflowed(err) || !m.cfg.Compression.Enabled || overflows == maxOverflows {
 			return reply, err
 		}
-		if cause := m.compact(ctx, state.Messages); cause != nil {
-			return reply, fmt.Errorf("%w; the history could not be shortened: %w", err, cause)
-		}
+		overflow, m.refused = err, size
 	}
 }
 
@@ -100,7 +104,7 @@ func (m *model) record(reply provider.Reply) error {
 	}
 	window := m.Models.Info(reply.Route).Window
 	return errors.Join(m.charge(reply), m.session.Update(func(c *chat.Conversation) {
-		c.ContextUsed, c.ContextWindow = reply.Usage.Prompt()+reply.Usage.Output, window
+		c.ContextUsed, c.ContextWindow = reply.Message.Context, window
 		if c.Model == "" {
 			c.Provider, c.Model = reply.Route.Provider, reply.Route.Model
 		}
@@ -109,22 +113,4 @@ func (m *model) record(reply provider.Reply) error {
 
 func (w *worker) charge(reply provider.Reply) error {
 	return w.session.Charge(store.Charge{Provider: reply.Route.Provider, Model: reply.Route.Model, Usage: reply.Usage})
-}
-
-func (m *model) compact(ctx context.Context, messages []chat.Message) error {
-	m.session.SetWait(&chat.Wait{Reason: "The chat has outgrown the model's context window, so its older part is being summarised."})
-	defer m.session.SetWait(nil)
-	summary, err := compact.Job{
-		Messages: messages, Window: m.Models.Info(m.routes[0]).Window, Keep: m.cfg.Compression.ProtectLastN,
-		Ask: func(ctx context.Context, text string) (string, error) {
-			return m.aside(ctx, "compression", 5*time.Minute, compact.Instructions, text)
-		},
-	}.Run(ctx)
-	if err != nil {
-		return err
-	}
-	if err := m.session.Append(summary); err != nil {
-		return err
-	}
-	return m.loadPrefix()
 }

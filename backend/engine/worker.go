@@ -26,6 +26,8 @@ type worker struct {
 	guide   *prompt.Guide
 	// naming is set while a title is being asked for.
 	naming atomic.Bool
+	// putOff is the size in tokens until which a summary that failed is not tried again.
+	putOff int
 }
 
 func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Worker {

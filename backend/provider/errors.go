@@ -2,6 +2,7 @@ package provider
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -67,6 +68,12 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("%s: %s (HTTP %d)", e.Provider, e.Message, e.Status)
 	}
 	return e.Provider + ": " + e.Message
+}
+
+// Overflowed reports whether err says that a request was too long.
+func Overflowed(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Kind == Overflow
 }
 
 // Hint says what a person should do.

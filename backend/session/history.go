@@ -37,7 +37,7 @@ func (s *Session) drop(from int64) error {
 	s.failure = nil
 	s.publish(chat.Event{DropFrom: from})
 	s.publishActivity()
-	return nil
+	return s.recount()
 }
 
 // Restore brings back messages that were dropped.
@@ -45,7 +45,10 @@ func (h History) Restore(ids []int64) error {
 	if err := h.s.manager.store.Redo(h.s.id, ids); err != nil {
 		return err
 	}
-	return h.s.refresh()
+	if err := h.s.refresh(); err != nil {
+		return err
+	}
+	return h.s.recount()
 }
 
 // Split divides messages before the one with the given id, which must be the user's own.
@@ -75,9 +78,7 @@ func (s *Session) Branch(title string, messages []chat.Message) (string, error) 
 		title = OneLine(OneLine(c.Title, 60)+" (branch)", 200)
 	}
 	c.Title, c.Pinned, c.Usage = title, false, chat.Usage{}
-	if len(messages) < len(state.Messages) {
-		c.ContextUsed = 0
-	}
+	c.ContextUsed = chat.ContextUsed(messages)
 	b := s.manager.New(c)
 	defer b.Release()
 	if err := b.Save(); err != nil {

@@ -140,6 +140,9 @@ func (s *Session) carryOut(o order, forwarded bool) error {
 		if o.Replies && len(m.Images) == 0 && len(s.questions) == 1 && len(s.questions[0].Clarify) == 1 {
 			return s.answer(s.questions[0].ID, chat.Answer{Replies: []chat.Reply{{Values: []string{strings.TrimSpace(m.Text)}}}})
 		}
+		if s.wish != nil { // the message is what the room is being made for
+			o.Mode = Queue
+		}
 		return s.deliver(m, o.Mode)
 	case o.Answer != nil:
 		return s.answer(o.Question, *o.Answer)

@@ -11,6 +11,7 @@ import (
 	"go.uber.org/goleak"
 
 	"hermes/backend/chat"
+	"hermes/backend/compact"
 	"hermes/backend/store"
 )
 
@@ -79,6 +80,8 @@ func (w worker) Turn(ctx context.Context) error {
 		return w.session.Append(chat.Message{Role: chat.Assistant, Text: text})
 	}
 }
+
+func (w worker) Compact(ctx context.Context, _ compact.Wish) error { return w.Turn(ctx) }
 
 func (worker) KillProcesses() int { return 0 }
 func (worker) Close()             {}

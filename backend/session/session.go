@@ -21,6 +21,7 @@ import (
 
 	"hermes/backend/agent"
 	"hermes/backend/chat"
+	"hermes/backend/compact"
 	"hermes/backend/config"
 	"hermes/backend/store"
 )
@@ -29,6 +30,8 @@ import (
 type Worker interface {
 	// Turn answers the conversation as it stands.
 	Turn(context.Context) error
+	// Compact summarises its older messages.
+	Compact(context.Context, compact.Wish) error
 	// KillProcesses ends the background processes and returns how many there were.
 	KillProcesses() int
 	Close()
@@ -61,6 +64,8 @@ type Session struct {
 	closed    bool
 	// detour is the model for the next turn only.
 	detour *config.Target
+	// wish is set if the running turn, or else the latest, is a compaction that was asked for.
+	wish *compact.Wish
 }
 
 // ID returns the conversation's id.
@@ -166,7 +171,19 @@ func (s *Session) append(m chat.Message) (err error) {
 	}
 	s.revision++
 	s.publish(chat.Event{Message: &m})
+	if m.Context > 0 {
+		return s.recount()
+	}
 	return nil
+}
+
+// recount makes the conversation's ContextUsed that of the messages that it now has.
+func (s *Session) recount() error {
+	used := chat.ContextUsed(s.state.Messages)
+	if used == s.state.Chat.ContextUsed {
+		return nil
+	}
+	return s.update(func(c *chat.Conversation) { c.ContextUsed = used })
 }
 
 // Charge records what a model request cost.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hermes/backend/chat"
+	"hermes/backend/compact"
 )
 
 // ErrBusy is returned for something that cannot be done while a turn runs.
@@ -27,7 +28,12 @@ type turn struct {
 }
 
 // start appends the messages and runs a turn. It takes over the lease.
-func (s *Session) start(l *lease, messages ...chat.Message) (err error) {
+func (s *Session) start(l *lease, messages ...chat.Message) error {
+	return s.begin(l, nil, messages...)
+}
+
+// begin is start, with a compaction in the turn's place if there is a wish.
+func (s *Session) begin(l *lease, wish *compact.Wish, messages ...chat.Message) (err error) {
 	if s.closed || !s.manager.retain(s) {
 		l.release()
 		return errClosed
@@ -46,13 +52,13 @@ func (s *Session) start(l *lease, messages ...chat.Message) (err error) {
 		s.worker = s.manager.newWorker(s, s.state.Chat)
 	}
 	ctx, cancel := context.WithCancel(s.manager.ctx)
-	s.turn, s.failure = &turn{cancel: cancel, done: make(chan struct{})}, nil
+	s.turn, s.failure, s.wish = &turn{cancel: cancel, done: make(chan struct{})}, nil, wish
 	s.publishActivity()
 	l.invite()
 	go func(t *turn, w Worker) {
 		defer s.Release()
 		for ctx != nil {
-			ctx = s.next(ctx, t, l, w.Turn(ctx))
+			ctx = s.next(ctx, t, l, s.work(ctx, w))
 		}
 	}(s.turn, s.worker)
 	return nil
@@ -78,6 +84,7 @@ func (s *Session) next(ctx context.Context, t *turn, l *lease, err error) contex
 		s.publish(chat.Event{Discard: true})
 		if err, interrupted = s.dequeue(due), false; err == nil {
 			ctx, t.cancel = context.WithCancel(s.manager.ctx)
+			s.wish = nil
 			s.publishActivity()
 			return ctx
 		}
@@ -152,7 +159,8 @@ func whileBusy(ctx context.Context, try func() error) error {
 	}
 }
 
-// Continue carries on a turn that failed or was stopped, without running any tool again.
+// Continue carries on a turn that failed or was stopped, without running
+// any tool again. After a compaction that failed, it tries that again.
 func (s *Session) Continue() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -160,14 +168,17 @@ func (s *Session) Continue() error {
 	if err != nil {
 		return err
 	}
-	n := len(s.state.Messages)
+	messages := chat.WithoutSummaries(s.state.Messages)
+	n := len(messages)
 	switch {
+	case s.failure != nil && s.wish != nil:
+		return s.begin(l, s.wish)
 	case n == 0:
 		l.release()
 		return errNoPrompt
-	case s.state.Messages[n-1].Role != chat.Assistant:
+	case messages[n-1].Role != chat.Assistant:
 		return s.start(l)
-	case s.state.Messages[n-1].Kind != chat.Interrupted && s.failure == nil:
+	case messages[n-1].Kind != chat.Interrupted && s.failure == nil:
 		l.release()
 		return errors.New("the last reply is complete, so there is nothing to continue")
 	}

@@ -17,9 +17,10 @@ import { Reasoning } from "./Reply";
 export function LiveEnd() {
   const { status, questions = [], wait, failure } = useChat((s) => s.activity);
   const quiet = useChat((s) => !s.draft.text && !s.messages.at(-1)?.calls);
-  const unfinished = useChat(
-    (s) => s.messages.at(-1)?.role !== "assistant" || s.messages.at(-1)?.kind === "interrupted",
-  );
+  const unfinished = useChat((s) => {
+    const last = s.messages.findLast((m) => m.kind !== "summary");
+    return last?.role !== "assistant" || last.kind === "interrupted";
+  });
   return (
     <div className="column flex min-h-12 flex-col gap-3 pt-3 pb-4">
       <Draft />

@@ -28,7 +28,7 @@ export const Reply = memo(({ message }: { message: chat.Message }) => {
 export function Notice({ message }: { message: chat.Message }) {
   const label =
     message.kind === "summary"
-      ? "Earlier messages were summarised to fit the model's context"
+      ? (message.label ?? "Summarised the earlier messages.")
       : message.text.slice(0, 300).split("\n")[0];
   return <Fold name={`notice ${message.id}`} label={label ?? ""} text={message.text} />;
 }
