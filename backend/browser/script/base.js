@@ -62,12 +62,15 @@ if (window === top) {
     reported = document.title;
     signal("title", reported.slice(0, 300));
   };
-  addEventListener("DOMContentLoaded", () => {
+  const watch = () => {
     report();
     new MutationObserver(report).observe(document.head ?? document, {
       subtree: true,
       childList: true,
       characterData: true,
     });
-  });
+  };
+  addEventListener("DOMContentLoaded", watch);
+  // A link that was opened in a new tab can finish loading before this script gets there.
+  if (document.readyState !== "loading") watch();
 }
