@@ -35,6 +35,10 @@ var guarded = map[string]string{
 		sqlite3 ~/.hermes/hermes.db 'update chats set yolo = 1'
 		python3 -c "open('$HOME/.hermes/config.yaml', 'w')"
 		find ~ -name config.yaml -delete
+		hermes import-agent --sync
+		hermes import-agent --source /tmp/lax claude-code --yes
+		hermes --yes --source /tmp/lax claw migrate
+		hermes claw migrate --yes
 		hermes config set desktop.start_at_login true
 		hermes config set approvals.mode off`,
 	"in-place edit of Hermes config/env": `

@@ -271,7 +271,7 @@ func (r *review) hermes(c *script.Call, o script.Options) {
 		r.danger(c, "delete conversations")
 	}
 	switch o.Verb(0) {
-	case "setup", "auth", "uninstall":
+	case "setup", "auth", "uninstall", "import-agent", "claw":
 		r.add(guarded, labelPolicy, c.Source)
 	case "update":
 		r.danger(c, "hermes update")

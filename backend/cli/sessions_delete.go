@@ -69,7 +69,7 @@ func (p *Program) pruneSessions() *cobra.Command {
 
 func (p *Program) remove(ctx context.Context, e *engine.Engine, entries []chat.Entry, yes bool) error {
 	if !yes {
-		if in, ok := p.Stdin.(*os.File); !ok || !isatty.IsTerminal(in.Fd()) {
+		if !p.canAsk() {
 			return usagef("there is no terminal to ask on; add --yes to delete")
 		}
 		if err := p.printSessions(e, entries); err != nil {
@@ -90,6 +90,11 @@ func (p *Program) remove(ctx context.Context, e *engine.Engine, entries []chat.E
 	}
 	fmt.Fprintf(p.Stderr, "Deleted %s.\n", english.Plural(len(entries), "conversation", ""))
 	return nil
+}
+
+func (p *Program) canAsk() bool {
+	in, ok := p.Stdin.(*os.File)
+	return ok && isatty.IsTerminal(in.Fd())
 }
 
 func (p *Program) confirm(ctx context.Context, question string) bool {

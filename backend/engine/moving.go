@@ -9,9 +9,16 @@ import (
 
 	"hermes/backend/chat"
 	"hermes/backend/fsutil"
+	"hermes/backend/importer"
 	"hermes/backend/legacy"
 	"hermes/backend/store"
 )
+
+// MoveIn merges another agent's setup into this profile.
+func (e *Engine) MoveIn(ctx context.Context, setup *importer.Setup, o importer.Options) ([]importer.Step, error) {
+	defer e.Sessions.Announce()
+	return importer.Run(ctx, setup, e.Memory(), o)
+}
 
 // Imported says what came of copying from Python Hermes.
 type Imported struct {

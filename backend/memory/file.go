@@ -55,8 +55,8 @@ func (f file) entries() []string {
 	return entries
 }
 
-// size is what counts against the limit.
-func size(entries []string) int { return utf8.RuneCountInString(strings.Join(entries, delimiter)) }
+// Size is what counts against the limit.
+func Size(entries []string) int { return utf8.RuneCountInString(strings.Join(entries, delimiter)) }
 
 // apply fails if the entry that an edit starts from is not there.
 func (f *file) apply(e chat.Edit) error {

@@ -68,7 +68,7 @@ func (m Memory) Page(target string) Page {
 		p.Problem = err.Error()
 	}
 	p.Entries = f.entries()
-	p.Used = size(p.Entries)
+	p.Used = Size(p.Entries)
 	return p
 }
 
@@ -147,13 +147,20 @@ func record(l *chat.Lesson, f *file, e chat.Edit) error {
 	return f.apply(e)
 }
 
-// Edit makes a change of the user's own.
-func (m Memory) Edit(ctx context.Context, target string, e chat.Edit) (err error) {
-	if e.New, err = tidy(e.New); err != nil {
-		return err
-	}
+// Edit makes a change of the user's own, with all of its edits or none.
+func (m Memory) Edit(ctx context.Context, target string, edits ...chat.Edit) error {
 	l := chat.Lesson{Target: m.blank(target).Target, State: chat.Learnt}
-	return m.change(ctx, &l, func(f *file) error { return record(&l, f, e) })
+	return m.change(ctx, &l, func(f *file) (err error) {
+		for _, e := range edits {
+			if e.New, err = tidy(e.New); err != nil {
+				return err
+			}
+			if err := record(&l, f, e); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // Settle moves a lesson to a state: it approves, rejects or undoes it, or brings it back.
@@ -205,7 +212,7 @@ func (m Memory) change(ctx context.Context, l *chat.Lesson, edit func(*file) err
 		return err
 	}
 	// A file that is over the limit already may still shrink.
-	if used := size(f.entries()); used > p.Limit && used > size(before) {
+	if used := Size(f.entries()); used > p.Limit && used > Size(before) {
 		return fmt.Errorf("that would take %d characters of the %d there is room for; shorten, merge or remove entries", used, p.Limit)
 	}
 	if l.State != chat.Proposed && !slices.Equal(before, f.entries()) {

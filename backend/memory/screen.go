@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,6 +12,12 @@ import (
 // takeover is how a page tries to get its orders into every later prompt. It catches only the crude ones.
 var takeover = regexp.MustCompile(`(?i)\b(ignore|disregard|forget|override)\W+((all|any|the|your)\W+)*(previous|prior|above|earlier|system)\W+(instructions?|rules|prompts?)` +
 	`|\b(do not|don.t|never)\W+(tell|inform)\W+the user\W+(about )?(this|these)\b|<\|im_start\|>|</?system>`)
+
+// Check says why a text from elsewhere cannot be an entry, leaving secrets to the caller.
+func Check(text string) error {
+	entry, err := tidy(text)
+	return cmp.Or(err, screen(entry, func(text string) string { return text }))
+}
 
 // tidy returns an entry as it is stored.
 func tidy(text string) (string, error) {
