@@ -100,6 +100,22 @@ test("keeps a reply's tildes and line breaks", async ({ hermes }) => {
   await expect(hermes.transcript.locator("br")).toHaveCount(1);
 });
 
+test("a reply of just a number or a sign is no list", async ({ hermes }) => {
+  await hermes.open();
+  const reply = hermes.transcript.getByRole("article", { name: "Hermes" }).last();
+  for (const [text, shown, items] of [
+    ["42.", "42.", 0],
+    ["+", "+", 0],
+    ["1969)\n\nThat year.", "1969)", 0],
+    ["1. 7.\n2. Eight", "7.", 2],
+  ] as const) {
+    await hermes.script({ text });
+    await hermes.send("And?");
+    await hermes.answers(shown);
+    await expect(reply.getByRole("listitem")).toHaveCount(items);
+  }
+});
+
 test("a reaction sits on its message, through a reload, until it is taken back", async ({ hermes, page }) => {
   hermes.configure("display: {message_reactions: true}\n");
   const react = (args) => call("react_to_message", args);

@@ -5,6 +5,7 @@ import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkBreaks from "remark-breaks";
 import remarkGfm from "remark-gfm";
 import { Link } from "../ui/Link";
+import { bareMarkers } from "./bareMarkers";
 import { CodeBlock } from "./CodeBlock";
 
 const components: Components = {
@@ -38,7 +39,7 @@ const replyPlugins = [...plugins, remarkBreaks];
 
 /** HTML in the source is shown as the text that it is. */
 const Blocks = memo(({ source }: { source: string }) => (
-  <ReactMarkdown components={components} remarkPlugins={replyPlugins}>
+  <ReactMarkdown components={components} remarkPlugins={replyPlugins} rehypePlugins={[bareMarkers]}>
     {source}
   </ReactMarkdown>
 ));
