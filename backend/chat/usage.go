@@ -18,6 +18,9 @@ type Usage struct {
 // Prompt is the number of tokens sent, cached or not.
 func (u Usage) Prompt() int { return u.Input + u.CacheRead + u.CacheWrite }
 
+// Total is the number of tokens sent and received.
+func (u Usage) Total() int { return u.Prompt() + u.Output }
+
 // Add counts v into u.
 func (u *Usage) Add(v Usage) {
 	u.Requests += v.Requests

@@ -108,7 +108,7 @@ func (p *Program) root() *cobra.Command {
 	root.Flags().StringVarP(&q.text, "oneshot", "z", "", "answer one `prompt` and print only the reply; implies --yolo")
 	q.addFlags(root)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
-	root.AddCommand(p.chat(), p.desktop(), p.dashboard(), p.sessions(), p.importAgent(), p.claw(), p.config(), p.tools())
+	root.AddCommand(p.chat(), p.desktop(), p.dashboard(), p.sessions(), p.insights(), p.importAgent(), p.claw(), p.config(), p.tools())
 	return root
 }
 

@@ -32,7 +32,7 @@ func status() Command {
 				{"Folder", now.Dir},
 				{"Created", time.UnixMilli(now.Created).Format(time.DateTime)},
 				{"Updated", time.UnixMilli(now.Updated).Format(time.DateTime)},
-				{"Tokens", count(now.Usage.Prompt() + now.Usage.Output)},
+				{"Tokens", count(now.Usage.Total())},
 			}, recap(state.Messages)...)
 			return Result{Rows: slices.DeleteFunc(rows, func(r Row) bool { return r.Value == "" })}, nil
 		},

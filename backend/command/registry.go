@@ -58,6 +58,10 @@ type Result struct {
 	Compose *chat.Input `json:"compose,omitempty"`
 	// PickModel asks for the model picker.
 	PickModel bool `json:"pickModel,omitempty"`
+	// Page is a route of the window to go to.
+	Page string `json:"page,omitempty"`
+	// Context is for the surface to draw.
+	Context *chat.Breakdown `json:"context,omitempty"`
 }
 
 // Row is a line of a two-column table.
