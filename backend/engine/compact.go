@@ -19,18 +19,26 @@ import (
 	"hermes/backend/tool"
 )
 
-// Compact does what /compress asks.
-func (w *worker) Compact(ctx context.Context, wish compact.Wish) error {
+// ownModel is the conversation's, outside a turn, so it leaves a model that was chosen for the next one.
+func (w *worker) ownModel() (*model, error) {
 	cfg, err := w.Settings.Current()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	c := w.session.State().Chat
 	routes, err := provider.Chain(cfg, config.Target{Provider: c.Provider, Model: c.Model})
 	if err != nil {
+		return nil, err
+	}
+	return &model{worker: w, cfg: cfg, routes: routes, tools: w.runner(cfg), chosen: routes[0]}, nil
+}
+
+// Compact does what /compress asks.
+func (w *worker) Compact(ctx context.Context, wish compact.Wish) error {
+	m, err := w.ownModel()
+	if err != nil {
 		return err
 	}
-	m := &model{worker: w, cfg: cfg, routes: routes, tools: w.runner(cfg), chosen: routes[0]}
 	if err := m.loadPrefix(); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -224,4 +225,28 @@ func TestTheContextCountFollowsTheHistory(t *testing.T) {
 	u.enter("/undo")
 	u.enter("/undo")
 	is(0)
+}
+
+func TestContextShowsTheNextRequestAndChangesNothing(t *testing.T) {
+	u := newUser(t, "  context_length: 32000")
+	u.write("AGENTS.md", "Use tabs.")
+	parts := func(b *chat.Breakdown) (names string) {
+		left := b.Used
+		for _, p := range b.Parts {
+			names, left = names+p.Name+", ", left-p.Tokens
+		}
+		u.equal(left, 0)
+		return names
+	}
+	u.has(parts(u.enter("/ctx").Context), "System prompt", "Tools", "Rules")
+	u.has(u.refused("/context everything"), "usage")
+	u.equal(len(u.model.Requests()), 0)
+
+	u.turn("look", readNotes(), counted("red", 12_000))
+	u.must(u.engine.EditMemory(u.Context(), "user", chat.Edit{New: "Likes tea."}))
+	b := u.enter("/context all").Context
+	u.has(parts(b), "Rules", "Conversation", "Results")
+	u.lacks(parts(b), "Memory") // it reaches the prompt with the next summary
+	u.equal([3]int{b.Used, b.Limit, b.Window}, [3]int{12_000, 24_000, 32_000})
+	u.has(fmt.Sprint(b.Parts[1].Items), "file")
 }

@@ -119,6 +119,9 @@ func Open(home config.Home, options Options) (*Engine, error) {
 	}
 	e.Commands.Add(append(e.memoryCommands(), command.Personality())...)
 	e.Commands.Add(command.Compress())
+	if options.Surface.Pane { // only the window can draw these
+		e.Commands.Add(e.contextCommand(), command.Insights())
+	}
 	e.secrets.Add(Secrets(e.Settings.LastGood())...)
 	return e, nil
 }

@@ -31,10 +31,18 @@ type model struct {
 	refused int
 }
 
-// loadPrefix takes the stored start of the requests, so that provider caches
+func (m *model) loadPrefix() error {
+	fresh, err := m.findPrefix()
+	if err != nil || !fresh {
+		return err
+	}
+	return m.Store.SavePrefix(m.prefix)
+}
+
+// findPrefix takes the stored start of the requests, so that provider caches
 // keep hitting. It is built anew only if what it rests on has changed, or after
 // a summary, which empties those caches anyway.
-func (m *model) loadPrefix() (err error) {
+func (m *model) findPrefix() (fresh bool, err error) {
 	state := m.session.State()
 	m.followChat(state.Chat)
 	m.project = state.Chat.Project
@@ -54,14 +62,14 @@ func (m *model) loadPrefix() (err error) {
 	}
 	basis := strings.Join(parts, "\n")
 	if m.prefix, err = m.Store.Prefix(m.session.ID()); err != nil || m.prefix.Basis == basis {
-		return err
+		return false, err
 	}
 	system := prompt.System(prompt.Facts{
 		Surface: m.options.Surface.prompt, Dir: m.dir, Others: others, Now: time.Now(), Soul: m.Home.Path("SOUL.md"), Extra: m.cfg.Agent.SystemPrompt,
 		Personality: personality, Memories: m.memories(),
 	})
 	m.prefix = store.Prefix{ConversationID: m.session.ID(), Basis: basis, Tools: m.tools.Schemas(), System: m.tools.Secrets.Mask(system)}
-	return m.Store.SavePrefix(m.prefix)
+	return true, nil
 }
 
 // maxOverflows bounds the tries at making one request fit.
@@ -87,7 +95,7 @@ func (m *model) answer(ctx context.Context, on provider.Listener) (provider.Repl
 			System: m.prefix.System, Tools: m.prefix.Tools, Messages: prompt.MarkNotices(view), Effort: c.Effort, CacheKey: c.ID,
 		}, on)
 		if err == nil {
-			reply.Message.Context = reply.Usage.Prompt() + reply.Usage.Output
+			reply.Message.Context = reply.Usage.Total()
 			return reply, m.record(reply)
 		}
 		if !provider.Overflowed(err) || !m.cfg.Compression.Enabled || overflows == maxOverflows {

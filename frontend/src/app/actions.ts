@@ -30,6 +30,7 @@ const runs: Record<string, () => unknown> = {
   "Previous chat": () => stepChat(-1),
   "Search and commands": () => toggleOverlay("palette"),
   Memory: () => navigate("/memory"),
+  Insights: () => navigate("/insights"),
   Artifacts: () => navigate("/artifacts"),
   "Show or hide the chat list": () => togglePane("sessions"),
   "Show or hide the preview": () => togglePane("preview"),

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { ChevronRight, ListTodo, X } from "lucide-react";
 import { useMemo, useState } from "react";
+import { Breakdown } from "../conversation/Breakdown";
 import { useChat } from "../conversation/current";
 import { clearNote, useNote } from "../conversation/note";
 import { UndoRow } from "../rewind/UndoRow";
@@ -53,13 +54,14 @@ function Progress() {
 }
 
 function Note() {
-  const { text, rows, diff, error } = useNote();
-  if (!text && !rows && !error) return null;
+  const { text, rows, diff, context, error } = useNote();
+  if (!text && !rows && !context && !error) return null;
   return (
     <section aria-label="Note" className="flex items-start gap-2 py-1 pr-1 pl-3">
       <div role={error ? undefined : "status"} className="min-w-0 flex-1 py-0.75 whitespace-pre-wrap wrap-anywhere">
         <Problem>{error}</Problem>
         {diff && text ? <DiffText text={text} /> : text}
+        {context && <Breakdown {...context} />}
         {rows && (
           <dl className="grid grid-cols-[fit-content(30%)_1fr] gap-x-4 gap-y-0.5">
             {rows.map(({ label, value }) => (

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { focusPane } from "../app/layout";
+import { navigate } from "../app/route";
 import { Agent, type chat } from "../backend";
 import { currentId, openChat } from "../conversation/current";
 import { attempt, clearNote, showNote } from "../conversation/note";
@@ -18,12 +19,13 @@ function inOrder(id: string, input: chat.Input) {
 
 async function submit(id: string, input: chat.Input, show: boolean) {
   clearNote();
-  const { text, rows, diff, open, compose, pickModel } = await inOrder(id, input);
+  const { text, rows, diff, context, open, page, compose, pickModel } = await inOrder(id, input);
   if (compose) restoreDraft(id, fromInput(compose));
   if (id !== currentId()) return;
   if (open) openChat(open);
+  if (page) navigate(page);
   if (pickModel) usePickerOpen.setState(true);
-  else if (show) showNote({ text, rows, diff });
+  else if (show) showNote({ text, rows, diff, context });
 }
 
 /** By chat, the draft that a command has been put above. It is not that command's argument. */

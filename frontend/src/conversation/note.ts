@@ -3,7 +3,9 @@ import type { command } from "../backend";
 import { sentence } from "../ui/format";
 
 /** What a command answered, or why an action failed. It is shown above the composer and never stored. */
-export const useNote = create<{ text?: string; rows?: command.Row[]; diff?: boolean; error?: string }>(() => ({}));
+export const useNote = create<Pick<command.Result, "text" | "rows" | "diff" | "context"> & { error?: string }>(
+  () => ({}),
+);
 
 export const showNote = (note: ReturnType<typeof useNote.getState>) => useNote.setState(note, true);
 

@@ -64,28 +64,30 @@ function Usage() {
   if (!usage?.requests) return null;
   const sent = usage.input + usage.cacheRead + usage.cacheWrite;
   return (
-    <Button
-      look="quiet"
-      title="Show tokens and cost"
-      className="gap-4"
-      onClick={() => runCommand("/usage", { show: true })}
-    >
-      <span className="flex items-center gap-1.5">
+    <>
+      <Button look="quiet" title="Show what fills the context" onClick={() => runCommand("/context", { show: true })}>
         {window > 0 && (
           <span className="h-1 w-14 overflow-hidden rounded-full bg-line">
             <span className="block h-full min-w-0.5 bg-accent" style={{ width: `${(100 * used) / window}%` }} />
           </span>
         )}
         {window > 0 ? `${tokens(used)} of ${tokens(window)}` : `${tokens(used)} tokens`}
-      </span>
-      {usage.cacheRead > 0 && <span>{Math.round((100 * usage.cacheRead) / sent)}% cached</span>}
-      {usage.unpriced < usage.requests && (
-        <span>
-          {usage.unpriced > 0 && "over "}
-          {dollars(usage.cost)}
-        </span>
-      )}
-    </Button>
+      </Button>
+      <Button
+        look="quiet"
+        title="Show tokens and cost"
+        className="gap-4 empty:hidden"
+        onClick={() => runCommand("/usage", { show: true })}
+      >
+        {usage.cacheRead > 0 && <span>{Math.round((100 * usage.cacheRead) / sent)}% cached</span>}
+        {usage.unpriced < usage.requests && (
+          <span>
+            {usage.unpriced > 0 && "over "}
+            {dollars(usage.cost)}
+          </span>
+        )}
+      </Button>
+    </>
   );
 }
 

@@ -107,7 +107,8 @@ function RowView({ row }: { row: Row }) {
     );
   }
   const { role, kind } = row.message;
-  const View = role === "assistant" ? Reply : kind === "notice" || kind === "skill" || kind === "summary" ? Notice : Prompt;
+  const View =
+    role === "assistant" ? Reply : kind === "notice" || kind === "skill" || kind === "summary" ? Notice : Prompt;
   return (
     <div data-row={row.key} className="column pt-3">
       <View message={row.message} />
