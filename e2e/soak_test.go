@@ -45,3 +45,7 @@ func TestSoakKilledAtRandomMoments(t *testing.T) {
 		u.has(history, result)
 	}
 }
+
+func TestSoakTwoThousandTurnsInASmallWindow(t *testing.T) {
+	converse(t, modelserver.ChatCompletions, 2000)
+}
