@@ -43,13 +43,13 @@ linters:
           files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,demo,session}/**"]
           deny: [{ pkg: hermes/backend/session }]
         agent:
-          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,demo,session,agent,prompt,compact}/**"]
-          deny: [{ pkg: hermes/backend/agent }, { pkg: hermes/backend/prompt }, { pkg: hermes/backend/compact }]
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,demo,session,agent,prompt,compact,learn}/**"]
+          deny: [{ pkg: hermes/backend/agent }, { pkg: hermes/backend/prompt }, { pkg: hermes/backend/compact }, { pkg: hermes/backend/learn }]
         provider:
-          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,demo,session,agent,prompt,compact,provider}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,demo,session,agent,prompt,compact,learn,provider}/**"]
           deny: [{ pkg: hermes/backend/provider }]
         tools:
-          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,demo,session,agent,prompt,compact,provider,tool,tools}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{cli,engine,command,setup,demo,session,agent,prompt,compact,learn,provider,tool,tools}/**"]
           deny: [{ pkg: hermes/backend/tool }]
         storage:
           files: ["**/backend/{config,store}/**", "!$test"]

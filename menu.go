@@ -61,8 +61,8 @@ func (a action) inMenu() (string, *keys.Accelerator) {
 	case runtime.GOOS == "darwin":
 		accelerator, _ := keys.Parse(strings.Replace(a.Keys, "Mod", "CmdOrCtrl", 1))
 		return a.Label, accelerator
-	case runtime.GOOS == "windows" && a.Keys != "":
-		return a.Label + "\t" + strings.Replace(a.Keys, "Mod", "Ctrl", 1), nil
+	case runtime.GOOS == "windows": // where a lone & marks an access key
+		return strings.TrimSpace(strings.ReplaceAll(a.Label, "&", "&&") + "\t" + strings.Replace(a.Keys, "Mod", "Ctrl", 1)), nil
 	}
 	return a.Label, nil
 }

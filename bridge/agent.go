@@ -22,6 +22,11 @@ func (a *Agent) Submit(id string, in chat.Input) (result command.Result, err err
 // Commands lists the slash commands.
 func (a *Agent) Commands() []command.Command { return a.engine.Commands.Commands() }
 
+// SkillCommands lists those that skills and bundles add in a folder.
+func (a *Agent) SkillCommands(dir string) []command.Command {
+	return a.engine.Commands.SkillCommands(dir)
+}
+
 // Stop interrupts the turn.
 func (a *Agent) Stop(id string) error { return a.with(id, (*session.Session).Stop) }
 

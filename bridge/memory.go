@@ -3,6 +3,7 @@ package bridge
 import (
 	"hermes/backend/chat"
 	"hermes/backend/memory"
+	"hermes/backend/skill"
 )
 
 // Memory serves the page of what Hermes has learnt.
@@ -17,6 +18,9 @@ type Learnt struct {
 // Learnt returns the memory, with up to limit of its changes.
 func (m *Memory) Learnt(limit int) (Learnt, error) {
 	lessons, err := m.engine.Store.Lessons(limit)
+	for i, l := range lessons {
+		lessons[i] = skill.WithDiffs(l)
+	}
 	return Learnt{m.engine.Memory().Pages(), lessons}, err
 }
 

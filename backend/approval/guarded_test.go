@@ -39,6 +39,10 @@ var guarded = map[string]string{
 		hermes import-agent --source /tmp/lax claude-code --yes
 		hermes --yes --source /tmp/lax claw migrate
 		hermes claw migrate --yes
+		hermes skills install --yes /tmp/pack
+		hermes skills trust
+		hermes memory approve all
+		hermes skills approval off
 		hermes config set desktop.start_at_login true
 		hermes config set approvals.mode off`,
 	"in-place edit of Hermes config/env": `

@@ -88,12 +88,16 @@ func (p Policy) findPlaces() *places {
 			}
 		}
 	}
+	names := policyNames
+	if p.GuardSkills {
+		names += " skills skill-bundles"
+	}
 	for i, home := range p.homes() {
 		dirs := spellings(home)
 		if pl.homes = append(pl.homes, dirs...); i == 0 {
 			pl.roots = dirs
 		}
-		for name := range strings.FieldsSeq(policyNames) {
+		for name := range strings.FieldsSeq(names) {
 			var paths []string
 			for _, dir := range dirs {
 				paths = append(paths, path.Join(dir, name))

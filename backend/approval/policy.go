@@ -18,6 +18,8 @@ type Policy struct {
 	Deny, Ask []string
 	// Allowlist mixes the labels of rules, exact commands and globs.
 	Allowlist []string
+	// GuardSkills is set if changes to skills need the user's approval, which a plain write would get around.
+	GuardSkills bool
 	// HermesRoot is the folder that holds every profile.
 	HermesRoot string
 	UserHome   string

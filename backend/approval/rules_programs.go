@@ -273,6 +273,10 @@ func (r *review) hermes(c *script.Call, o script.Options) {
 	switch o.Verb(0) {
 	case "setup", "auth", "uninstall", "import-agent", "claw":
 		r.add(guarded, labelPolicy, c.Source)
+	case "skills", "memory", "journey", "learning", "curator": // the rest would act as the user
+		if o.Verb(1) != "" && !script.Among(o.Verb(1), "list ls show view inspect search pending diff status list-archived") {
+			r.add(guarded, labelPolicy, c.Source)
+		}
 	case "update":
 		r.danger(c, "hermes update")
 	}

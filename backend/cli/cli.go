@@ -109,6 +109,7 @@ func (p *Program) root() *cobra.Command {
 	q.addFlags(root)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.AddCommand(p.chat(), p.desktop(), p.dashboard(), p.sessions(), p.insights(), p.importAgent(), p.claw(), p.config(), p.tools())
+	root.AddCommand(p.groups()...)
 	return root
 }
 

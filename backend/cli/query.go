@@ -30,7 +30,7 @@ type query struct {
 	text, file       string
 	images           []string
 	model, provider  string
-	toolsets         []string
+	toolsets, skills []string
 	resume, resumeAs string
 	maxTurns         int
 	yolo             bool
@@ -51,6 +51,7 @@ func (q *query) addFlags(cmd *cobra.Command) {
 	f.StringVarP(&q.model, "model", "m", "", "use this `model`, alias or provider:model")
 	f.StringVar(&q.provider, "provider", "", "use the built-in or configured provider with this `name`")
 	f.StringSliceVarP(&q.toolsets, "toolsets", "t", nil, "offer only these `toolsets`, separated by commas")
+	f.StringSliceVarP(&q.skills, "skills", "s", nil, "load these `skills` or bundles first, separated by commas")
 	f.StringArrayVar(&q.images, "image", nil, "attach the image at this `path`")
 	f.StringVarP(&q.resume, "resume", "r", "", "go on with the conversation that has this `id`, id prefix or title, or the latest")
 	f.StringVarP(&q.resumeAs, "continue", "c", "", "go on with the conversation that has this `title`, or the latest")
@@ -78,7 +79,7 @@ func (q *query) run(cmd *cobra.Command) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	options := engine.Options{Surface: engine.Pipe(), Toolsets: q.toolsets, Checkpoints: q.checkpoints}
+	options := engine.Options{Surface: engine.Pipe(), Toolsets: q.toolsets, Skills: q.skills, Checkpoints: q.checkpoints}
 	if cmd.Flags().Changed("max-turns") {
 		options.MaxTurns = &q.maxTurns
 	}
@@ -226,6 +227,11 @@ func (q *query) conversation(e *engine.Engine) (*session.Session, error) {
 	if !fsutil.IsDir(dir) {
 		dir = e.StartDir()
 		warnings = append(warnings, fmt.Sprintf("the conversation's folder %s is gone, so it goes on in %s", now.Dir, dir))
+	}
+	for _, name := range q.skills {
+		if unusable := e.Skills(dir).Check(name); unusable != nil && err == nil {
+			err = usageError{errors.New(printable(asSubcommands(unusable.Error())))}
+		}
 	}
 	if err == nil {
 		err = errors.Join(s.SetYolo(q.yolo), s.Update(func(c *chat.Conversation) { c.Provider, c.Model, c.Dir = route.Provider, route.Model, dir }))

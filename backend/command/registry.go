@@ -3,6 +3,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"hermes/backend/config"
 	"hermes/backend/provider"
 	"hermes/backend/session"
+	"hermes/backend/skill"
 )
 
 // Command is one slash command.
@@ -21,6 +23,8 @@ type Command struct {
 	// Args shows what may follow the name. <Angles> mark what must.
 	Args    string `json:"args,omitempty"`
 	Summary string `json:"summary"`
+	// Skill marks one that comes from the user's skills or bundles.
+	Skill bool `json:"skill,omitempty"`
 
 	Run func(context.Context, Call) (Result, error) `json:"-"`
 }
@@ -31,6 +35,7 @@ type Env struct {
 	Models   *provider.Client
 	// NewChat starts a conversation in a folder. The caller must release it.
 	NewChat func(dir string) *session.Session
+	Learner Learner
 }
 
 // Call is one use of a command.
@@ -62,6 +67,8 @@ type Result struct {
 	Page string `json:"page,omitempty"`
 	// Context is for the surface to draw.
 	Context *chat.Breakdown `json:"context,omitempty"`
+	// Data is what Rows were made from, for scripts.
+	Data any `json:"-"`
 }
 
 // Row is a line of a two-column table.
@@ -84,35 +91,63 @@ func NewRegistry(env Env) *Registry {
 	}}
 }
 
+// Learning returns the commands about memory and skills.
+func Learning() (commands []Command) {
+	for _, g := range Groups() {
+		commands = append(commands, g.command())
+	}
+	return append(commands, reloadSkills())
+}
+
 // Add adds commands that need more than Env, or belong to one surface. It is for use before the first Submit.
 func (r *Registry) Add(commands ...Command) { r.commands = append(r.commands, commands...) }
 
 // Commands returns every command.
 func (r *Registry) Commands() []Command { return slices.Clone(r.commands) }
 
-// Find returns the command with a name or alias, else the first whose name
-// starts that way, else the first with an alias that does.
-func (r *Registry) Find(name string) (Command, bool) {
-	name = strings.ToLower(name)
-	starts := func(s string) bool { return strings.HasPrefix(s, name) }
-	for _, fits := range []func(Command) bool{
-		func(c Command) bool { return c.Name == name || slices.Contains(c.Aliases, name) },
-		func(c Command) bool { return starts(c.Name) },
-		func(c Command) bool { return slices.ContainsFunc(c.Aliases, starts) },
-	} {
-		if i := slices.IndexFunc(r.commands, fits); i >= 0 {
-			return r.commands[i], true
-		}
+func (r *Registry) first(fits func(Command) bool) (Command, bool) {
+	if i := slices.IndexFunc(r.commands, fits); i >= 0 {
+		return r.commands[i], true
 	}
 	return Command{}, false
 }
 
+func (r *Registry) exact(name string) (Command, bool) {
+	name = strings.ToLower(name)
+	return r.first(func(c Command) bool { return c.Name == name || slices.Contains(c.Aliases, name) })
+}
+
+// Find returns the command with a name or alias, else the first whose name
+// starts that way, else the first with an alias that does.
+func (r *Registry) Find(name string) (Command, bool) {
+	starts := func(s string) bool { return strings.HasPrefix(s, strings.ToLower(name)) }
+	if c, ok := r.exact(name); ok {
+		return c, true
+	}
+	if c, ok := r.first(func(c Command) bool { return starts(c.Name) }); ok {
+		return c, true
+	}
+	return r.first(func(c Command) bool { return slices.ContainsFunc(c.Aliases, starts) })
+}
+
 // Submit handles what a person typed: a command, or else a message for the agent.
+// One that starts with the name of a skill is a message, to which the turn attaches the skill.
 func (r *Registry) Submit(ctx context.Context, s *session.Session, in chat.Input) (Result, error) {
-	name, args, ok := split(in.Text)
-	if !ok {
+	name, args, isCommand := Split(in.Text)
+	if _, builtIn := r.exact(name); isCommand && !builtIn {
+		if err := r.env.Learner.Skills(s.State().Chat.Dir).Check(name); err == nil {
+			isCommand = false
+		} else if !errors.Is(err, skill.NotFound(name)) {
+			return Result{}, err
+		}
+	}
+	if !isCommand {
 		mode := session.Mode(r.env.Settings.LastGood().Display.BusyInputMode)
-		return delivered(s, mode, s.Say(in, mode))
+		err := s.Say(in, mode)
+		if q := s.State().Activity.Questions; len(in.Images) == 0 && len(q) == 1 && len(q[0].Clarify) == 1 {
+			return Result{}, err // it was the answer, of which another process has yet to tell us
+		}
+		return delivered(s, mode, err)
 	}
 	c, ok := r.Find(name)
 	if !ok {
@@ -129,8 +164,8 @@ func (r *Registry) Submit(ctx context.Context, s *session.Session, in chat.Input
 	return result, nil
 }
 
-// split tells a command from text that starts with a path, such as /etc/hosts.
-func split(text string) (name, args string, ok bool) {
+// Split tells a command from text that starts with a path, such as /etc/hosts.
+func Split(text string) (name, args string, ok bool) {
 	name, ok = strings.CutPrefix(strings.TrimSpace(text), "/")
 	if i := strings.IndexFunc(name, unicode.IsSpace); i >= 0 {
 		name, args = name[:i], strings.TrimSpace(name[i:])
@@ -168,25 +203,3 @@ func (c Call) save(key string, value any) error {
 }
 
 func say(format string, args ...any) Result { return Result{Text: fmt.Sprintf(format, args...)} }
-
-func help() Command {
-	return Command{
-		Name: "help", Args: "[text]", Summary: "List the commands, or those that mention some text",
-		Run: func(_ context.Context, c Call) (Result, error) {
-			var result Result
-			for _, command := range c.registry.commands {
-				row := Row{command.usage(), command.Summary}
-				for _, alias := range command.Aliases {
-					row.Value += " (also /" + alias + ")"
-				}
-				if strings.Contains(strings.ToLower(row.Label+row.Value), strings.ToLower(c.Args)) {
-					result.Rows = append(result.Rows, row)
-				}
-			}
-			if len(result.Rows) == 0 {
-				return say("No command mentions %q.", c.Args), nil
-			}
-			return result, nil
-		},
-	}
-}

@@ -15,7 +15,7 @@ func TestWhichCommandIsMeant(t *testing.T) {
 		"/": message, "/ help": message, "/etc/hosts": message, "/notes.txt is where?": message, "// comment": message, "say /help": message,
 	} {
 		got := message
-		if name, _, ok := split(text); ok {
+		if name, _, ok := Split(text); ok {
 			got = unknown
 			if c, ok := r.Find(name); ok {
 				got = c.Name

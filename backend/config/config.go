@@ -30,6 +30,8 @@ type Config struct {
 	Security         Security            `yaml:"security"`
 
 	Memory   Memory   `yaml:"memory"`
+	Skills   Skills   `yaml:"skills"`
+	Curator  Curator  `yaml:"curator"`
 	Voice    Voice    `yaml:"voice"`
 	WakeWord WakeWord `yaml:"wake_word"`
 	STT      STT      `yaml:"stt"`

@@ -8,6 +8,8 @@ type Memory struct {
 	UserLimit   int  `yaml:"user_char_limit"`
 	// WriteApproval holds the agent's changes back until the user approves them.
 	WriteApproval bool `yaml:"write_approval"`
+	// ReviewTurns is how many turns pass between reviews of a conversation. Zero means that none is due.
+	ReviewTurns int `yaml:"nudge_interval"`
 }
 
 // Personality is a manner of speaking. It may be written as its SystemPrompt alone.
@@ -48,7 +50,7 @@ func memorySection() Section {
 		Help: "Facts about your machines and work, in MEMORY.md.",
 	}, {
 		Key: "memory.write_approval", Type: Switch, Default: false, Label: "Approve each memory",
-		Help: "What Hermes wants to remember waits on the Memory page.",
+		Help: "What Hermes wants to remember waits on the Skills & memory page.",
 	}, {
 		Key: "memory.user_char_limit", Type: Count, Default: 1375, Min: 100, Max: 50_000, Unit: "characters", Label: "Room for you",
 		Help: "All of it is sent with every request.",

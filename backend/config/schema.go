@@ -35,6 +35,7 @@ func Schema() []Section {
 			{"Checkpoints", checkpointFields()},
 		}},
 		memorySection(),
+		skillsSection(),
 		voiceSection(),
 		{"appearance", "Appearance", []Group{
 			{"Chat", chatFields()},
@@ -95,6 +96,7 @@ func sideTaskFields() []Field {
 		task("title_generation", "Model for titles", "Names each new chat. A small one will do."),
 		task("commit_message", "Model for commit messages", "Writes one when you ask for it in the review pane."),
 		task("compression", "Model for summaries", "Shortens a long chat."),
+		task("background_review", "Model for reviews", "Looks back over a chat for memories and skills to save."),
 		task("approval", "Model for smart approvals", "Judges whether a flagged command is harmless."),
 		task("vision", "Model for screenshots", "Describes pages to a model that cannot see."),
 	}

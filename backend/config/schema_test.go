@@ -32,7 +32,8 @@ func TestSchemaCoversConfig(t *testing.T) {
 		"platform_toolsets",              // the switches of the toolsets edit it
 		"auxiliary",                      // each task has a field
 		"stt.providers", "tts.providers", // the usual ones have fields
-		"wake_word.phrase", // there is only one
+		"skills.platform_disabled", // the switches edit skills.disabled
+		"wake_word.phrase",         // there is only one
 	}
 	holds := map[Type][]any{
 		Switch: {false, new(false)}, Count: {0}, Seconds: {time.Second}, List: {[]string{}}, Toolsets: {[]string{}},

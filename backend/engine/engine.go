@@ -24,6 +24,7 @@ import (
 	"hermes/backend/provider"
 	"hermes/backend/redact"
 	"hermes/backend/session"
+	"hermes/backend/skill"
 	"hermes/backend/store"
 	"hermes/backend/terminal"
 	"hermes/backend/voice"
@@ -52,6 +53,8 @@ func Pipe() Surface { return Surface{Name: "cli", prompt: prompt.Pipe} }
 type Options struct {
 	Surface  Surface
 	Toolsets []string
+	// Skills, or bundles, go into the system prompt whole.
+	Skills []string
 	// MaxTurns replaces agent.max_turns unless it is nil.
 	MaxTurns *int
 	// Checkpoints turns checkpoints on, whatever checkpoints.enabled says.
@@ -81,6 +84,9 @@ type Engine struct {
 	loginPath func() string
 	artifacts func() *artifact.Finder
 	driver    drive.Driver
+	skills    skill.Cache
+	// reviewing holds the ids of the conversations that are being reviewed.
+	reviewing sync.Map
 
 	// ctx ends with the engine, which waits for its tasks.
 	ctx    context.Context
@@ -110,18 +116,18 @@ func Open(home config.Home, options Options) (*Engine, error) {
 	e.Sessions = session.NewManager(session.Options{
 		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Log: e.Log,
 	})
-	e.Commands = command.NewRegistry(command.Env{Settings: e.Settings, Models: e.Models, NewChat: e.NewChat})
+	e.Commands = command.NewRegistry(command.Env{Settings: e.Settings, Models: e.Models, NewChat: e.NewChat, Learner: e})
 	e.Commands.Add(e.Browsers.command(), e.saveCommand())
 	e.Commands.Add(e.Checkpoints.commands()...)
 	if options.Surface.Pane {
 		e.Commands.Add(e.previewCommand(), e.projectCommand())
 		e.Commands.Add(e.voiceCommands()...)
 	}
-	e.Commands.Add(append(e.memoryCommands(), command.Personality())...)
 	e.Commands.Add(command.Compress())
 	if options.Surface.Pane { // only the window can draw these
 		e.Commands.Add(e.contextCommand(), command.Insights())
 	}
+	e.Commands.Add(append(command.Learning(), command.Personality(), e.refineCommand())...)
 	e.secrets.Add(Secrets(e.Settings.LastGood())...)
 	return e, nil
 }

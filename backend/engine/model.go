@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,7 +50,7 @@ func (m *model) findPrefix() (fresh bool, err error) {
 	view, others := compact.View(state.Messages), m.Folders(state.Chat)[1:]
 	m.guide.Reset(m.dir, view)
 	parts := []string{m.options.Surface.Name, m.chosen.Provider, m.chosen.Model, m.dir}
-	parts = append(parts, others...)
+	parts = slices.Concat(parts, others, m.options.Skills)
 	for _, t := range m.tools.Tools {
 		parts = append(parts, t.Name)
 	}
@@ -64,9 +65,10 @@ func (m *model) findPrefix() (fresh bool, err error) {
 	if m.prefix, err = m.Store.Prefix(m.session.ID()); err != nil || m.prefix.Basis == basis {
 		return false, err
 	}
+	index, loaded := m.skillFacts()
 	system := prompt.System(prompt.Facts{
 		Surface: m.options.Surface.prompt, Dir: m.dir, Others: others, Now: time.Now(), Soul: m.Home.Path("SOUL.md"), Extra: m.cfg.Agent.SystemPrompt,
-		Personality: personality, Memories: m.memories(),
+		Personality: personality, Memories: m.memories(), Skills: index, Loaded: loaded,
 	})
 	m.prefix = store.Prefix{ConversationID: m.session.ID(), Basis: basis, Tools: m.tools.Schemas(), System: m.tools.Secrets.Mask(system)}
 	return true, nil
@@ -76,7 +78,7 @@ func (m *model) findPrefix() (fresh bool, err error) {
 const maxOverflows = 3
 
 func (m *model) answer(ctx context.Context, on provider.Listener) (provider.Reply, error) {
-	if err := m.attachMentions(ctx); err != nil {
+	if err := errors.Join(m.attachSkills(ctx), m.attachMentions(ctx)); err != nil {
 		return provider.Reply{}, err
 	}
 	c := m.session.State().Chat

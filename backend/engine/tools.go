@@ -28,10 +28,11 @@ func (w *worker) allTools() []tool.Tool {
 		[]tool.Tool{
 			todo.Tool(func() chat.TodoList { return chat.LatestTodos(w.session.State().Messages) }),
 			clarify.Tool(w.clarify, w.needsPerson),
-			w.memoryTool(),
+			w.memoryTool(""),
 			w.pastTool(),
 			tts.Tool(tts.Options{Speech: w.Speech, Dir: w.shell.Dir}),
 		},
+		w.skillTools(""),
 		w.browsingTools(),
 		w.terminalTools(),
 		w.tourTools(),

@@ -88,7 +88,9 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 	if err := turn.Run(ctx); err != nil {
 		return err
 	}
-	if state := w.session.State(); w.options.Surface.Attended && state.Chat.Title == "" && w.naming.CompareAndSwap(false, true) {
+	state := w.session.State()
+	w.afterTurn(state.Messages)
+	if w.options.Surface.Attended && state.Chat.Title == "" && w.naming.CompareAndSwap(false, true) {
 		w.tasks.Go(func() {
 			defer w.naming.Store(false)
 			w.giveTitle(state.Messages)

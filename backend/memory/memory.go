@@ -115,7 +115,7 @@ func (m Memory) resolve(op Operation, entries []string) (e chat.Edit, err error)
 		} else if e.New == "" {
 			return e, fmt.Errorf("%s needs content", op.Action)
 		}
-		if err := screen(e.New, m.Mask); err != nil || op.Action == "add" {
+		if err := Screen(e.New, m.Mask); err != nil || op.Action == "add" {
 			return e, err
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"hermes/backend/redact"
 )
 
 // takeover is how a page tries to get its orders into every later prompt. It catches only the crude ones.
@@ -16,7 +18,7 @@ var takeover = regexp.MustCompile(`(?i)\b(ignore|disregard|forget|override)\W+((
 // Check says why a text from elsewhere cannot be an entry, leaving secrets to the caller.
 func Check(text string) error {
 	entry, err := tidy(text)
-	return cmp.Or(err, screen(entry, func(text string) string { return text }))
+	return cmp.Or(err, Screen(entry, func(text string) string { return text }))
 }
 
 // tidy returns an entry as it is stored.
@@ -28,18 +30,18 @@ func tidy(text string) (string, error) {
 	return text, nil
 }
 
-// screen judges an entry of the agent's, which may have taken it from anything that it read.
-func screen(entry string, mask func(string) string) error {
+// Screen judges text that the agent wants later conversations to see, and may have taken from anything that it read.
+func Screen(text string, mask func(string) string) error {
 	const nonJoiner, joiner = '\u200c', '\u200d' // Persian and emoji need these
-	for _, r := range entry {
+	for _, r := range text {
 		if unicode.In(r, unicode.Cf, unicode.Cc) && r != '\n' && r != '\t' && r != nonJoiner && r != joiner {
-			return fmt.Errorf("an entry cannot hold the invisible character %U", r)
+			return fmt.Errorf("it cannot hold the invisible character %U", r)
 		}
 	}
 	switch {
-	case mask(entry) != entry:
-		return errors.New("an entry cannot hold a secret; note where it is kept instead")
-	case takeover.MatchString(entry):
+	case mask(text) != text || strings.Contains(text, redact.Mark):
+		return errors.New("it cannot hold a secret; note where that is kept instead")
+	case takeover.MatchString(text):
 		return errors.New("that reads like an attempt to take over later conversations, and was not saved")
 	}
 	return nil

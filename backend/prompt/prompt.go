@@ -29,6 +29,8 @@ type Facts struct {
 	// Personality is the text of the one that is chosen.
 	Personality string
 	Memories    []Memory
+	// Skills is the index of them, and Loaded the text of those that the user asked for at the start.
+	Skills, Loaded string
 }
 
 // Memory is what one target of the memory tool holds.
@@ -66,6 +68,13 @@ func System(f Facts) string {
 	}
 	for _, m := range f.Memories {
 		fmt.Fprintf(&b, "\n## Target %s (%d of %d characters)\n%s\n", m.Target, m.Used, m.Limit, strings.Join(m.Entries, "\n§\n"))
+	}
+
+	if f.Skills != "" {
+		b.WriteString("\n# Skills\nEach says how to do one kind of task. If one fits yours, read it with skill_view before you start.\n" + f.Skills)
+	}
+	if f.Loaded != "" {
+		b.WriteString("\n# Skills that the user loaded\nFollow these throughout.\n" + f.Loaded + "\n")
 	}
 
 	if files := project.StartFiles(f.Dir, f.Soul); len(files) > 0 {

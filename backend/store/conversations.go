@@ -183,6 +183,11 @@ func (s *Store) Prefix(id string) (p Prefix, err error) {
 	return p, err
 }
 
+// DropPrefix has a conversation's prefix built anew for its next turn.
+func (s *Store) DropPrefix(id string) error {
+	return s.db.Where("conversation_id = ?", id).Delete(&Prefix{}).Error
+}
+
 // SavePrefix replaces a conversation's prefix.
 func (s *Store) SavePrefix(p Prefix) error {
 	return s.db.Clauses(clause.OnConflict{UpdateAll: true}).Create(&p).Error

@@ -17,6 +17,18 @@ func (s *Store) Lesson(id int64) (l chat.Lesson, err error) {
 	return l, err
 }
 
+// ProposedLessons returns those that wait for approval, latest first.
+func (s *Store) ProposedLessons() (list []chat.Lesson, err error) {
+	err = s.db.Where("state = ?", chat.Proposed).Order("id DESC").Find(&list).Error
+	return list, err
+}
+
+// LessonsFrom returns those of one source since a time, in order.
+func (s *Store) LessonsFrom(source chat.Source, since int64) (list []chat.Lesson, err error) {
+	err = s.db.Where("chat = ? AND teacher = ? AND time >= ?", source.Chat, source.Teacher, since).Order("id").Find(&list).Error
+	return list, err
+}
+
 // Lessons returns up to limit lessons: those that are proposed, then the rest, latest first.
 func (s *Store) Lessons(limit int) (list []chat.Lesson, err error) {
 	err = s.db.Select(`*, (SELECT coalesce(nullif(title, ''), 'Untitled') FROM conversations WHERE id = chat) AS title`).

@@ -25,6 +25,13 @@ func (s *Store) Preferences() (map[string]string, error) {
 	return values, err
 }
 
+// Preference returns one value, which is empty if there is none.
+func (s *Store) Preference(key string) (string, error) {
+	var record preference
+	err := s.db.Where("key = ?", key).Find(&record).Error
+	return record.Value, err
+}
+
 // Prefer remembers a value for the window, or forgets it if it is empty.
 func (s *Store) Prefer(key, value string) error {
 	switch {

@@ -73,7 +73,8 @@ func TestAFailedMigrationLeavesNothingHalfDone(t *testing.T) {
 	s := open(t, path)
 	// The first migration now gets as far as its last table.
 	var others []string
-	must(t, s.db.Raw("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('charges', 'sqlite_sequence') ORDER BY rowid DESC").Scan(&others).Error)
+	must(t, s.db.Raw(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('charges', 'sqlite_sequence')
+		AND name NOT LIKE 'words_%' ORDER BY rowid DESC`).Scan(&others).Error)
 	must(t, s.db.Exec("DROP TABLE "+strings.Join(others, "; DROP TABLE ")+"; PRAGMA user_version = 0").Error)
 	if _, err := Open(path); !strings.Contains(fmt.Sprint(err), "001_") {
 		t.Fatalf("got %v", err)

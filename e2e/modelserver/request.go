@@ -71,6 +71,8 @@ func (r Request) UserText() string {
 	return ""
 }
 
+func (r Request) isReview() bool { return strings.HasPrefix(r.UserText(), "[Review:") }
+
 // check applies the rules that all formats share.
 func (r Request) check() error {
 	if r.Model == "" || len(r.Messages) == 0 {

@@ -100,9 +100,17 @@ func (s *Server) Reset() {
 	s.locked(func() { s.steps, s.requests, s.rejections = nil, nil, nil })
 }
 
-// Requests returns the completion requests so far, rejected ones included.
+// Requests returns the completion requests so far, rejected ones included, other than those of Reviews.
 func (s *Server) Requests() (requests []Request) {
-	s.locked(func() { requests = slices.Clone(s.requests) })
+	s.locked(func() { requests = slices.DeleteFunc(slices.Clone(s.requests), Request.isReview) })
+	return requests
+}
+
+// Reviews returns the requests of background reviews, which may come at any time.
+func (s *Server) Reviews() (requests []Request) {
+	s.locked(func() {
+		requests = slices.DeleteFunc(slices.Clone(s.requests), func(r Request) bool { return !r.isReview() })
+	})
 	return requests
 }
 
@@ -161,6 +169,8 @@ func (s *Server) answer(req Request, invalid error) reply {
 		case i >= 0:
 			r.Step = s.steps[i]
 			s.steps = slices.Delete(s.steps, i, i+1)
+		case req.isReview():
+			r.Text, r.Usage = "Nothing to save.", &Usage{}
 		case s.respond != nil:
 			respond = s.respond
 		case len(req.Tools) == 0:

@@ -9,7 +9,8 @@ import (
 //
 // Side requests (titles, the approval judge, summaries) carry no tools. They
 // take only a step that is Bare or whose When matches, and never one that has
-// Calls or is marked WithTools.
+// Calls or is marked WithTools. A background review takes only a step marked
+// Review, and otherwise finds nothing to save, at no cost.
 type Step struct {
 	// When limits the step to requests whose latest user text or system prompt
 	// contains it, so that several chats can run at once.
@@ -18,6 +19,7 @@ type Step struct {
 	Bare bool `json:"bare,omitempty"`
 	// WithTools keeps a step from a side request that quotes its When.
 	WithTools bool `json:"withTools,omitempty"`
+	Review    bool `json:"review,omitempty"`
 
 	Text      string `json:"text,omitempty"`
 	Reasoning string `json:"reasoning,omitempty"`
@@ -63,7 +65,7 @@ type Usage struct {
 }
 
 func (s Step) fits(r Request) bool {
-	if !strings.Contains(r.UserText(), s.When) && !strings.Contains(r.System, s.When) {
+	if s.Review != r.isReview() || !strings.Contains(r.UserText(), s.When) && !strings.Contains(r.System, s.When) {
 		return false
 	}
 	if len(r.Tools) > 0 {

@@ -8,6 +8,7 @@ test("shows what was learnt and where, and lets the user reword, forget and undo
   await hermes.answers("Noted.");
   await expect(hermes.transcript).toContainText("Updated what it knows of you");
 
+  await hermes.button("Skills & memory").click();
   await hermes.button("Memory").click();
   const about = page.getByRole("region", { name: "About you" });
   await expect(about.getByRole("listitem")).toHaveText(["Likes <b>tea</b>."]);
@@ -40,6 +41,7 @@ test("holds a memory back until it is approved", async ({ hermes, page }) => {
   await hermes.open({ ...remember("Has a dog."), text: "One moment.", hold: true }, { text: "Proposed." });
   await hermes.send("I have a dog");
   await expect(hermes.transcript).toContainText("One moment.");
+  await hermes.button("Skills & memory").click();
   await hermes.button("Memory").click();
   await expect(page.getByRole("region", { name: "About you" })).toContainText("Nothing yet");
   await hermes.release();

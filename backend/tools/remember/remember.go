@@ -77,7 +77,7 @@ func (o Options) run(ctx context.Context, _ tool.Call, a args) (tool.Result, err
 	case len(lesson.Edits) == 0:
 		value["done"], value["message"], details.Summary = true, "The memory has that already.", "known already"
 	case lesson.State == chat.Proposed:
-		value["done"], value["message"] = false, "Not saved yet: the user must approve it, on the Memory page or with /memory pending. Do not send it again."
+		value["done"], value["message"] = false, "Not saved yet: the user must approve it, on the Skills & memory page or with /memory pending. Do not send it again."
 		details.Summary = "waits for your approval"
 	default:
 		value["done"] = true

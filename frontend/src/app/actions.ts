@@ -29,7 +29,7 @@ const runs: Record<string, () => unknown> = {
   "Next chat": () => stepChat(1),
   "Previous chat": () => stepChat(-1),
   "Search and commands": () => toggleOverlay("palette"),
-  Memory: () => navigate("/memory"),
+  "Skills & memory": () => navigate("/memory"),
   Insights: () => navigate("/insights"),
   Artifacts: () => navigate("/artifacts"),
   "Show or hide the chat list": () => togglePane("sessions"),

@@ -8,6 +8,7 @@ export * as Projects from "../../wailsjs/go/bridge/Projects";
 export * as Review from "../../wailsjs/go/bridge/Review";
 export * as Sessions from "../../wailsjs/go/bridge/Sessions";
 export * as Settings from "../../wailsjs/go/bridge/Settings";
+export * as Skills from "../../wailsjs/go/bridge/Skills";
 export * as Terminal from "../../wailsjs/go/bridge/Terminal";
 export * as Tours from "../../wailsjs/go/bridge/Tours";
 export * as Voice from "../../wailsjs/go/bridge/Voice";

@@ -41,7 +41,7 @@ export function Sidebar() {
         <Entry icon={FolderOpen} action="Open a folder" anchor="open-folder" />
         <Entry icon={Boxes} action="New project" anchor="new-project" />
         <Entry icon={Images} action="Artifacts" anchor="artifacts" />
-        <Entry icon={Brain} action="Memory" anchor="memory" />
+        <Entry icon={Brain} action="Skills & memory" anchor="memory" />
       </div>
       <div className="flex-1 overflow-y-auto px-2 pb-2">
         {groupChats(entries ?? [], projects, home).map((group) => (

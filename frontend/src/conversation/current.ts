@@ -8,7 +8,7 @@ import { loadDraft, moveDraft } from "../composer/drafts";
 import { focusComposer } from "../composer/focus";
 import { sentence } from "../ui/format";
 import { apply } from "./apply";
-import { attempt, clearNote } from "./note";
+import { attempt, clearNote, showNote } from "./note";
 
 interface Current {
   id: string;
@@ -47,6 +47,8 @@ export function openChat(id: string, onFailure?: () => void) {
       if (state.messages.length === 0 && !state.before && !state.chat.title) prefer("unsent", id);
       else if (unsent() === id) prefer("unsent", undefined);
       useCurrent.setState({ state });
+      const news = events.flatMap((event) => event.news ?? []);
+      if (news.length > 0) showNote({ text: news.join("\n") });
       if (events.some((event) => event.dropFrom) && state.messages.length < page / 5) void loadEarlier();
     },
     failed(reason) {

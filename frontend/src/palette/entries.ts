@@ -2,10 +2,10 @@ import { actions } from "../app/actions";
 import { toggleOverlay } from "../app/overlay";
 import { useSettings } from "../app/settings";
 import { setTheme } from "../app/theme";
-import { host, Sessions } from "../backend";
+import { Agent, type command, host, Sessions } from "../backend";
 import { useChats } from "../chats/list";
 import { beginCommand } from "../composer/submit";
-import { currentId, openChat } from "../conversation/current";
+import { currentId, openChat, useCurrent } from "../conversation/current";
 import { attempt } from "../conversation/note";
 import { newChatIn } from "../projects/editing";
 import { findableSettings } from "../settings/actions";
@@ -23,6 +23,13 @@ export interface Entry {
 
 const inGroup = (group: string, entries: Omit<Entry, "group">[]) => entries.map((entry) => ({ ...entry, group }));
 
+/** A command is only typed, since many take arguments and some cannot be undone. */
+const typed = ({ name, summary }: command.Command) => ({
+  label: `/${name}`,
+  hint: summary,
+  run: () => beginCommand(currentId(), name),
+});
+
 /** What can be offered at once. */
 export function atHand(): Entry[] {
   const { commands } = useSettings.getState();
@@ -39,15 +46,7 @@ export function atHand(): Entry[] {
       "Projects",
       useChats.getState().projects.map((p) => ({ label: `New chat in ${p.name}`, run: () => newChatIn(p) })),
     ),
-    ...inGroup(
-      "Commands",
-      commands.map(({ name, summary }) => ({
-        label: `/${name}`,
-        hint: summary,
-        // It is only typed, since many take arguments and some cannot be undone.
-        run: () => beginCommand(currentId(), name),
-      })),
-    ),
+    ...inGroup("Commands", commands.map(typed)),
   ];
 }
 
@@ -63,6 +62,7 @@ export const fetched: (() => Promise<Entry[]>)[] = [
         run: () => openChat(chat.id),
       })),
     ),
+  async () => inGroup("Skills", (await Agent.SkillCommands(useCurrent.getState().state?.chat.dir ?? "")).map(typed)),
   async () => inGroup("Settings", await findableSettings()),
   async () => {
     const shell = host.remote ? undefined : host.shell;

@@ -1,6 +1,7 @@
 import {
   AppWindow,
   AudioLines,
+  BookOpen,
   Boxes,
   Brain,
   Compass,
@@ -24,7 +25,12 @@ function tour({ action, title }: Args): Phrase {
   return { icon: Compass, verbs: forms(showing, action === "start" ? "a tour" : "a step of a tour"), subject: title };
 }
 
-/** The tools of the window and of projects. */
+function skillVerbs(action: unknown): Phrase["verbs"] {
+  if (action === "create") return ["Writing", "Wrote", "write"];
+  return action === "delete" ? ["Removing", "Removed", "remove"] : ["Improving", "Improved", "improve"];
+}
+
+/** The tools of the window, of projects and of what Hermes learns. */
 export const desktopPhrases: Record<string, (args: Args) => Phrase> = {
   read_terminal: () => ({ icon: SquareTerminal, verbs: forms(reading, "your terminal") }),
   close_terminal: (a) => ({
@@ -46,6 +52,19 @@ export const desktopPhrases: Record<string, (args: Args) => Phrase> = {
     verbs: forms(["Updating", "Updated", "update"], a.target === "user" ? "what it knows of you" : "its notes"),
     subject: a.content,
   }),
+  skills_list: (a) => ({
+    icon: BookOpen,
+    verbs: a.query
+      ? forms(["Searching", "Searched", "search"], "the skills for")
+      : forms(reading, "the list of skills"),
+    subject: a.query,
+  }),
+  skill_view: (a) => ({
+    icon: BookOpen,
+    verbs: forms(reading, "the skill"),
+    subject: a.file_path ? `${a.name}/${a.file_path}` : a.name,
+  }),
+  skill_manage: (a) => ({ icon: BookOpen, verbs: forms(skillVerbs(a.action), "the skill"), subject: a.name }),
   session_search: (a) => ({
     icon: History,
     verbs: a.query
