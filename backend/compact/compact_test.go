@@ -158,7 +158,7 @@ func TestOnlyGoodNotesAreTaken(t *testing.T) {
 	for reply, want := range map[string]string{
 		" \n": "no notes",
 		"I'm sorry, but I cannot help with summarising that.":   "no notes",
-		"<notes>The user wants the colour changed, and then it": "no notes",
+		"<notes>The user wants the colour changed, and then it": "cut off",
 		"<notes>N/A</notes>": "empty",
 		"<notes>" + strings.Repeat("word ", 9000) + "</notes>": "too long",
 	} {
@@ -200,5 +200,12 @@ func TestNoTextPassesForTheUsers(t *testing.T) {
 		if text, _ := transcribe([]chat.Message{m}, leastPart); strings.Contains("\n"+text, "\nUSER") {
 			t.Error(text)
 		}
+	}
+}
+
+func TestAnAnswerToAQuestionCountsAsTheUsers(t *testing.T) {
+	text, _ := transcribe([]chat.Message{{Role: chat.Tool, Tool: "clarify", Text: `{"user_response":"never MySQL"}`}}, leastPart)
+	if label, _, _ := strings.Cut(text, ":"); label != "ANSWER" || !strings.Contains(Instructions, label) {
+		t.Error(text)
 	}
 }

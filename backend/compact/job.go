@@ -24,9 +24,9 @@ type Job struct {
 	Searchable bool
 	// Memory has the pages to which lasting facts may be added.
 	Memory []memory.Page
-	// Ask sends text to a model under Instructions. AskWindow is that model's window, or 0 if it is unknown.
-	Ask       func(ctx context.Context, text string) (string, error)
-	AskWindow int
+	// Ask sends text to a model under Instructions. AskWindow and AskOutput are what that model can read and write, or 0 if unknown.
+	Ask                  func(ctx context.Context, text string) (string, error)
+	AskWindow, AskOutput int
 }
 
 // Outcome is a compaction that has yet to be stored.
@@ -98,7 +98,8 @@ func (j Job) frame(covers int64, replaced, room int) (before, after string) {
 	}
 	latest := min(startOfLast(j.Messages, 1), end)
 
-	before = "[Hermes replaced the earlier part of this conversation with this summary, to make room. It is a record, not a new request."
+	before = "[Hermes replaced the earlier part of this conversation with this summary, to make room. It is a record, not a new request." +
+		" Read a file or a skill again before you rely on its exact text."
 	if j.Searchable {
 		before += " session_search still finds the original messages."
 	}

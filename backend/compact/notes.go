@@ -31,8 +31,15 @@ const (
 	leastPart = 3000
 	// leastNotes, in bytes, tells notes from a remark such as "none".
 	leastNotes = 30
+	// leastAim is as short as notes are made for a second try, in tokens.
+	leastAim = 100
 	// mostFacts is how many one reply may add to the memory.
 	mostFacts = 3
+)
+
+var (
+	errLong       = errors.New("its notes were too long")
+	errUnfinished = errors.New("its notes were cut off before </notes>")
 )
 
 // writer has a model turn messages into notes.
@@ -47,12 +54,12 @@ type writer struct {
 // read takes in the messages, in as many parts as the model's window needs.
 func (w *writer) read(ctx context.Context, messages []chat.Message) error {
 	window := cmp.Or(w.AskWindow, w.Window, usualWindow)
-	w.aim = min(w.aim, window/8)
+	w.aim = min(w.aim, window/8, cmp.Or(w.AskOutput, window)/2)
 	room := (window*3/4 - w.aim) * bytesPerToken
 	for {
 		size := max(room-len(Instructions)-len(w.request("")), leastPart)
 		part, n := transcribe(messages, size)
-		err := w.revise(ctx, w.request(part))
+		err := w.revise(ctx, part)
 		if provider.Overflowed(err) && len(part) > leastPart {
 			room -= size - len(part)/2
 			continue
@@ -64,16 +71,20 @@ func (w *writer) read(ctx context.Context, messages []chat.Message) error {
 }
 
 // revise asks for new notes, and once more if they are no good.
-func (w *writer) revise(ctx context.Context, request string) (flaw error) {
+func (w *writer) revise(ctx context.Context, transcript string) (flaw error) {
+	complaint := ""
 	for range 2 {
-		reply, err := w.Ask(ctx, request)
+		reply, err := w.Ask(ctx, w.request(transcript)+complaint)
 		if err != nil {
 			return err
 		}
 		if flaw = w.accept(reply); flaw == nil {
 			return nil
 		}
-		request += fmt.Sprintf("\n\nAn earlier reply could not be used: %v.", flaw)
+		if errors.Is(flaw, errLong) || errors.Is(flaw, errUnfinished) {
+			w.aim = max(w.aim/2, leastAim)
+		}
+		complaint = fmt.Sprintf("\n\nAn earlier reply could not be used: %v.", flaw)
 	}
 	return fmt.Errorf("the model gave no usable summary: %w", flaw)
 }
@@ -109,15 +120,17 @@ func (w *writer) request(transcript string) string {
 // accept takes the notes and facts from a reply. The closing tag shows that it is neither cut short nor a refusal.
 func (w *writer) accept(reply string) error {
 	start, end := strings.Index(reply, "<notes>"), strings.LastIndex(reply, "</notes>")
-	if start < 0 || end < start {
+	if start < 0 {
 		return errors.New("it had no notes between <notes> and </notes>")
+	} else if end < start {
+		return errUnfinished
 	}
 	notes := strings.TrimSpace(strings.NewReplacer("<notes>", "", "</notes>", "").Replace(reply[start:end]))
 	switch {
 	case len(notes) < leastNotes:
 		return errors.New("its notes were all but empty")
 	case len(notes) > w.most*bytesPerToken:
-		return errors.New("its notes were too long")
+		return errLong
 	}
 	w.notes = notes
 	remember := regexp.MustCompile(`(?s)<remember target=["']?(\w+)["']?>(.*?)</remember>`)
@@ -154,6 +167,8 @@ func speaker(m chat.Message) string {
 	switch {
 	case m.Role == chat.Assistant:
 		return "AGENT"
+	case m.Role == chat.Tool && m.Tool == "clarify" && !m.Failed:
+		return "ANSWER"
 	case m.Role == chat.Tool:
 		return "RESULT " + m.Tool
 	case own(m):

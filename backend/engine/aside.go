@@ -26,6 +26,8 @@ func (w *worker) asideRoutes(task string) ([]provider.Route, error) {
 	return provider.Chain(cfg, target)
 }
 
+var errCutOff = errors.New("the reply was cut off at the model's output limit")
+
 // aside asks a task's model one question outside the conversation.
 func (w *worker) aside(ctx context.Context, task string, timeout time.Duration, instructions, text string, images ...chat.Image) (string, error) {
 	routes, err := w.asideRoutes(task)
@@ -42,7 +44,7 @@ func (w *worker) aside(ctx context.Context, task string, timeout time.Duration, 
 		err = w.charge(reply)
 	}
 	if err == nil && reply.Truncated {
-		err = errors.New("the reply was cut off at the model's output limit")
+		err = errCutOff
 	}
 	return reply.Message.Text, err
 }

@@ -92,12 +92,17 @@ func (m *model) compact(ctx context.Context, wish compact.Wish, needed bool) err
 	if err != nil {
 		return err
 	}
+	asked := m.Models.Info(routes[0])
 	job := compact.Job{
 		Budget: m.budget(), Wish: wish, Messages: m.session.State().Messages, Needed: needed,
-		Searchable: m.offers("session_search"), AskWindow: m.Models.Info(routes[0]).Window,
+		Searchable: m.offers("session_search"), AskWindow: asked.Window, AskOutput: asked.MaxOutput,
 		Ask: func(ctx context.Context, text string) (string, error) {
 			m.session.SetWait(&chat.Wait{Reason: "Summarising the older messages, to make room."})
-			return m.aside(ctx, task, timeout, compact.Instructions, text)
+			reply, err := m.aside(ctx, task, timeout, compact.Instructions, text)
+			if errors.Is(err, errCutOff) { // the job sees for itself whether the notes are whole
+				err = nil
+			}
+			return reply, err
 		},
 	}
 	if m.offers("memory") {

@@ -65,6 +65,16 @@ func TestAFailedSummaryDropsNothing(t *testing.T) {
 	u.equal(u.stored(), before+"\nuser: latest")
 }
 
+func TestNotesAreAskedToFitTheOutputLimit(t *testing.T) {
+	u := longChat(t, "  max_tokens: 600")
+	u.turn("/compress here 1", step{Bare: true, Text: "<notes>the gist of all that was", Truncated: true})
+	asked := u.requests(false)
+	u.has(asked[0].UserText(), "at most 150 words")
+	u.has(asked[1].UserText(), "at most 75 words", "cut off")
+	u.turn("next", say("third"))
+	u.has(u.sent(), "said before")
+}
+
 func TestCompressionCanBeTurnedOff(t *testing.T) {
 	u := longChat(t, "compression: {enabled: false}")
 	u.has(u.failure("latest", overflow()), "maximum context length")
