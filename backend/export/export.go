@@ -32,12 +32,8 @@ func File(c chat.Conversation, messages []chat.Message, format string) (name str
 func markdown(c chat.Conversation, messages []chat.Message) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# %s\n\n%s · %s · %s\n", cmp.Or(c.Title, "Chat"), time.UnixMilli(c.Created).Format("2 January 2006, 15:04"), c.Model, c.Dir)
-	results := map[string]string{}
-	for _, m := range messages {
-		results[m.CallID] = m.Text
-	}
 	last := ""
-	for _, m := range messages {
+	for i, m := range messages {
 		if m.Role == chat.Tool {
 			continue
 		}
@@ -51,11 +47,30 @@ func markdown(c chat.Conversation, messages []chat.Message) string {
 		for _, image := range m.Images {
 			fmt.Fprintf(&b, "\n*(an attached %s)*\n", image.MediaType)
 		}
-		for _, call := range m.Calls {
-			b.WriteString("\n" + fenced(call.Name+" "+call.Args+"\n"+results[call.ID]))
+		for n, result := range resultsOf(m.Calls, messages[i+1:]) {
+			b.WriteString("\n" + fenced(m.Calls[n].Name+" "+m.Calls[n].Args+"\n"+result))
 		}
 	}
 	return b.String()
+}
+
+// resultsOf pairs calls with their results in order, since some models use one id again and again.
+func resultsOf(calls []chat.ToolCall, after []chat.Message) []string {
+	byID := map[string][]string{}
+	for _, m := range after {
+		if len(calls) == 0 || m.Role == chat.Assistant {
+			break
+		} else if m.Role == chat.Tool {
+			byID[m.CallID] = append(byID[m.CallID], m.Text)
+		}
+	}
+	results := make([]string, len(calls))
+	for i, call := range calls {
+		if left := byID[call.ID]; len(left) > 0 {
+			results[i], byID[call.ID] = left[0], left[1:]
+		}
+	}
+	return results
 }
 
 func speaker(m chat.Message) string {
