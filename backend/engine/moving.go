@@ -11,6 +11,7 @@ import (
 	"hermes/backend/fsutil"
 	"hermes/backend/importer"
 	"hermes/backend/legacy"
+	"hermes/backend/recall"
 	"hermes/backend/store"
 )
 
@@ -77,6 +78,9 @@ func (e *Engine) Import(ctx context.Context) (result Imported, err error) {
 		}
 		return ctx.Err()
 	})
+	if err == nil && result.Chats+result.Extended > 0 { // or the first search would wait for it
+		err = recall.Index(ctx, e.Store)
+	}
 	return result, errors.Join(err, e.importProjects(imported, &result))
 }
 

@@ -36,12 +36,17 @@ func TestSessionSearchInItsFourShapes(t *testing.T) {
 	u.has(ask(args{"session_id": "20231114_old"}), `"read"`, "Note 60.", "Note 1.", "Note 20.", `"messages_after":40`)
 	u.has(ask(args{}), `"browse"`, "Note 1.", "Heating")
 
-	for _, none := range []args{{"query": "pressure"}, {"query": "boiler", "after": "2024-01-01"}, {"query": "boiler", "before": "2023-01-01"}} {
+	for _, none := range []args{
+		{"query": "pressure"}, {"query": "boiler", "after": "2024-01-01"}, {"query": "boiler", "before": "2023-01-01"},
+		{"after": "2999-01-01"}, {"before": "1960-01-01"}, {"query": "boiler", "session_id": u.chat.ID()},
+	} {
 		u.has(ask(none), `"results":[]`)
 	}
 	u.has(ask(args{"query": "pressure", "role_filter": "User, tool"}), `"match_message_id":31`)
 	u.has(ask(args{"query": "boiler", "after": "last week"}), "not a date")
 	u.has(ask(args{"session_id": "20231114_old", "around_message_id": 999}), "no message 999")
+	u.has(ask(args{"around_message_id": 40}), "needs its session_id")
+	u.has(ask(args{"query": "note", "session_id": "Heating", "sort": "oldest", "limit": 2}), `"match_message_id":1,`, `"match_message_id":2,`)
 	u.has(ask(args{"query": "boiler", "profile": "work"}), "only this profile")
 
 	u.must(u.chat.Append(chat.Message{Role: chat.User, Kind: chat.Summary, Text: "Earlier.", Covers: u.chat.State().Messages[3].ID}))

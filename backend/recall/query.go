@@ -78,8 +78,10 @@ func literals(terms []term) (found []string) {
 func locate(text string, terms []term) (start, end int) {
 	words := split(text)
 	for _, t := range terms {
-		if at := strings.Index(text, t.typed); at >= 0 && (len(t.words) == 0 || marked.MatchString(t.typed)) {
-			return at, at + len(t.typed)
+		if len(t.words) == 0 || marked.MatchString(t.typed) {
+			if at := regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.ToValidUTF8(t.typed, "\ufffd"))).FindStringIndex(text); at != nil {
+				return at[0], at[1]
+			}
 		}
 		for i := 0; len(t.words) > 0 && i+len(t.words) <= len(words); i++ {
 			run := words[i : i+len(t.words)]

@@ -19,7 +19,7 @@ const ToolName = "session_search"
 const (
 	// MaxQuery is in bytes.
 	MaxQuery = 1000
-	// considered is how many matching messages are ranked, so that a common word costs little more than a rare one.
+	// considered is how many matching messages are ranked at a time.
 	considered = 2000
 )
 
@@ -36,7 +36,7 @@ const (
 type Search struct {
 	Query string
 	Order Order
-	// Limit is the most conversations.
+	// Limit is the most hits, or negative for all.
 	Limit int
 	store.Filter
 }
@@ -53,7 +53,8 @@ type Hit struct {
 // Index brings the index up to date, as Find does.
 func Index(ctx context.Context, db *store.Store) error { return db.IndexWords(ctx, wordsOf) }
 
-// Find returns a hit for each conversation that has a matching message. Mask is applied before a snippet is cut.
+// Find returns a hit for each conversation that has a matching message or, within Only, for each such message.
+// Mask is applied before a snippet is cut.
 func Find(ctx context.Context, db *store.Store, s Search, mask func(string) string) ([]Hit, error) {
 	if len(s.Query) > MaxQuery {
 		return nil, errors.New("a query may have at most 1,000 bytes")
@@ -66,27 +67,31 @@ func Find(ctx context.Context, db *store.Store, s Search, mask func(string) stri
 		return nil, err
 	}
 	s.Oldest = s.Order == Oldest
-	found, err := db.Match(ctx, expression(terms), literals(terms), s.Filter, considered)
-	if err != nil {
-		return nil, err
-	}
-	if s.Order == "" {
-		slices.SortStableFunc(found, func(a, b store.Candidate) int { return cmp.Compare(a.Score, b.Score) })
-	}
-	hits := []Hit{}
-	for _, c := range found {
-		if len(hits) == s.Limit {
-			break
-		}
-		if slices.ContainsFunc(hits, func(h Hit) bool { return h.Chat.ID == c.ConversationID }) {
-			continue
-		}
-		conversation, err1 := db.Brief(c.ConversationID)
-		messages, err2 := db.Around(c.ConversationID, c.ID, 0, 1)
-		if err := cmp.Or(err2, err1); err != nil && !errors.Is(err, store.ErrNotFound) {
+	hits, seen := []Hit{}, map[string]bool{}
+	// One long conversation can fill a batch, and must not hide the others.
+	for more := true; more && len(hits) != s.Limit; {
+		found, err := candidates(ctx, db, terms, s.Filter)
+		if err != nil {
 			return nil, err
-		} else if err == nil && len(messages) > 0 { // else it has just been deleted
-			hits = append(hits, hitIn(conversation, c.ID, mask(Text(messages[0])), terms))
+		}
+		if more = len(found) == considered; more {
+			s.Past = found[considered-1].ID
+		}
+		if s.Order == "" {
+			slices.SortStableFunc(found, func(a, b store.Candidate) int { return cmp.Compare(a.Score, b.Score) })
+		}
+		for _, c := range found {
+			if len(hits) == s.Limit || seen[c.ConversationID] {
+				continue
+			}
+			seen[c.ConversationID] = s.Only == ""
+			conversation, err1 := db.Brief(c.ConversationID)
+			messages, err2 := db.Around(c.ConversationID, c.ID, 0, 1)
+			if err := cmp.Or(err2, err1); err != nil && !errors.Is(err, store.ErrNotFound) {
+				return nil, err
+			} else if err == nil && len(messages) > 0 { // else it has just been deleted
+				hits = append(hits, hitIn(conversation, c.ID, mask(Text(messages[0])), terms))
+			}
 		}
 	}
 	return hits, nil

@@ -67,6 +67,7 @@ func (a archive) find(query string) string {
 
 func TestWhatIsFound(t *testing.T) {
 	a := newArchive(t)
+	a.add("names", said("Łódź, Øresund, cœur, नमस्ते, v1.22.3 vs 4"))
 	a.add("code", said("Don't touch src/main.py; see #12 and use C++ => fast."))
 	a.add("other", said("The main src is in C, line 12. Do NOT deploy."))
 	a.add("words", said("Un CAFÉ à Zürich, Straße, Cafe\u0301ine. ΟΔΟΣ ﬁne 🎉"))
@@ -75,13 +76,15 @@ func TestWhatIsFound(t *testing.T) {
 		chat.Message{Role: chat.Tool, Text: `{"output":"one\ntwo"}`},
 		chat.Message{Role: chat.Tool, Tool: ToolName, Text: `{"results":["Zürich"]}`})
 	for query, want := range map[string]string{
-		"src/main.py": "code=src/main.py", "DON’T": "code=Don't", "#12": "code=#12", "c++": "code=C", "=>": "code==>",
+		"src/main.py": "code=src/main.py", "DON’T": "code=Don't", "#12": "code=#12", "c++": "code=C++", "=>": "code==>",
 		"main src": "code=main other=main", `"main src"`: "other=main src", "main NOT touch": "other=main",
 		"touch OR zurich": "code=touch words=Zürich", "do NOT": "other=Do", "touch - fast?": "code=touch",
 		"cafe": "words=CAFÉ", "caféine": "words=Cafe\u0301ine", "strasse": "words=Straße", "οδος": "words=ΟΔΟΣ", "fine": "words=ﬁne", "🎉": "words=🎉",
 		"docker": "east=Docker", "部署": "east=部署", "库": "east=库", "署部": "", "한국어": "east=한국어",
 		"deploy": "other=deploy tools=deployment", `"deploy"`: "other=deploy", "de": "", "de*": "other=deploy tools=deployment",
 		"two": "tools=two", "output": "", "text:main": "",
+		"lodz": "names=Łódź", "oresund": "names=Øresund", "coeur": "names=cœur", "नमस्ते": "names=नमस्ते",
+		"1.22.3": "names=1.22.3", "v1.22": "names=1.22", "vs": "names=vs",
 	} {
 		if got := a.find(query); got != want {
 			t.Errorf("%s: got %q, want %q", query, got, want)
@@ -122,6 +125,25 @@ func TestOrderAndSnippets(t *testing.T) {
 	}
 	if s := a.hits(Search{Query: "key"})[0].Snippet; !strings.Contains(s, "the kettle key is *** words") || !strings.HasPrefix(s, "…") || len(s) > 220 {
 		t.Error(s)
+	}
+}
+
+func TestCommonWordsCountAndHideNothing(t *testing.T) {
+	a := newArchive(t)
+	a.add("old", said("then needles in src/needle.go"))
+	a.add("apart", said("needle src"))
+	a.add("long", slices.Repeat([]chat.Message{said("the src go")}, considered+common)...)
+	a.add("new", said("needle, the pin"))
+	for query, want := range map[string]string{
+		"the": "long=the new=the old=then", "the needle": "new=the old=then", `needle "the"`: "new=needle",
+		"src/needle": "old=src/needle", "needle src - go": "old=needles", "needle NOT src": "new=needle", "pin OR go": "long=go new=pin old=go",
+	} {
+		if got := a.find(query); got != want {
+			t.Errorf("%s: got %q, want %q", query, got, want)
+		}
+	}
+	if hits := a.hits(Search{Query: "the", Order: Oldest}); len(hits) != 3 || hits[2].Chat.ID != "new" {
+		t.Error(hits)
 	}
 }
 

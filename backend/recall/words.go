@@ -3,6 +3,7 @@ package recall
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,6 +23,9 @@ type word struct {
 	start, end int
 }
 
+// version is the start of one such as v1.2, which is the same without its v.
+var version = regexp.MustCompile(`^.\d+\.\d`)
+
 // split finds the words of a text. In scripts that put no spaces between words, and among emoji, each character is one.
 func split(text string) (words []word) {
 	var current []byte
@@ -32,9 +36,14 @@ func split(text string) (words []word) {
 		}
 	}
 	for at, r := range text {
+		if len(current) == 0 && (r == 'v' || r == 'V') && version.MatchString(text[at:]) {
+			continue
+		}
+		_, size := utf8.DecodeRuneInString(text[at:])
 		for _, r := range decompose(r) {
 			switch alone := standsAlone(r); {
 			case r > unicode.MaxASCII && unicode.Is(unicode.Mn, r):
+				end = at + size
 			case alone || unicode.In(r, unicode.L, unicode.N, unicode.Mc):
 				if alone {
 					flush()
@@ -42,7 +51,6 @@ func split(text string) (words []word) {
 				if len(current) == 0 {
 					start = at
 				}
-				_, size := utf8.DecodeRuneInString(text[at:])
 				if current, end = utf8.AppendRune(current, unicode.ToLower(unicode.ToUpper(r))), at+size; alone {
 					flush()
 				}
@@ -55,12 +63,15 @@ func split(text string) (words []word) {
 	return words
 }
 
+// plain spells the letters whose accents Unicode does not take off.
+var plain = strings.NewReplacer("ß", "ss", "æ", "ae", "œ", "oe", "ø", "o", "ł", "l", "đ", "d", "ħ", "h")
+
 // decompose parts a letter from its accents. Korean syllables stay whole.
 func decompose(r rune) string {
 	if r <= unicode.MaxASCII || unicode.Is(unicode.Hangul, r) {
 		return string(r)
 	}
-	return norm.NFKD.String(strings.ReplaceAll(string(r), "ß", "ss"))
+	return plain.Replace(strings.ToLower(norm.NFKD.String(string(r))))
 }
 
 func standsAlone(r rune) bool {

@@ -104,12 +104,20 @@ type Listing struct {
 	Source string
 	// IdleSince leaves those that have not changed since, and are not pinned.
 	IdleSince time.Time
-	Limit     int
+	// After and Before leave those that were going on at some time between them.
+	After, Before time.Time
+	Limit         int
 }
 
 // Recent returns conversations without their usage, latest first.
 func (s *Store) Recent(l Listing) ([]chat.Entry, error) {
-	query := s.db.Where("? IN ('', source)", l.Source).Order("updated DESC").Limit(cmp.Or(l.Limit, -1))
+	query := s.db.Where("lower(?) IN ('', source)", l.Source).Order("updated DESC").Limit(cmp.Or(l.Limit, -1))
+	if !l.After.IsZero() {
+		query = query.Where("updated >= ?", l.After.UnixMilli())
+	}
+	if !l.Before.IsZero() {
+		query = query.Where("created < ?", l.Before.UnixMilli())
+	}
 	if !l.IdleSince.IsZero() {
 		query = query.Where("updated < ? AND NOT pinned", l.IdleSince.UnixMilli())
 	}
@@ -136,6 +144,9 @@ func (s *Store) Latest() (string, error) {
 // Find returns the id of the conversation with the given id, else the latest
 // with that title, else the only one whose id starts that way.
 func (s *Store) Find(ref string) (string, error) {
+	if ref == "" { // as from a variable that was not set; it would fit every untitled one
+		return "", fmt.Errorf("%w: the id or title is empty", ErrNotFound)
+	}
 	for _, where := range []string{"id = ?", "title = ? COLLATE NOCASE", "instr(id, ?) = 1"} {
 		var ids []string
 		if err := s.db.Model(&conversation{}).Where(where, ref).Order("updated DESC").Limit(4).Pluck("id", &ids).Error; err != nil {

@@ -53,8 +53,11 @@ type Filter struct {
 	// Except is a conversation of which only the messages up to ExceptAfter count.
 	Except      string
 	ExceptAfter int64
-	// Oldest starts from the other end.
+	// Only is the one conversation to look in.
+	Only string
+	// Oldest starts from the other end, and Past is a message to go on from.
 	Oldest bool
+	Past   int64
 }
 
 // Candidate is a message that a search has found.
@@ -76,10 +79,17 @@ func (f Filter) apply(query *gorm.DB, id string, limit int) *gorm.DB {
 	if !f.Before.IsZero() {
 		query = query.Where("m.time < ?", f.Before.UnixMilli())
 	}
-	if !f.Oldest {
-		id += " DESC"
+	if f.Only != "" {
+		query = query.Where("m.conversation_id = ?", f.Only)
 	}
-	return query.Order(id).Limit(limit)
+	further, order := " < ?", " DESC"
+	if f.Oldest {
+		further, order = " > ?", ""
+	}
+	if f.Past != 0 {
+		query = query.Where(id+further, f.Past)
+	}
+	return query.Order(id + order).Limit(limit)
 }
 
 // Match returns the latest messages whose words fit an FTS5 expression, and whose text or calls have each of the literals.
@@ -94,6 +104,12 @@ func (s *Store) Match(ctx context.Context, expression string, literals []string,
 	}
 	err = f.apply(query, id, limit).Scan(&found).Error
 	return found, err
+}
+
+// Reaches reports whether at least n messages fit an FTS5 expression. It reads no further than that.
+func (s *Store) Reaches(ctx context.Context, expression string, n int) (yes bool, err error) {
+	err = s.db.WithContext(ctx).Raw("SELECT count(*) = ? FROM (SELECT 1 FROM words WHERE words MATCH ? LIMIT ?)", n, expression, n).Scan(&yes).Error
+	return yes, err
 }
 
 // Around returns up to before messages of a conversation that precede an id, and up to after from that id on.

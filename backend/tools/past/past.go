@@ -48,7 +48,7 @@ func Tool(o Options) tool.Tool {
 	return tool.New(tool.Spec[args]{
 		Name: recall.ToolName, Toolset: "session_search", ReadOnly: true, Run: o.run,
 		Description: "Look through your earlier conversations with the user, before asking them to repeat something. " +
-			"Give query to search, session_id to read one, session_id with around_message_id to read a part of it, or nothing for the latest ones.",
+			"Give query to search, session_id to read one, both to search within it, session_id with around_message_id to read a part of it, or nothing for the latest ones.",
 	})
 }
 
@@ -65,14 +65,16 @@ func (o Options) run(ctx context.Context, _ tool.Call, a args) (tool.Result, err
 		err     error
 	)
 	switch {
-	case a.Session != "":
-		mode, results, err = o.read(a)
-	case strings.TrimSpace(a.Query) != "":
+	case strings.TrimSpace(a.Query) != "" && (a.Session == "" || a.Around == 0):
 		mode = "discover"
 		results, err = o.discover(ctx, a)
+	case a.Session != "":
+		mode, results, err = o.read(a)
+	case a.Around != 0:
+		err = errors.New("around_message_id needs its session_id")
 	default:
 		mode = "browse"
-		results, err = o.browse(min(10, max(1, cmp.Or(a.Limit, 10))))
+		results, err = o.browse(a)
 	}
 	var lines []string
 	for _, r := range results {
@@ -96,9 +98,13 @@ func describe(c chat.Conversation) object {
 
 func when(millis int64) string { return time.UnixMilli(millis).Format("2006-01-02 15:04") }
 
-func (o Options) browse(limit int) (results []object, err error) {
-	own := o.State().Chat.ID
-	entries, err := o.Store.Recent(store.Listing{Limit: limit + 1})
+func (o Options) browse(a args) (results []object, err error) {
+	s, err := o.search(a)
+	if err != nil {
+		return nil, err
+	}
+	own, limit := o.State().Chat.ID, min(10, max(1, cmp.Or(a.Limit, 10)))
+	entries, err := o.Store.Recent(store.Listing{After: s.After, Before: s.Before, Limit: limit + 1})
 	for _, e := range entries {
 		if e.Chat.ID != own && len(results) < limit {
 			result := describe(e.Chat)
@@ -122,6 +128,11 @@ func (o Options) search(a args) (s recall.Search, err error) {
 	s.Except = state.Chat.ID
 	for _, m := range state.Messages {
 		s.ExceptAfter = max(s.ExceptAfter, m.Covers)
+	}
+	if a.Session != "" {
+		if s.Only, err = o.Store.Find(a.Session); err != nil {
+			return s, err
+		}
 	}
 	var err1, err2 error
 	s.After, err1 = date(a.After)
