@@ -21,6 +21,11 @@ func TestSessions(t *testing.T) {
 	listed := u.run(0, "sessions", "list").stdout
 	u.has(listed, tap, "cli", "Look at the tap", kettle)
 	u.lacks(u.run(0, "sessions", "list", "--limit", "1").stdout+u.run(0, "sessions", "list", "--source", "desktop").stdout, kettle)
+	u.has(u.run(0, "sessions", "list", "--source", "CLI").stdout, kettle)
+	u.has(u.run(1, "sessions", "rename", "", "Any").stderr, "empty")
+	u.has(u.run(2, "sessions", "export", "-", "--session-id", "").stderr, "empty")
+	u.has(u.run(2, "sessions", "prune", "--older-than", "30d").stderr, `"--older-than" flag: give a whole number`)
+	u.has(u.run(0, "sessions", "import").stderr, "there is no", "state.db")
 	u.run(0, "sessions", "rename", kettle, "Tea", "things")
 	found := u.run(0, "sessions", "search", "DESCALE").stdout
 	u.has(found, kettle, "Tea things", "Descale it")

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -107,7 +108,7 @@ func (p *Program) root() *cobra.Command {
 	root.PersistentFlags().StringVarP(&p.profile, "profile", "p", "", "use the profile with this `name`")
 	root.Flags().StringVarP(&q.text, "oneshot", "z", "", "answer one `prompt` and print only the reply; implies --yolo")
 	q.addFlags(root)
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(p.chat(), p.desktop(), p.dashboard(), p.sessions(), p.insights(), p.importAgent(), p.claw(), p.config(), p.tools())
 	root.AddCommand(p.groups()...)
 	return root
@@ -165,4 +166,16 @@ func (p *Program) open(options engine.Options) (*engine.Engine, error) {
 		slog.SetDefault(e.Log) // or a stray warning would reach stderr, and unmasked
 	}
 	return e, err
+}
+
+// flagError leaves Go's own names out of the complaint about a number.
+func flagError(_ *cobra.Command, err error) error {
+	if bad, ok := errors.AsType[*strconv.NumError](err); ok && (bad.Func == "ParseInt" || bad.Func == "ParseUint") {
+		why := "give a whole number, in digits alone"
+		if errors.Is(bad, strconv.ErrRange) {
+			why = "that is too large"
+		}
+		return usagef("%s%s", strings.TrimSuffix(err.Error(), bad.Error()), why)
+	}
+	return usageError{err}
 }

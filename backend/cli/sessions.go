@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -150,6 +153,9 @@ func (p *Program) importSessions() *cobra.Command {
 		Use: "import", Short: "Copy the conversations and projects of Python Hermes, which are left as they are", Args: arguments(0, 0),
 		RunE: p.withEngine(func(ctx context.Context, e *engine.Engine, _ []string) error {
 			result, err := e.Import(ctx)
+			if _, missing := os.Stat(e.Home.Path("state.db")); errors.Is(missing, fs.ErrNotExist) {
+				fmt.Fprintf(p.Stderr, "Warning: there is no %s; HERMES_HOME or --profile picks another folder.\n", e.Home.Path("state.db"))
+			}
 			for _, left := range result.Left {
 				fmt.Fprintln(p.Stderr, "Warning: left out", cell(left, 300))
 			}

@@ -26,6 +26,12 @@ func (p *Program) exportSessions() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use: "export FILE", Short: "Write conversations to a new file, or to stdout for -: a line of JSON each, or Markdown for .md", Args: arguments(1, 1),
+		PreRunE: func(cmd *cobra.Command, _ []string) error {
+			if ref == "" && cmd.Flags().Changed("session-id") { // as from a variable that was not set
+				return usagef("the conversation's id or title is empty")
+			}
+			return nil
+		},
 		RunE: p.withEngine(func(ctx context.Context, e *engine.Engine, args []string) error {
 			entries, err := chosen(e, ref, wanted)
 			if err != nil {

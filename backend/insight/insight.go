@@ -61,7 +61,7 @@ func Gather(ctx context.Context, db *store.Store, now time.Time, days int, sourc
 		r.Days[i].Date = time.Date(year, month, first+i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 		byDate[r.Days[i].Date] = &r.Days[i]
 	}
-	period := store.Period{Since: time.Date(year, month, first, 0, 0, 0, 0, now.Location()), Source: source}
+	period := store.Period{Since: time.Date(year, month, first, 0, 0, 0, 0, now.Location()), Source: strings.ToLower(source)}
 
 	spent, err := db.Spent(ctx, period)
 	if err != nil {
