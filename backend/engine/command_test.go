@@ -20,7 +20,7 @@ func TestSlashHelp(t *testing.T) {
 	for name := range strings.FieldsSeq("new reset title retry undo stop queue steer busy model reasoning status usage approvals yolo help") {
 		u.has(all, "/"+name)
 	}
-	u.equal(len(u.enter("/help COST").Rows), 1)
+	u.equal(len(u.enter("/help COST").Rows), 2) // /usage and /insights
 	u.has(u.enter("/help zebra").Text, "No command")
 }
 
