@@ -57,7 +57,6 @@ export function EditSkill({ dir, skill, onClose }: { dir: string; skill: skill.S
           </span>
           <Select
             aria-labelledby="skill-file"
-            aria-describedby=""
             value={file}
             choices={files.map((value) => ({ value, label: value }))}
             onChange={(next) => next !== file && setShown({ file: next })}

@@ -17,7 +17,7 @@ export function SelectButton({ children, "aria-labelledby": label, ...props }: C
   );
 }
 
-interface Props<T extends string> extends Described {
+interface Props<T extends string> extends Partial<Described> {
   value: T;
   choices: readonly { value: T; label: string }[];
   onChange(value: T): void;
