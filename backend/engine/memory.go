@@ -60,5 +60,9 @@ func (e *Engine) memoryWarnings() (warnings []string) {
 			warnings = append(warnings, "a memory is left out: "+p.Problem)
 		}
 	}
+	soul := e.Home.Path("SOUL.md")
+	if prompt.Garbled(soul) {
+		warnings = append(warnings, soul+" is not UTF-8 text, so some of its letters are lost; save it as that")
+	}
 	return warnings
 }

@@ -34,6 +34,8 @@ func TestAFactReachesTheNextChatAndCanBeUndone(t *testing.T) {
 	u.lacks(u.nextPrompt(), "Ann")
 	u.must(os.WriteFile(u.home.Path("memories", "MEMORY.md"), []byte("caf\xe9"), 0o600))
 	u.has(strings.Join(u.engine.Warnings(), ""), "MEMORY.md is not UTF-8")
+	u.must(os.WriteFile(u.home.Path("SOUL.md"), []byte("Be blas\xe9."), 0o600))
+	u.has(strings.Join(u.engine.Warnings(), ""), "SOUL.md is not UTF-8")
 }
 
 func TestMemoriesWaitForApproval(t *testing.T) {

@@ -38,6 +38,9 @@ func Encode(text string, original []byte) ([]byte, error) {
 	return enc.NewEncoder().Bytes([]byte(text))
 }
 
+// LF gives a text the line ends of Unix, whichever it had.
+func LF(text string) string { return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) }
+
 // ReadText reads a file and decodes it.
 func ReadText(path string) (string, error) {
 	data, err := os.ReadFile(path)

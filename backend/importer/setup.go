@@ -134,7 +134,7 @@ func (s *Setup) text(path string, limit int64) string {
 		return ""
 	}
 	s.whole[path] = true
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	return fsutil.LF(text)
 }
 
 func readText(path string, limit int64) (string, error) {

@@ -20,13 +20,13 @@ const (
 	maxFile = 256 << 10
 )
 
-var delimiterLine = regexp.MustCompile(`(?m)^[ \t]*§[ \t]*$`)
+var delimiterLine = regexp.MustCompile(`(?m)^[\t\pZ]*§[\t\pZ]*$`)
 
 // A file is the text of MEMORY.md or USER.md, in parts that keep the space around their entries.
 type file struct {
-	raw   []byte
-	crlf  bool
-	parts []string
+	raw     []byte
+	lineEnd string
+	parts   []string
 }
 
 func readFile(path string) (f file, err error) {
@@ -40,8 +40,13 @@ func readFile(path string) (f file, err error) {
 	if err != nil || !utf8.ValidString(text) {
 		return f, fmt.Errorf("%s is not UTF-8 text; save it as that", path)
 	}
-	f.crlf = strings.Contains(text, "\r\n")
-	f.parts = delimiterLine.Split(strings.ReplaceAll(text, "\r\n", "\n"), -1)
+	f.lineEnd = "\n"
+	if strings.Contains(text, "\r\n") {
+		f.lineEnd = "\r\n"
+	} else if strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
+		f.lineEnd = "\r"
+	}
+	f.parts = delimiterLine.Split(fsutil.LF(text), -1)
 	return f, nil
 }
 
@@ -90,11 +95,7 @@ func (f file) write(path string) error {
 		}
 		b.WriteString("§\n" + strings.TrimPrefix(part, "\n"))
 	}
-	text := b.String()
-	if f.crlf {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	data, err := fsutil.Encode(text, f.raw)
+	data, err := fsutil.Encode(strings.ReplaceAll(b.String(), "\n", f.lineEnd), f.raw)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/text/unicode/norm"
 
 	"hermes/backend/chat"
 	"hermes/backend/config"
@@ -120,11 +121,15 @@ func (m Memory) resolve(op Operation, entries []string) (e chat.Edit, err error)
 		}
 	}
 	part := strings.TrimSpace(op.Part)
-	switch having := slices.DeleteFunc(entries, func(entry string) bool { return !strings.Contains(entry, part) }); {
+	having := slices.DeleteFunc(entries, func(entry string) bool { return !strings.Contains(asSeen(entry), asSeen(part)) })
+	whole := slices.IndexFunc(having, func(entry string) bool { return asSeen(entry) == asSeen(part) })
+	switch {
 	case part == "":
 		err = fmt.Errorf("%s needs old_text", op.Action)
 	case slices.Contains(having, part):
 		e.Old = part
+	case whole >= 0:
+		e.Old = having[whole]
 	case len(having) == 1:
 		e.Old = having[0]
 	default:
@@ -132,6 +137,9 @@ func (m Memory) resolve(op Operation, entries []string) (e chat.Edit, err error)
 	}
 	return e, err
 }
+
+// asSeen evens out what a model cannot see, and so does not repeat: kinds of space, and how accents are encoded.
+func asSeen(text string) string { return norm.NFC.String(strings.Join(strings.Fields(text), " ")) }
 
 // record applies an edit, and notes in the lesson what that really changed, so that undoing it changes no more.
 func record(l *chat.Lesson, f *file, e chat.Edit) error {

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"hermes/backend/fsutil"
+
 	"hermes/backend/redact"
 )
 
@@ -23,7 +25,7 @@ func Check(text string) error {
 
 // tidy returns an entry as it is stored.
 func tidy(text string) (string, error) {
-	text = strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\r\n", "\n"))
+	text = strings.TrimSpace(fsutil.LF(strings.ToValidUTF8(text, "")))
 	if delimiterLine.MatchString(text) {
 		return "", errors.New("an entry cannot have a line that is only §, which parts the entries")
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"hermes/backend/fsutil"
 	"hermes/backend/tool"
@@ -130,6 +131,9 @@ func namesIn(folder string) map[string]string {
 	return names
 }
 
+// Garbled reports whether a context file has bytes that reach the model as no letter.
+func Garbled(path string) bool { return !utf8.ValidString(read(path)) }
+
 // read returns "" for anything but a readable regular file.
 func read(path string) string {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
@@ -142,5 +146,5 @@ func read(path string) string {
 	defer f.Close()
 	data, _ := io.ReadAll(io.LimitReader(f, maxFileRead))
 	text, _ := fsutil.Decode(data)
-	return tool.Clip(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), maxFileText)
+	return tool.Clip(strings.TrimSpace(fsutil.LF(text)), maxFileText)
 }

@@ -43,6 +43,7 @@ func TestWhichFilesCount(t *testing.T) {
 		"a copy":         {map[string]string{"app/AGENTS.md": "own\n", "app/CLAUDE.md": "own\r\n"}, "own"},
 		"empty override": {map[string]string{"app/AGENTS.override.md": "\n", "app/AGENTS.md": "own"}, "own"},
 		"from Notepad":   {map[string]string{"app/HERMES.md": "\xff\xfe\xe9\x00\r\x00\n\x00b\x00", "app/CLAUDE.md": "\ufeffc"}, "é\nb|c"},
+		"CR alone":       {map[string]string{"app/AGENTS.md": "a\rb\r"}, "a\nb"},
 		"a folder":       {map[string]string{"app/AGENTS.md/x": "x"}, ""},
 	} {
 		if got := startTexts(filepath.Join(folder(t, c.files), "app")); got != c.want {
