@@ -53,11 +53,12 @@ func TestImportFromTheOldSchema(t *testing.T) {
 		INSERT INTO sessions VALUES ('old', 'telegram', 'gone-model', NULL, 1700000000, 'Boiler', 2, 900, 0.25, NULL),
 			('helper', 'cli', NULL, '{"_delegate_from": "old"}', 1, NULL, 0, 0, 0, 0), ('../x', 'cli', NULL, NULL, 1, NULL, 0, 0, 0, 0),
 			('empty', 'cli', NULL, NULL, 1, NULL, 0, 0, 0, 0);
-		INSERT INTO messages (session_id, role, content) VALUES ('helper', 'user', 'x'), ('../x', 'user', 'x'), ('old', 'system', 'Theirs.')`)
+		INSERT INTO messages (session_id, role, content) VALUES ('helper', 'user', 'x'), ('../x', 'user', 'x'), ('old', 'system', 'Theirs.'),
+			('empty', 'system', 'Theirs.')`)
 	u.python("state.db", `INSERT INTO messages (session_id, role, content, tool_call_id, tool_calls) VALUES ('old', 'user', ?, NULL, NULL),
 		('old', 'assistant', NULL, NULL, '[{"id":"c1","function":{"name":"terminal","arguments":"{\"command\":\"env\"}"}},{"id":"c2","function":{"name":"web","arguments":"{cut"}}]'),
 		('old', 'tool', 'KEY=sk-test-9f3b77aa01c2d4e5', 'c1', NULL), ('old', 'assistant', 'It leaks.', NULL, NULL)`,
-		"\x00json:"+`[{"type":"text","text":"What is wrong?"},{"type":"image_url","image_url":{"url":"data:image/png;base64,`+base64.StdEncoding.EncodeToString(picture.Bytes())+`"}}]`)
+		"\x00json:"+`[{"type":"text","text":"What is wrong?"},{"image_url":"data:;base64,AAAA"},{"type":"image_url","image_url":{"url":"data:image/png;base64,`+base64.StdEncoding.EncodeToString(picture.Bytes())+`"}}]`)
 	u.imports("{1 0 0 [the conversation \"../x\"")
 	u.imports("{0 0 0 ")
 
@@ -67,7 +68,7 @@ func TestImportFromTheOldSchema(t *testing.T) {
 		"Boiler 1700000000500 900 0.25 1 terminal\n")
 	u.turn("And now?", say("Fixed."))
 	u.has(u.sent(), "user: What is wrong?", "tool: KEY=[redacted", "assistant: It leaks.", "user: And now?")
-	u.lacks(u.stored(), "Theirs.")
+	u.lacks(u.stored(), "Theirs.", "AAAA")
 
 	u.python("state.db", `INSERT INTO messages (session_id, role, content) VALUES ('old', 'user', 'Meanwhile.')`)
 	u.imports("the latest messages of old")
@@ -77,8 +78,9 @@ func TestImportFromTheOldSchema(t *testing.T) {
 func TestImportFollowsTheNewSchemaAsItGrows(t *testing.T) {
 	u := newUser(t, "")
 	u.python("state.db", oldSchema+newColumns+`
-		INSERT INTO sessions (id, source, started_at, pinned, hidden) VALUES ('new', 'cli', 1, 1, 0), ('secret', 'cli', 1, 0, 1), ('unwanted', 'cli', 1, 0, 0);
-		INSERT INTO messages (session_id, role, content, active) VALUES ('secret', 'user', 'x', 1), ('unwanted', 'user', 'x', 1),
+		INSERT INTO sessions (id, source, started_at, pinned, hidden) VALUES ('new', 'cli', 1, 1, 0), ('secret', 'cli', 1, 0, 1), ('unwanted', 'cli', 1, 0, 0),
+			('undone', 'cli', 1, 0, 0);
+		INSERT INTO messages (session_id, role, content, active) VALUES ('secret', 'user', 'x', 1), ('unwanted', 'user', 'x', 1), ('undone', 'user', 'x', 0),
 			('new', 'user', 'Original.', 1), ('new', 'user', 'Undone.', 0), ('new', 'assistant', 'Answer.', 1)`)
 	u.python("state.db", "UPDATE sessions SET cwd = ?", u.dir)
 	u.python("projects.db", `CREATE TABLE projects (id TEXT, name TEXT, created_at INTEGER, archived INTEGER);

@@ -45,12 +45,16 @@ func (s *Setup) addClaudeRules(permissions any, file string) {
 	}
 	add := func(list string, rules []string) {
 		for _, rule := range rules {
-			tool, command, _ := strings.Cut(strings.TrimSpace(rule), "(")
-			if tool != "Bash" {
+			tool, command, opened := strings.Cut(strings.TrimSpace(rule), "(")
+			if unclosed := opened && !strings.HasSuffix(command, ")"); tool != "Bash" || unclosed {
 				if s.holdsSecret(rule, shortSecret) {
 					rule = tool
 				}
-				s.skip("rule", rule, "only rules on commands carry over")
+				why := "only rules on commands carry over"
+				if unclosed {
+					why = "it does not end in a closing bracket"
+				}
+				s.skip("rule", rule, why)
 				continue
 			}
 			command = strings.NewReplacer(`\(`, "(", `\)`, ")", `\\`, `\`).Replace(strings.TrimSuffix(command, ")"))

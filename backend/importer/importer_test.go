@@ -146,14 +146,14 @@ func TestClaudeCode(t *testing.T) {
 		".claude/rules/go/style.md", "---\npaths: **/*.go\n---\nWrap errors.",
 		".claude/commands/ship.md", "Ship it.",
 		".claude/settings.json", `{"hooks": {}, "permissions": {"deny": ["Bash(git push:*)", "Read(./.env)"], "ask": "Bash(npm publish)",
-			"allow": ["Bash", "Bash(ls *)", "Bash(git * main)", "Bash(echo \\(a[1]?\\))", "Bash(rm ${X:-*})"]}}`,
+			"allow": ["Bash", "Bash(ls *)", "Bash(git * main)", "Bash(echo \\(a[1]?\\))", "Bash(rm ${X:-*})", "Bash(rm *", "Bash(cp:*) too"]}}`,
 		".claude.json", `{"mcpServers": {"docs.rs": {"type": "sse", "url": "https://example.com/sse"}, "odd": {"args": {"a": 1}}},
 			"projects": {"/work/app": {"mcpServers": {"db": {"command": "db"}}}}}`,
 		".claude/skills/pdf/SKILL.md", "Fill forms.", ".claude/skills/pdf/scripts/fill.sh", "true", ".claude/skills/pdf/.git/HEAD", "main",
 	)
 	r.must(os.Chmod(r.path(".claude/skills/pdf/scripts/fill.sh"), 0o755))
 	r.has(r.run(".claude", Options{}), "skip file commands/", "skip file gone.md", "skip setting hooks", "skip rule Read(./.env)",
-		"skip rule one for every command", "skip rule rm ${X:-*}", "skip server db (only for the project in /work/app)", "skip server odd (args")
+		"skip rule Bash(rm * (it does not end", "skip rule one for every command", "skip rule rm ${X:-*}", "skip server db (only for the project in /work/app)", "skip server odd (args")
 	r.equal(r.notes(), "use  TABS. ¶ Write tests. ¶ For **/*.go: Wrap errors.")
 	r.has(r.read(".hermes/config.yaml"), "# mine\ncommand_allowlist:\n  - podman * # kept\n")
 	r.equal(r.setting(allow), "[podman * ls ls * git * main echo (a[[]1][?])]")

@@ -78,7 +78,10 @@ func content(body []byte) (text string, images []chat.Image) {
 		Image struct{ URL string } `json:"image_url"`
 	}
 	body, structured := bytes.CutPrefix(body, []byte("\x00json:"))
-	if !structured || json.Unmarshal(body, &parts) != nil {
+	if structured {
+		_ = json.Unmarshal(body, &parts) // a part of another shape costs only itself
+	}
+	if parts == nil {
 		return strings.ToValidUTF8(string(body), "\ufffd"), nil
 	}
 	var texts []string

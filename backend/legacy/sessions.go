@@ -27,9 +27,15 @@ type session struct {
 	Last int64
 }
 
-// unseen returns the sessions that people had, and that have messages past those in imported.
+// unseen returns the sessions that people had and did not undo, and that have messages past those in imported.
 func unseen(db *gorm.DB, imported map[string]int64) (sessions []session, err error) {
-	err = db.Raw(`SELECT * FROM sessions JOIN (SELECT session_id, max(id) AS last FROM messages GROUP BY session_id) ON session_id = id
+	var flags []string
+	if err := db.Raw("SELECT name FROM pragma_table_info('messages') WHERE name IN ('active', 'compacted')").Scan(&flags).Error; err != nil {
+		return nil, err
+	}
+	kept := cmp.Or(strings.Join(flags, " OR "), "1")
+	err = db.Raw(`SELECT * FROM sessions s JOIN (SELECT session_id, max(id) AS last FROM messages GROUP BY session_id) ON session_id = id
+		WHERE EXISTS (SELECT 1 FROM messages WHERE session_id = s.id AND role IN ('user', 'assistant') AND (` + kept + `))
 		ORDER BY started_at`).Scan(&sessions).Error
 	return slices.DeleteFunc(sessions, func(s session) bool {
 		return s.Hidden || s.Source == "subagent" || strings.Contains(s.ModelConfig, `"_delegate_from"`) || s.Last <= imported[s.ID]

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
@@ -159,7 +160,15 @@ func (s *Store) Find(ref string) (string, error) {
 			return ids[0], nil
 		}
 	}
-	return "", fmt.Errorf("%w: %q", ErrNotFound, ref)
+	// SQLite knows the cases of ASCII only.
+	var titled []conversation
+	err := s.db.Select("id, title").Where("title GLOB '*[^ -~]*'").Order("updated DESC").Find(&titled).Error
+	for _, c := range titled {
+		if strings.EqualFold(norm.NFC.String(c.Title), norm.NFC.String(ref)) {
+			return c.ID, nil
+		}
+	}
+	return "", cmp.Or(err, fmt.Errorf("%w: %q", ErrNotFound, ref))
 }
 
 // Charge is the usage of one model request.

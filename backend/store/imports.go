@@ -57,23 +57,30 @@ func (s *Store) Import(f Foreign) error {
 		if record := recordOf(f.Chat); f.After == 0 {
 			err = tx.Create(&record).Error
 		}
-		var previous int64
-		err = cmp.Or(err, revise(tx, id, f.Chat.Updated),
-			tx.Raw("SELECT coalesce(max(id), 0) FROM messages WHERE conversation_id = ?", id).Scan(&previous).Error)
-		for _, m := range f.Messages {
-			if err != nil {
-				return err
-			}
-			if m.Kind == chat.Summary {
-				m.Covers = previous
-			}
-			record := recordFor(id, m)
-			err = tx.Create(&record).Error
-			previous = record.ID
-		}
-		return cmp.Or(err,
+		return cmp.Or(err, revise(tx, id, f.Chat.Updated), appendAll(tx, id, f.Messages),
 			tx.Exec("DELETE FROM charges WHERE conversation_id = ?", id).Error,
 			tx.Create(&charge{id, f.Chat.Updated, f.Charge}).Error,
 			tx.Exec("REPLACE INTO imports SELECT id, ?, revision FROM conversations WHERE id = ?", f.Last, id).Error)
 	})
+}
+
+// appendAll writes many rows to a statement, since preparing one costs as much as running it.
+func appendAll(tx *gorm.DB, id string, messages []chat.Message) error {
+	const batch = 50
+	var records []message
+	for i, m := range messages {
+		if m.Kind == chat.Summary {
+			if err := tx.Raw("SELECT coalesce(max(id), 0) FROM messages WHERE conversation_id = ?", id).Scan(&m.Covers).Error; err != nil {
+				return err
+			}
+		}
+		records = append(records, recordFor(id, m))
+		if len(records) == batch || i == len(messages)-1 || messages[i+1].Kind == chat.Summary {
+			if err := tx.Create(&records).Error; err != nil {
+				return err
+			}
+			records = nil
+		}
+	}
+	return nil
 }

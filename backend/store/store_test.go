@@ -146,6 +146,7 @@ func TestListAndFind(t *testing.T) {
 		chat.Conversation{ID: "2026_a1", Title: "Plan", Updated: 1, Pinned: true},
 		chat.Conversation{ID: "2026_a2", Title: "plan", Updated: 2},
 		chat.Conversation{ID: "2026_b1", Title: "2026_a1", Updated: 3},
+		chat.Conversation{ID: "c", Title: "Été"},
 	)
 	list, err := s.List(2)
 	if err != nil || len(list) != 2 || list[0].Chat.ID != "2026_a1" || list[1].Chat.ID != "2026_b1" {
@@ -153,9 +154,29 @@ func TestListAndFind(t *testing.T) {
 	}
 	for ref, want := range map[string]string{
 		"2026_a1": "2026_a1", "PLAN": "2026_a2", "2026_b": "2026_b1", "2026_a": "several", "2026%": "no such", "a1": "no such",
+		"éTÉ": "c", "E\u0301te\u0301": "c", "ete": "no such", "étés": "no such",
 	} {
-		if id, err := s.Find(ref); id != want && !strings.Contains(fmt.Sprint(err), want) {
+		if id, err := s.Find(ref); id != want && (len(want) == 1 || !strings.Contains(fmt.Sprint(err), want)) {
 			t.Errorf("%s: got %q, %v", ref, id, err)
+		}
+	}
+}
+
+func TestAnImportedSummaryCoversAllBeforeIt(t *testing.T) {
+	s, given := open(t, newPath(t)), make([]chat.Message, 120)
+	for i := range given {
+		if given[i].Text = fmt.Sprint(i); i == 7 || i == 8 || i == 58 || i == 119 {
+			given[i].Kind = chat.Summary
+		}
+	}
+	err1 := s.Import(Foreign{Chat: chat.Conversation{ID: "a"}, Messages: given})
+	stored, err2 := s.Messages("a")
+	if err1 != nil || err2 != nil || len(stored) != len(given) {
+		t.Fatal(len(stored), err1, err2)
+	}
+	for i, m := range stored {
+		if m.Text != given[i].Text || given[i].Kind == chat.Summary && m.Covers != stored[i-1].ID {
+			t.Errorf("%d: %+v", i, m)
 		}
 	}
 }
