@@ -25,6 +25,10 @@ func TestSessions(t *testing.T) {
 	u.has(u.run(1, "sessions", "rename", "", "Any").stderr, "empty")
 	u.has(u.run(2, "sessions", "export", "-", "--session-id", "").stderr, "empty")
 	u.has(u.run(2, "sessions", "prune", "--older-than", "30d").stderr, `"--older-than" flag: give a whole number`)
+	u.has(u.run(2, "sessions", "search", "rm", "-rf").stderr, "put -- before")
+	u.has(u.run(0, "sessions", "search", "--json", "--", "-descale").stdout, kettle)
+	u.lacks(u.run(0, "sessions", "search", "--json", "descale").stdout, `"requests": 0`)
+	u.has(u.run(0, "sessions", "export", "all.html").stderr, "as a line of JSON each")
 	u.has(u.run(0, "sessions", "import").stderr, "there is no", "state.db")
 	u.run(0, "sessions", "rename", kettle, "Tea", "things")
 	found := u.run(0, "sessions", "search", "DESCALE").stdout
@@ -38,7 +42,7 @@ func TestSessions(t *testing.T) {
 	}
 	u.lacks(listed+found+all, "sk-test", "\x1b")
 	u.run(0, "sessions", "export", "tea.md", "--session-id", "tea things")
-	u.has(u.run(1, "sessions", "export", "tea.md").stderr, "exists")
+	u.has(u.run(1, "sessions", "export", "tea.md").stderr, "name a new file")
 	u.has(u.read("tea.md"), "# Tea things", "monthly")
 
 	u.has(u.run(2, "sessions", "delete", kettle).stderr, "--yes")

@@ -113,6 +113,11 @@ func (p *Program) searchSessions() *cobra.Command {
 			if err != nil {
 				return err
 			} else if asJSON {
+				for i, hit := range hits {
+					if hits[i].Chat, _, err = e.Store.Get(hit.Chat.ID); err != nil { // for its usage
+						return err
+					}
+				}
 				return p.printJSON(hits)
 			}
 			for _, hit := range hits {
@@ -125,6 +130,12 @@ func (p *Program) searchSessions() *cobra.Command {
 		}),
 	}
 	cmd.Flags().Uint16Var(&limit, "limit", 20, "at most this `number` of conversations; 0 for all")
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if strings.HasPrefix(err.Error(), "unknown") {
+			return usagef("%v; to search for that, put -- before the words", err)
+		}
+		return flagError(cmd, err)
+	})
 	cmd.Flags().BoolVar(&tools, "tools", false, "search what tools returned too")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,18 +44,20 @@ func (p *Program) exportSessions() *cobra.Command {
 				return err
 			}
 			file, err := os.OpenFile(args[0], os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-			if err != nil {
+			if errors.Is(err, fs.ErrExist) {
+				return fmt.Errorf("%s is there already; name a new file", args[0])
+			} else if err != nil {
 				return err
 			}
-			format := "jsonl"
+			format, form := "jsonl", "a line of JSON each"
 			if strings.EqualFold(filepath.Ext(args[0]), ".md") {
-				format = "md"
+				format, form = "md", "Markdown"
 			}
 			n, err := export(ctx, e, entries, format, file)
 			if err := errors.Join(err, file.Close()); err != nil {
 				return errors.Join(err, os.Remove(args[0])) // half a backup would pass for a whole one
 			}
-			fmt.Fprintf(p.Stderr, "Wrote %s to %s.\n", english.Plural(n, "conversation", ""), args[0])
+			fmt.Fprintf(p.Stderr, "Wrote %s to %s, as %s.\n", english.Plural(n, "conversation", ""), args[0], form)
 			return nil
 		}),
 	}

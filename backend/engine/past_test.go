@@ -44,6 +44,7 @@ func TestSessionSearchInItsFourShapes(t *testing.T) {
 	}
 	u.has(ask(args{"query": "pressure", "role_filter": "User, tool"}), `"match_message_id":31`)
 	u.has(ask(args{"query": "boiler", "after": "last week"}), "not a date")
+	u.has(ask(args{"query": "boiler", "after": "2023-11-14", "before": "2023-11-14"}), "give the next")
 	u.has(ask(args{"session_id": "20231114_old", "around_message_id": 999}), "no message 999")
 	u.has(ask(args{"around_message_id": 40}), "needs its session_id")
 	u.has(ask(args{"query": "note", "session_id": "Heating", "sort": "oldest", "limit": 2}), `"match_message_id":1,`, `"match_message_id":2,`)

@@ -19,6 +19,9 @@ type term struct {
 
 var piece = regexp.MustCompile(`["“]([^"“”]+)["”]\*?|\S+`)
 
+// version is one such as v1.2, which is the same without its v.
+var version = regexp.MustCompile(`^[vV]\d+\.\d`)
+
 // parse takes any text. An operator that does not stand between two terms is one itself.
 func parse(query string) (terms []term) {
 	pieces, operator := piece.FindAllStringSubmatch(query, -1), "AND"
@@ -30,6 +33,9 @@ func parse(query string) (terms []term) {
 		t := term{typed: p[0], words: split(p[0]), operator: operator}
 		if p[1] != "" {
 			t.typed = p[1]
+		}
+		if version.MatchString(p[0]) {
+			t.words = t.words[1:]
 		}
 		if n := len(t.words); n > 0 {
 			// A short start would fit so many words that it says nothing.

@@ -84,7 +84,7 @@ func TestWhatIsFound(t *testing.T) {
 		"deploy": "other=deploy tools=deployment", `"deploy"`: "other=deploy", "de": "", "de*": "other=deploy tools=deployment",
 		"two": "tools=two", "output": "", "text:main": "",
 		"lodz": "names=Łódź", "oresund": "names=Øresund", "coeur": "names=cœur", "नमस्ते": "names=नमस्ते",
-		"1.22.3": "names=1.22.3", "v1.22": "names=1.22", "vs": "names=vs",
+		"1.22.3": "names=1.22.3", "v1.22": "names=1.22", "v1": "names=v1", "v4": "", "vs": "names=vs",
 	} {
 		if got := a.find(query); got != want {
 			t.Errorf("%s: got %q, want %q", query, got, want)

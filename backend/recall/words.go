@@ -3,7 +3,6 @@ package recall
 import (
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,9 +22,6 @@ type word struct {
 	start, end int
 }
 
-// version is the start of one such as v1.2, which is the same without its v.
-var version = regexp.MustCompile(`^.\d+\.\d`)
-
 // split finds the words of a text. In scripts that put no spaces between words, and among emoji, each character is one.
 func split(text string) (words []word) {
 	var current []byte
@@ -36,8 +32,8 @@ func split(text string) (words []word) {
 		}
 	}
 	for at, r := range text {
-		if len(current) == 0 && (r == 'v' || r == 'V') && version.MatchString(text[at:]) {
-			continue
+		if string(current) == "v" && unicode.IsDigit(r) { // so that both v2 and 2.1 find v2.1
+			flush()
 		}
 		_, size := utf8.DecodeRuneInString(text[at:])
 		for _, r := range decompose(r) {

@@ -137,7 +137,10 @@ func (o Options) search(a args) (s recall.Search, err error) {
 	var err1, err2 error
 	s.After, err1 = date(a.After)
 	s.Before, err2 = date(a.Before)
-	return s, cmp.Or(err1, err2)
+	if !s.Before.IsZero() && !s.Before.After(s.After) {
+		err = errors.New("before must be later than after; for one day, give the next as before")
+	}
+	return s, cmp.Or(err1, err2, err)
 }
 
 func date(text string) (time.Time, error) {
