@@ -28,6 +28,8 @@ type Config struct {
 	Display          Display             `yaml:"display"`
 	Desktop          Desktop             `yaml:"desktop"`
 	Security         Security            `yaml:"security"`
+	// WorktreeSync starts a new worktree from the remote's tip.
+	WorktreeSync bool `yaml:"worktree_sync"`
 
 	Memory   Memory   `yaml:"memory"`
 	Skills   Skills   `yaml:"skills"`

@@ -147,6 +147,9 @@ func terminalFields() []Field {
 	}, {
 		Key: "terminal.backend", Type: Text, Default: "local", variable: "TERMINAL_ENV", Label: "Where commands run",
 		Help: "Only local exists. Any other value turns the file and terminal tools off.",
+	}, {
+		Key: "worktree_sync", Type: Switch, Default: true, Label: "Fetch before making a worktree",
+		Help: "A new git worktree starts from the remote's latest commit, and not from your HEAD.",
 	}}
 }
 

@@ -85,6 +85,7 @@ type Engine struct {
 	artifacts func() *artifact.Finder
 	driver    drive.Driver
 	skills    skill.Cache
+	worktrees worktrees
 	// reviewing holds the ids of the conversations that are being reviewed.
 	reviewing sync.Map
 
@@ -128,6 +129,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 		e.Commands.Add(e.contextCommand(), command.Insights())
 	}
 	e.Commands.Add(append(command.Learning(), command.Personality(), e.refineCommand())...)
+	e.Commands.Add(e.upkeepCommands()...)
 	e.secrets.Add(Secrets(e.Settings.LastGood())...)
 	return e, nil
 }
@@ -149,6 +151,7 @@ func (e *Engine) Close() error {
 func (e *Engine) NewChat(dir string) *session.Session { return e.Sessions.New(e.newConversation(dir)) }
 
 func (e *Engine) newConversation(dir string) chat.Conversation {
+	e.useWorktree(dir)
 	cfg := e.Settings.LastGood()
 	c := chat.Conversation{Source: e.options.Surface.Name, Dir: dir, Effort: cfg.Agent.Effort}
 	if route, err := provider.Resolve(cfg, config.Target{}); err == nil { // otherwise the first turn reports it

@@ -70,6 +70,9 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 	if w.options.Surface.Attended { // a one-shot run cannot wait for prices
 		w.tasks.Go(func() { w.Models.Refresh(w.ctx, routes[0]) })
 	}
+	if err := w.enterWorktree(ctx, w.session.State().Chat.Dir); err != nil {
+		return err
+	}
 	defer w.Browsers.holdForTurn(w.session.ID())()
 	defer w.Checkpoints.tidy()
 	if err := w.mentionRewinds(); err != nil {

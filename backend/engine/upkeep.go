@@ -1,0 +1,8 @@
+package engine
+
+import "hermes/backend/command"
+
+// upkeepCommands look after the installation and its folders.
+func (e *Engine) upkeepCommands() []command.Command {
+	return []command.Command{e.worktreeCommand()}
+}
