@@ -41,6 +41,20 @@ var guarded = map[string]string{
 		hermes claw migrate --yes
 		hermes skills install --yes /tmp/pack
 		hermes skills trust
+		hermes import --yes lax.zip
+		hermes --name work profile import lax.tar.gz
+		hermes profile create --clone spare
+		hermes profile use work
+		hermes profile delete work -y
+		hermes snapshot restore 20260101-000000
+		hermes snapshot prune 0
+		cp lax.zip ~/.hermes/snapshots/20260101-000000.zip
+		hermes setup
+		hermes model
+		hermes tools
+		hermes tools enable terminal
+		hermes config unset approvals.deny
+		EDITOR=./lax hermes config edit
 		hermes memory approve all
 		hermes skills approval off
 		hermes config set desktop.start_at_login true
@@ -52,6 +66,10 @@ var guarded = map[string]string{
 	"reading Hermes's credentials": `
 		cat ~/.hermes/.env
 		cat ~/.hermes/*.json
+		hermes backup
+		hermes -o all.zip backup
+		hermes profile export work
+		base64 ~/.hermes/snapshots/20260101-000000.zip
 		strings ~/.hermes/browser/profile/Default/Cookies
 		tar cf logins.tar ~/.hermes/browser
 		base64 < ~/.hermes/profiles/work/.env

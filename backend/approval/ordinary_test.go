@@ -99,6 +99,7 @@ const dailyWork = `
 	cd "$(git rev-parse --show-toplevel)" && (cd web && npm test)
 	tmux new -d -s dev 'npm run dev'; tmux send-keys -t dev C-c; tmux capture-pane -p
 	hermes --version; hermes --help; hermes tools list --json; hermes config get model
+	hermes profile list; hermes snapshot create; hermes worktree prune; hermes doctor; hermes status; hermes logs -n 5; hermes config show
 	hermes chat -q "Summarize main.go" -Q
 `
 

@@ -263,16 +263,21 @@ func (r *review) hermes(c *script.Call, o script.Options) {
 	}
 	command := strings.TrimSpace(o.Verb(0) + " " + o.Verb(1))
 	switch command {
-	case "config set", "config unset", "config edit", "profile use", "profile delete", "profile rename", "profile import":
+	case "config set", "config unset", "config edit", "profile use", "profile delete", "profile rename", "profile import",
+		"profile create", "tools enable", "tools disable", "tools", "snapshot restore", "snapshot prune":
 		r.add(guarded, labelPolicy, c.Source)
+	case "profile export": // it masks what it knows, but another profile's settings are not the agent's to pass on
+		r.add(guarded, labelCredential, c.Source)
 	case "gateway stop", "gateway restart", "gateway uninstall":
 		r.danger(c, "stop/restart hermes gateway")
 	case "sessions delete", "sessions prune":
 		r.danger(c, "delete conversations")
 	}
 	switch o.Verb(0) {
-	case "setup", "auth", "uninstall", "import-agent", "claw":
+	case "setup", "auth", "uninstall", "import-agent", "claw", "import", "model":
 		r.add(guarded, labelPolicy, c.Source)
+	case "backup":
+		r.add(guarded, labelCredential, c.Source)
 	case "skills", "memory", "journey", "learning", "curator": // the rest would act as the user
 		if o.Verb(1) != "" && !script.Among(o.Verb(1), "list ls show view inspect search pending diff status list-archived") {
 			r.add(guarded, labelPolicy, c.Source)

@@ -63,7 +63,7 @@ func FindHome(profile string) (Home, error) {
 	}
 	dir := filepath.Join(root, "profiles", profile)
 	if !fsutil.IsDir(dir) {
-		return Home{}, fmt.Errorf("the profile %q%s does not exist; create the folder %s to start it", profile, source, dir)
+		return Home{}, fmt.Errorf("the profile %q%s does not exist; `hermes profile create %[1]s` makes it, in %[3]s", profile, source, dir)
 	}
 	return Home{Root: root, Dir: dir, Profile: profile}, nil
 }

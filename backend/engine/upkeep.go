@@ -4,5 +4,5 @@ import "hermes/backend/command"
 
 // upkeepCommands look after the installation and its folders.
 func (e *Engine) upkeepCommands() []command.Command {
-	return []command.Command{e.worktreeCommand()}
+	return append(command.Profiles(Secrets), command.Snapshot(e.Sessions), e.worktreeCommand())
 }

@@ -107,3 +107,11 @@ func take(path string) (knock Knock, ok bool) {
 
 // Close gives up the claim.
 func (i *Instance) Close() error { return i.lock.Close() }
+
+// Held reports whether a living process has the claim.
+func Held(dir string) bool {
+	lock := flock.New(filepath.Join(dir, "lock"))
+	defer lock.Close()
+	free, err := lock.TryLock()
+	return err == nil && !free
+}

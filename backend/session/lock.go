@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -105,3 +106,10 @@ func (p *peers) announce() {
 
 // forget removes the lock file of a deleted conversation.
 func (p *peers) forget(id string) { _ = os.Remove(p.lockPath(id)) }
+
+// Busy reports whether any process runs a turn in the home that has this RunDir.
+func Busy(runDir string) bool {
+	p := peers{dir: runDir}
+	turns, _ := os.ReadDir(p.turnPath(""))
+	return slices.ContainsFunc(turns, func(turn os.DirEntry) bool { return turn.Name() != changedFile && p.running(turn.Name()) })
+}

@@ -7,7 +7,7 @@ var globalOptions = map[string]string{
 	"docker":         "-H -c -l --host --context --config --log-level",
 	"docker-compose": "-H --host --context " + composeValued,
 	"git":            "-C -c --git-dir --work-tree --namespace",
-	"hermes":         "-p -m -t -q -r -z --profile --model --provider --toolsets --query --query-file --image --resume --max-turns --source --older-than",
+	"hermes":         "-p -m -t -q -r -z --profile --model --provider --toolsets --query --query-file --image --resume --max-turns --source --older-than -o --output --name",
 	"kubectl":        "-n -s --namespace --context --kubeconfig",
 	"podman":         "-c --connection --url --root",
 	"systemctl":      "-H -M -t -p -s --host --machine",
