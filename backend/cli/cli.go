@@ -112,6 +112,7 @@ func (p *Program) root() *cobra.Command {
 	root.AddCommand(p.chat(), p.desktop(), p.dashboard(), p.sessions(), p.insights(), p.importAgent(), p.claw(), p.config(), p.tools())
 	root.AddCommand(p.groups()...)
 	root.AddCommand(p.upkeep()...)
+	_ = root.RegisterFlagCompletionFunc("profile", profileNames) // the flag is there
 	return root
 }
 

@@ -38,6 +38,10 @@ func (p *Program) config() *cobra.Command {
 	}
 	add("get KEY", "Print the value in force, such as that of model.default", 1, p.configGet)
 	add("set KEY VALUE", "Change a setting in config.yaml, or an UPPER_CASE variable in .env", 2, p.configSet)
+	add("unset KEY", "Remove a setting, so that its default holds, or a variable", 1, p.configUnset)
+	add("show", "Print all the values in force, with secrets masked", 0, p.configShow)
+	add("edit", "Open config.yaml in your editor, and check it afterwards", 0, p.configEdit)
+	add("check", "Check config.yaml and .env, and name the keys that are not read", 0, p.configCheck)
 	add("path", "Print the path of config.yaml", 0, func(home config.Home, _ []string) error {
 		_, err := fmt.Fprintln(p.Stdout, home.ConfigFile())
 		return err

@@ -2,11 +2,16 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"math"
+	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"hermes/backend/command"
 	"hermes/backend/engine"
 )
 
@@ -42,7 +47,34 @@ func (p *Program) tools() *cobra.Command {
 		},
 	}
 	list.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cmd := group("tools", "Show the agent's tools")
-	cmd.AddCommand(list)
+	cmd := &cobra.Command{
+		Use: "tools", Short: "Choose the toolsets that the agent may use", Args: arguments(0, 0),
+		RunE: p.guided("use hermes tools list, and hermes tools enable or disable with a toolset's name", wizard.chooseToolsets),
+	}
+	cmd.AddCommand(list, p.switchToolsets("enable", "on"), p.switchToolsets("disable", "off"))
 	return cmd
+}
+
+func (p *Program) switchToolsets(verb, state string) *cobra.Command {
+	return &cobra.Command{
+		Use: verb + " TOOLSET…", Short: "Turn toolsets " + state, Args: arguments(1, math.MaxInt),
+		RunE: p.withResult(func(_ context.Context, e *engine.Engine, args []string) (result command.Result, err error) {
+			var known []string
+			for _, set := range e.Toolsets() {
+				known = append(known, set.Name)
+			}
+			names := strings.Split(strings.ToLower(strings.Join(args, ",")), ",")
+			for i, name := range names {
+				if names[i] = strings.TrimSpace(name); !slices.Contains(known, names[i]) {
+					return result, fmt.Errorf("there is no toolset %q; there are %s", name, strings.Join(known, ", "))
+				}
+			}
+			for _, name := range names {
+				if err := e.SwitchToolset(name, state == "on"); err != nil {
+					return result, err
+				}
+			}
+			return said("Turned %s %s.", state, strings.Join(names, ", ")), nil
+		}),
+	}
 }

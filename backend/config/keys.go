@@ -2,6 +2,7 @@ package config
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +18,23 @@ func (s Setting) Read() bool {
 	t := tree{}
 	put(t, strings.Split(s.Key, "."), s.Value)
 	return reads(reflect.TypeFor[Config](), normalize(t))
+}
+
+// Unread returns the sections, and the keys directly in sections, that config.yaml has and this program does not read.
+func (c *Config) Unread() (keys []string) {
+	for name, value := range c.written {
+		section, _ := value.(tree)
+		if !(Setting{name, value}).Read() && !(Setting{name, tree{}}).Read() {
+			keys, section = append(keys, name), nil
+		}
+		for key, item := range section {
+			if !(Setting{name, tree{key: item}}).Read() {
+				keys = append(keys, name+"."+key)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return keys
 }
 
 func reads(into reflect.Type, value any) bool {

@@ -23,12 +23,23 @@ func Shareable(home Home, mask func(string) string) (text string, leftOut []stri
 		return "", nil, err
 	}
 	s := sieve{mask: mask}
-	data, err := yaml.MarshalWithOptions(s.section("", doc.values, false), yaml.IndentSequence(true), yaml.UseLiteralStyleIfMultiline(true))
-	return string(data), s.leftOut, err
+	text, err = s.encode(doc.values)
+	return text, s.leftOut, err
+}
+
+// Shown returns the values in force as YAML, with a mark in place of what Shareable would leave out.
+func (c *Config) Shown(mask func(string) string, mark string) (string, error) {
+	return (&sieve{mask: mask, mark: mark}).encode(c.tree)
+}
+
+func (s *sieve) encode(t tree) (string, error) {
+	data, err := yaml.MarshalWithOptions(s.section("", t, false), yaml.IndentSequence(true), yaml.UseLiteralStyleIfMultiline(true))
+	return string(data), err
 }
 
 type sieve struct {
 	mask    func(string) string
+	mark    string
 	leftOut []string
 }
 
@@ -41,6 +52,8 @@ func (s *sieve) section(path string, t tree, secret bool) tree {
 			slices.Contains([]string{"env", "key_cmd", "auth", "credentials", "secrets", "api_keys", "accesskey", "privatekey", "dsn"}, name)
 		if value, ok := s.value(path+key, t[key], private); ok {
 			kept[key] = value
+		} else if s.mark != "" {
+			kept[key] = s.mark
 		} else {
 			s.leftOut = append(s.leftOut, path+key)
 		}
