@@ -68,7 +68,11 @@ func (w wizard) connect(ctx context.Context, s setup.Setup, o setup.Offer, curre
 		if err == nil || ctx.Err() != nil || errors.Is(err, ask.ErrBack) || errors.Is(err, ask.ErrInterrupted) {
 			return err
 		}
-		w.complain(err, e.Key)
+		if failedWith(err, provider.Auth) && e.Key == "" && o.Local {
+			w.say("The server wants a key.")
+		} else {
+			w.complain(err, e.Key)
+		}
 		needsKey = failedWith(err, provider.Auth) || o.Found == "" && !o.Local && e.Key == ""
 		if needsAddress = !needsKey && o.Found == "" && o.Local; needsAddress {
 			e.Key = "" // it was meant for the last address

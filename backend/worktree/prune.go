@@ -53,7 +53,7 @@ func (g Git) Leave(ctx context.Context, t Tree) Report {
 	if err != nil {
 		return Report{Name: t.Name, Dir: t.Dir, Branch: t.Branch, Keep: unchecked(err)}
 	} else if len(reports) == 0 {
-		return Report{Name: t.Name, Dir: t.Dir, Removed: true}
+		return Report{Name: t.Name, Dir: t.Dir, Keep: "git no longer lists it there, so nothing was touched"}
 	}
 	return reports[0]
 }

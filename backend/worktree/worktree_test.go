@@ -102,6 +102,7 @@ func TestOnlyATreeWithoutWorkIsRemoved(t *testing.T) {
 		"git switch -qc other && " + commit:        "1 unpushed commit",
 		"git worktree lock .":                      "locked",
 		"git branch -m mine":                       "may not be Hermes's",
+		"git worktree move . ../../../moved":       "no longer lists",
 		"rm .git":                                  "lost its link",
 	} {
 		t.Run(script, func(t *testing.T) {

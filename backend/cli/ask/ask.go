@@ -55,8 +55,11 @@ func (t Terminal) options(escaped *bool) []tea.ProgramOption {
 	return []tea.ProgramOption{
 		tea.WithInput(t.In), tea.WithOutput(t.Out), tea.WithoutSignalHandler(),
 		tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg {
-			if pressed, ok := msg.(tea.KeyPressMsg); ok {
-				*escaped = pressed.String() == "esc"
+			switch msg := msg.(type) {
+			case tea.KeyPressMsg:
+				*escaped = msg.String() == "esc"
+			case tea.InterruptMsg: // it would leave the form on the screen
+				return tea.QuitMsg{}
 			}
 			return msg
 		}),

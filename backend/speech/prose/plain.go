@@ -4,6 +4,7 @@ import (
 	"html"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark"
@@ -14,7 +15,8 @@ import (
 
 var (
 	// name is code that a sentence would make no sense without, such as that of a file.
-	name    = regexp.MustCompile(`^[~./]*[\pL\pN][\pL\pN ./_-]{0,29}$`)
+	// It takes milliseconds to compile, which every start would pay.
+	name    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[~./]*[\pL\pN][\pL\pN ./_-]{0,29}$`) })
 	times   = regexp.MustCompile(`\d( ?\* ?\d+)+`)
 	address = regexp.MustCompile(`\bhttps?://(?:www\.)?([\w.-]*\w)(?:\S*[\w/])?`)
 	// token may be a key or a hash. Once its underscores are spaces, no mask would know it.
@@ -37,7 +39,7 @@ func plain(markdown string) string {
 		case *ast.AutoLink:
 			b.Write(n.Label(source))
 		case *ast.CodeSpan:
-			if code, ok := n.FirstChild().(*ast.Text); !ok || !name.Match(code.Value(source)) {
+			if code, ok := n.FirstChild().(*ast.Text); !ok || !name().Match(code.Value(source)) {
 				return ast.WalkSkipChildren, nil
 			}
 		case *ast.Image:
