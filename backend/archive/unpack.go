@@ -85,7 +85,7 @@ func Untar(ctx context.Context, file, dir string, limit Limit) error {
 		}
 		for entries := tar.NewReader(plain); ; {
 			h, err := entries.Next()
-			if err == io.EOF {
+			if errors.Is(err, io.EOF) {
 				_, err = io.Copy(io.Discard, io.LimitReader(plain, 1<<20)) // the checksum comes last
 				return err
 			} else if err != nil {

@@ -23,7 +23,8 @@ func (p *Program) doctor() *cobra.Command {
 			var err error
 			if cmd.Context().Err() != nil {
 				return exit(exitInterrupted)
-			} else if asJSON {
+			}
+			if asJSON {
 				err = p.printJSON(checks)
 			} else {
 				p.printChecks(checks)

@@ -49,7 +49,10 @@ func (s *sieve) section(path string, t tree, secret bool) tree {
 	for _, key := range slices.Sorted(maps.Keys(t)) {
 		name := strings.ToLower(key)
 		private := secret || IsSecretName(key) || strings.HasSuffix(name, "headers") || strings.HasSuffix(name, "docker_env") ||
-			slices.Contains([]string{"env", "key_cmd", "auth", "credentials", "secrets", "api_keys", "accesskey", "privatekey", "dsn"}, name)
+			slices.Contains([]string{"env", "key_cmd", "credentials", "secrets", "api_keys", "accesskey", "privatekey", "dsn"}, name)
+		if _, isText := t[key].(string); isText && name == "auth" {
+			private = true
+		}
 		if value, ok := s.value(path+key, t[key], private); ok {
 			kept[key] = value
 		} else if s.mark != "" {

@@ -42,8 +42,8 @@ func (e *Engine) newWorktree(ctx context.Context, dir, name string) (worktree.Tr
 	context.AfterFunc(e.ctx, t.Release)
 	e.worktrees.mu.Lock()
 	defer e.worktrees.mu.Unlock()
-	others := slices.DeleteFunc(e.worktrees.made, func(old worktree.Tree) bool { return old.Dir == t.Dir }) // it was removed by hand
-	e.worktrees.used, e.worktrees.made = append(e.worktrees.used, t), append(others, t)
+	e.worktrees.made = slices.DeleteFunc(e.worktrees.made, func(old worktree.Tree) bool { return old.Dir == t.Dir }) // it was removed by hand
+	e.worktrees.used, e.worktrees.made = append(e.worktrees.used, t), append(e.worktrees.made, t)
 	return t, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/fsnotify/fsnotify"
@@ -28,7 +29,7 @@ type Reader struct {
 func (r *Reader) Tail(n int) ([]string, error) {
 	older, err := (&Reader{Least: r.Least}).more(r.Path + ".1")
 	newer, failed := r.more(r.Path)
-	lines := append(older, newer...)
+	lines := slices.Concat(older, newer)
 	return lines[max(0, len(lines)-n):], errors.Join(err, failed)
 }
 
