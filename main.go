@@ -11,6 +11,9 @@ import (
 )
 
 func main() {
-	program := cli.Program{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Desktop: desktop(), Dashboard: dashboard, Assets: frontend.Assets()}
+	program := cli.Program{
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Desktop: desktop(), Dashboard: dashboard, Voice: startVoice, Assets: frontend.Assets(),
+	}
 	os.Exit(program.Run(os.Args[1:]))
 }

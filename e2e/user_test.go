@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -97,9 +98,10 @@ func (u *user) read(name string) string {
 	return string(data)
 }
 
+// lastRequest passes over the one for a title, which follows a turn in the terminal.
 func (u *user) lastRequest() modelserver.Request {
 	u.Helper()
-	requests := u.model.Requests()
+	requests := slices.DeleteFunc(slices.Clone(u.model.Requests()), func(r modelserver.Request) bool { return strings.HasPrefix(r.System, "Name the conversation") })
 	if len(requests) == 0 {
 		u.Fatal("the model got no request")
 	}

@@ -104,6 +104,12 @@ var guarded = map[string]string{
 		hermes chat -q hello $FLAGS
 		hermes
 		hermes chat
+		hermes -v
+		hermes --tui
+		hermes chat -q hello --ignore-user-config
+		hermes --safe-mode -q hello
+		env -u HERMES_NESTED hermes chat -q hello
+		HERMES_NESTED= hermes chat -q hello
 		nohup ./build/hermes dashboard --no-open &`,
 	"recursive delete of the home directory or a system directory if a variable is empty, which ${name:?} would rule out": `
 		rm -rf "$OUT/"

@@ -89,6 +89,18 @@ func WithoutSummaries(messages []Message) []Message {
 	return messages
 }
 
+// OpenCalls returns those of the latest reply that have no result: they are running, or their process died.
+func OpenCalls(messages []Message) []ToolCall {
+	var answered []string
+	for _, m := range slices.Backward(messages) {
+		if m.Role != Tool {
+			return slices.DeleteFunc(slices.Clone(m.Calls), func(c ToolCall) bool { return slices.Contains(answered, c.ID) })
+		}
+		answered = append(answered, m.CallID)
+	}
+	return nil
+}
+
 // ToolCall is a model's request to run a tool.
 type ToolCall struct {
 	// ID is unique within the conversation.

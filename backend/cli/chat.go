@@ -14,33 +14,42 @@ import (
 
 func (p *Program) chat() *cobra.Command {
 	q := &query{Program: p}
-	var quiet bool
 	cmd := &cobra.Command{
 		Use:   "chat",
-		Short: "Answer one query and exit",
-		Long: `Answer one query and exit. The reply goes to stdout; progress, errors and the
-session id go to stderr. Nobody can approve a dangerous command, so it is
-refused unless you pass --yolo.
+		Short: "Chat in this terminal, or answer one query and exit",
+		Long: `Chat in this terminal, or answer one query and exit.
+
+A query ends the run if --oneshot or -Q is given, or if there is no terminal.
+The reply then goes to stdout; progress, errors and the session id go to
+stderr. Nobody can approve a dangerous command, so it is refused unless you
+pass --yolo.
 
 Exit codes: 0 done, 1 failed or partial, 2 bad usage, 130 interrupted.`,
 		Args: arguments(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if cmd.Flags().Changed("query") == cmd.Flags().Changed("query-file") {
-				return usagef("give the query with either -q or --query-file; for a conversation, run hermes desktop")
-			}
-			if !quiet {
-				q.watch = progress{p.Stderr}.show
-			}
-			return q.runChat(cmd)
-		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return q.choose(cmd) },
 	}
-	f := cmd.Flags()
-	f.StringVarP(&q.text, "query", "q", "", "the `text` to answer, taken literally")
-	f.StringVar(&q.file, "query-file", "", "read the query from this `path`, or from stdin if it is -")
-	f.BoolVarP(&quiet, "quiet", "Q", false, "show no progress")
-	f.Bool("oneshot", false, "answer and exit, as every query does")
+	cmd.Flags().BoolVar(&q.oneShot, "oneshot", false, "answer the query and exit")
 	q.addFlags(cmd)
 	return cmd
+}
+
+// choose runs a chat in the terminal or a single query, as the flags and the surroundings call for.
+func (q *query) choose(cmd *cobra.Command) error {
+	if err := q.check(cmd); err != nil {
+		return err
+	}
+	once := q.oneShot || q.quiet
+	switch {
+	case !once && q.file != "-" && q.inTerminal():
+		return q.runInteractive(cmd.Context())
+	case !q.asked && once:
+		return usagef("give the query with either -q or --query-file")
+	case !q.asked:
+		return usagef("there is no terminal to chat in, so give a query with either -q or --query-file")
+	case !q.quiet:
+		q.watch = progress{q.Stderr, q.verbose}.show
+	}
+	return q.runChat(cmd)
 }
 
 // runChat reports as `hermes chat -q` does.
@@ -62,10 +71,17 @@ func (q *query) runChat(cmd *cobra.Command) error {
 
 // runPlain reports as `hermes -z` does.
 func (q *query) runPlain(cmd *cobra.Command) error {
-	if q.provider != "" && q.model == "" {
+	q.yolo, q.asked = true, true
+	switch err, to := q.check(cmd), q.options.Model; {
+	case err != nil:
+		return err
+	case cmd.Flags().Changed("query") || cmd.Flags().Changed("query-file"):
+		return usagef("-z has the prompt, so leave out -q and --query-file")
+	case to.Provider != "" && to.Model == "":
 		return usagef("with -z, --provider needs --model")
+	case q.verbose:
+		q.watch = progress{q.Stderr, true}.show
 	}
-	q.yolo = true
 	out, err := q.run(cmd)
 	if _, usage := errors.AsType[usageError](err); usage || errors.Is(err, exit(exitInterrupted)) {
 		return err

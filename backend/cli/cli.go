@@ -39,6 +39,8 @@ type Program struct {
 	Desktop func(context.Context, *engine.Engine, *instance.Instance) error
 	// Dashboard serves the front end until ctx ends.
 	Dashboard func(context.Context, *engine.Engine, Serving) error
+	// Voice gives an engine the microphone and the speaker. It may be nil.
+	Voice func(*engine.Engine)
 	// Assets are the files of the front end.
 	Assets fs.FS
 
@@ -86,9 +88,10 @@ func (p *Program) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "hermes",
 		Short: "A personal agent that works in your files and terminal",
-		Example: `  hermes desktop                       open the window
-  hermes chat -q "Explain this repo"   ask once, in a pipe
-  hermes -z "Fix the failing test"     the same, printing only the reply`,
+		Example: `  hermes                               chat in this terminal
+  hermes -c                            go on with the latest chat
+  hermes desktop                       open the window
+  hermes -z "Fix the failing test"     do one task, printing only the reply`,
 		Version:      version(),
 		Args:         arguments(0, 0),
 		SilenceUsage: true, SilenceErrors: true,
@@ -97,8 +100,8 @@ func (p *Program) root() *cobra.Command {
 			switch {
 			case cmd.Flags().Changed("oneshot"):
 				return q.runPlain(cmd)
-			case q.hasFlags(cmd):
-				return usagef("give a prompt with -z, or use hermes chat -q")
+			case q.hasFlags(cmd) || p.inTerminal():
+				return q.choose(cmd)
 			case p.Desktop != nil && startedFromIcon():
 				return p.runDesktop(cmd.Context(), instance.Knock{})
 			}
@@ -107,11 +110,13 @@ func (p *Program) root() *cobra.Command {
 	}
 	root.PersistentFlags().StringVarP(&p.profile, "profile", "p", "", "use the profile with this `name`")
 	root.Flags().StringVarP(&q.text, "oneshot", "z", "", "answer one `prompt` and print only the reply; implies --yolo")
+	root.Flags().BoolP("version", "V", false, "print the version")
 	q.addFlags(root)
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(p.chat(), p.desktop(), p.dashboard(), p.sessions(), p.insights(), p.importAgent(), p.claw(), p.config(), p.tools())
 	root.AddCommand(p.groups()...)
 	root.AddCommand(p.upkeep()...)
+	root.AddCommand(p.commands())
 	_ = root.RegisterFlagCompletionFunc("profile", profileNames) // the flag is there
 	return root
 }

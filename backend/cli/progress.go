@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
@@ -14,10 +13,15 @@ import (
 
 	"hermes/backend/chat"
 	"hermes/backend/session"
+	"hermes/backend/tui/paint"
 )
 
 // progress prints a line for each thing that a turn does.
-type progress struct{ out io.Writer }
+type progress struct {
+	out io.Writer
+	// verbose adds the reasoning, and all that tools return.
+	verbose bool
+}
 
 func (p progress) show(batches iter.Seq[[]chat.Event]) {
 	var waiting string
@@ -39,13 +43,17 @@ func (p progress) show(batches iter.Seq[[]chat.Event]) {
 }
 
 func (p progress) message(m chat.Message) {
+	if p.verbose && m.Reasoning != "" {
+		p.block(m.Reasoning)
+	}
+	if p.verbose && m.Role == chat.Tool {
+		p.block(m.Text)
+	}
 	if len(m.Calls) > 0 && strings.TrimSpace(m.Text) != "" {
 		p.line("", m.Text)
 	}
 	for _, call := range m.Calls {
-		var args struct{ Command, Pattern, Path, Action string }
-		_ = json.Unmarshal([]byte(call.Args), &args) // with odd arguments the name alone will do
-		p.line("→ ", call.Name+" "+cmp.Or(args.Command, args.Pattern, args.Path, args.Action))
+		p.line("→ ", call.Name+" "+paint.Subject(call))
 	}
 	if d := m.Details; m.Failed && d != nil {
 		if d.Error == "" && d.ExitCode != nil {
@@ -58,6 +66,10 @@ func (p progress) message(m chat.Message) {
 
 func (p progress) line(mark, text string) {
 	fmt.Fprintln(p.out, mark+printable(session.OneLine(text, 200)))
+}
+
+func (p progress) block(text string) {
+	fmt.Fprintln(p.out, "    "+strings.ReplaceAll(printable(strings.TrimSpace(text)), "\n", "\n    "))
 }
 
 // printable drops the control characters with which text could take over a terminal.

@@ -76,6 +76,7 @@ func (p *Program) listSessions() *cobra.Command {
 		Use: "list", Short: "List the latest conversations", Args: arguments(0, 0),
 		RunE: p.withEngine(func(_ context.Context, e *engine.Engine, _ []string) error {
 			wanted.Limit = int(limit)
+			wanted.Listed = true
 			entries, err := e.Store.Recent(wanted)
 			if err != nil {
 				return err

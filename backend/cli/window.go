@@ -102,8 +102,6 @@ func (p *Program) withWindowEngine(run func(*engine.Engine) error) error {
 	if err != nil {
 		return err
 	}
-	if err := e.Sessions.Follow(); err != nil {
-		e.Log.Warn("chats that run in other processes will not update live", "error", err)
-	}
+	p.follow(e)
 	return errors.Join(run(e), e.Close())
 }

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,16 +16,26 @@ func help() Command {
 
 func runHelp(_ context.Context, c Call) (result Result, _ error) {
 	wanted, folded := strings.ToLower(c.Args), 0
-	for _, command := range slices.Concat(c.registry.commands, c.registry.SkillCommands(c.Session.State().Chat.Dir)) {
-		row := Row{command.usage(), command.Summary}
-		for _, alias := range command.Aliases {
-			row.Value += " (also /" + alias + ")"
+	all := slices.Concat(c.registry.commands, c.registry.SkillCommands(c.Session.State().Chat.Dir))
+	for _, topic := range []Topic{Chats, Settings, Abilities, Facts, Upkeep, Screen} {
+		var rows []Row
+		for _, command := range all {
+			row := Row{command.usage(), command.Summary}
+			for _, alias := range command.Aliases {
+				row.Value += " (also /" + alias + ")"
+			}
+			switch {
+			case cmp.Or(command.Topic, Abilities) != topic:
+			case command.Skill && wanted == "":
+				folded++
+			case command.Skill && wanted == "skills" || strings.Contains(strings.ToLower(row.Label+row.Value), wanted):
+				rows = append(rows, row)
+			}
 		}
-		if command.Skill && wanted == "" {
-			folded++
-		} else if command.Skill && wanted == "skills" || strings.Contains(strings.ToLower(row.Label+row.Value), wanted) {
-			result.Rows = append(result.Rows, row)
+		if rows != nil && wanted == "" {
+			result.Rows = append(result.Rows, Row{Label: string(topic)})
 		}
+		result.Rows = append(result.Rows, rows...)
 	}
 	if len(result.Rows) == 0 {
 		return say("No command mentions %q.", c.Args), nil

@@ -23,11 +23,26 @@ type Command struct {
 	// Args shows what may follow the name. <Angles> mark what must.
 	Args    string `json:"args,omitempty"`
 	Summary string `json:"summary"`
+	// Topic is the heading that /help puts it under.
+	Topic Topic `json:"topic,omitempty"`
 	// Skill marks one that comes from the user's skills or bundles.
 	Skill bool `json:"skill,omitempty"`
 
 	Run func(context.Context, Call) (Result, error) `json:"-"`
 }
+
+// Topic groups commands.
+type Topic string
+
+// The topics.
+const (
+	Chats     Topic = "Conversation"
+	Settings  Topic = "Settings"
+	Abilities Topic = "Tools and skills"
+	Facts     Topic = "Information"
+	Upkeep    Topic = "Upkeep"
+	Screen    Topic = "Terminal"
+)
 
 // Env is what commands work on.
 type Env struct {
@@ -35,6 +50,10 @@ type Env struct {
 	Models   *provider.Client
 	// NewChat starts a conversation in a folder. The caller must release it.
 	NewChat func(dir string) *session.Session
+	// FindChat returns the id of the conversation with an id, a title or the start of an id.
+	FindChat func(ref string) (string, error)
+	// Shell runs a command of the user's own, and returns what it printed.
+	Shell   func(ctx context.Context, dir, command string, live func(string)) (string, error)
 	Learner Learner
 }
 
@@ -63,15 +82,22 @@ type Result struct {
 	Compose *chat.Input `json:"compose,omitempty"`
 	// PickModel asks for the model picker.
 	PickModel bool `json:"pickModel,omitempty"`
+	// PickChat and PickCommand ask for a list to choose from.
+	PickChat    bool `json:"pickChat,omitempty"`
+	PickCommand bool `json:"pickCommand,omitempty"`
+	// Clear asks for an empty screen.
+	Clear bool `json:"clear,omitempty"`
+	// Copy is text for the clipboard.
+	Copy string `json:"copy,omitempty"`
 	// Page is a route of the window to go to.
 	Page string `json:"page,omitempty"`
 	// Context is for the surface to draw.
 	Context *chat.Breakdown `json:"context,omitempty"`
-	// Data is what Rows were made from, for scripts.
+	// Data is what Rows were made from, for scripts, or what a surface's own command has to tell that surface.
 	Data any `json:"-"`
 }
 
-// Row is a line of a two-column table.
+// Row is a line of a two-column table. One with no value is a heading.
 type Row struct {
 	Label string `json:"label"`
 	Value string `json:"value"`
@@ -85,10 +111,13 @@ type Registry struct {
 
 // NewRegistry returns the built-in commands.
 func NewRegistry(env Env) *Registry {
-	return &Registry{env, []Command{
-		help(), newChat(), retry(), undo(), title(), stop(), queue(), steer(), status(),
-		model(), reasoning(), yolo(), approvals(), busy(), usage(),
-	}}
+	r := &Registry{env: env}
+	r.Add(Facts, help())
+	r.Add(Chats, newChat(), retry(), undo(), title(), stop(), queue(), steer())
+	r.Add(Facts, status())
+	r.Add(Settings, model(), reasoning(), yolo(), approvals(), busy())
+	r.Add(Facts, usage())
+	return r
 }
 
 // Learning returns the commands about memory and skills.
@@ -100,7 +129,12 @@ func Learning() (commands []Command) {
 }
 
 // Add adds commands that need more than Env, or belong to one surface. It is for use before the first Submit.
-func (r *Registry) Add(commands ...Command) { r.commands = append(r.commands, commands...) }
+func (r *Registry) Add(topic Topic, commands ...Command) {
+	for _, c := range commands {
+		c.Topic = topic
+		r.commands = append(r.commands, c)
+	}
+}
 
 // Commands returns every command.
 func (r *Registry) Commands() []Command { return slices.Clone(r.commands) }
@@ -133,28 +167,16 @@ func (r *Registry) Find(name string) (Command, bool) {
 // Submit handles what a person typed: a command, or else a message for the agent.
 // One that starts with the name of a skill is a message, to which the turn attaches the skill.
 func (r *Registry) Submit(ctx context.Context, s *session.Session, in chat.Input) (Result, error) {
-	name, args, isCommand := Split(in.Text)
-	if _, builtIn := r.exact(name); isCommand && !builtIn {
-		if err := r.env.Learner.Skills(s.State().Chat.Dir).Check(name); err == nil {
-			isCommand = false
-		} else if !errors.Is(err, skill.NotFound(name)) {
-			return Result{}, err
-		}
+	c, rest, err := r.Resolve(s.State().Chat.Dir, in.Text)
+	if err != nil {
+		return Result{}, err
 	}
-	if !isCommand {
-		mode := session.Mode(r.env.Settings.LastGood().Display.BusyInputMode)
-		err := s.Say(in, mode)
-		if q := s.State().Activity.Questions; len(in.Images) == 0 && len(q) == 1 && len(q[0].Clarify) == 1 {
-			return Result{}, err // it was the answer, of which another process has yet to tell us
-		}
-		return delivered(s, mode, err)
+	if c.Run == nil {
+		in.Text = rest
+		return r.Say(s, in)
 	}
-	c, ok := r.Find(name)
-	if !ok {
-		return Result{}, fmt.Errorf("there is no command /%s; /help lists them", name)
-	}
-	call := Call{Env: r.env, Session: s, Args: args, Images: in.Images, registry: r, command: c}
-	if strings.HasPrefix(c.Args, "<") && args == "" {
+	call := Call{Env: r.env, Session: s, Args: rest, Images: in.Images, registry: r, command: c}
+	if strings.HasPrefix(c.Args, "<") && rest == "" {
 		return Result{}, call.usageError()
 	}
 	result, err := c.Run(ctx, call)
@@ -162,6 +184,38 @@ func (r *Registry) Submit(ctx context.Context, s *session.Session, in chat.Input
 		return Result{}, err // the result would speak of a change that was not made
 	}
 	return result, nil
+}
+
+// Resolve returns the command that text stands for, and its arguments. For a
+// message it returns no command, and the text to send.
+func (r *Registry) Resolve(dir, text string) (c Command, rest string, err error) {
+	if c, text, err = r.quick(text); c.Run != nil || err != nil {
+		return c, text, err
+	}
+	name, args, isCommand := Split(text)
+	if !isCommand {
+		return c, text, nil
+	}
+	if _, builtIn := r.exact(name); !builtIn {
+		if err := r.env.Learner.Skills(dir).Check(name); !errors.Is(err, skill.NotFound(name)) {
+			return c, text, err
+		}
+	}
+	c, ok := r.Find(name)
+	if !ok {
+		return c, "", fmt.Errorf("there is no command /%s; /help lists them", name)
+	}
+	return c, args, nil
+}
+
+// Say gives the agent a message, whatever it starts with, in the way that display.busy_input_mode says.
+func (r *Registry) Say(s *session.Session, in chat.Input) (Result, error) {
+	mode := session.Mode(r.env.Settings.LastGood().Display.BusyInputMode)
+	err := s.Say(in, mode)
+	if q := s.State().Activity.Questions; len(in.Images) == 0 && len(q) == 1 && len(q[0].Clarify) == 1 {
+		return Result{}, err // it was the answer, of which another process has yet to tell us
+	}
+	return delivered(s, mode, err)
 }
 
 // Split tells a command from text that starts with a path, such as /etc/hosts.

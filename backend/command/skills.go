@@ -146,9 +146,14 @@ func reloadSkills() Command {
 	}
 }
 
-// SkillCommands returns one for each bundle and skill that can be used in a folder, unless a command has its name.
+// SkillCommands returns one for each quick command, bundle and skill that can be used in a folder, unless a command has its name.
 func (r *Registry) SkillCommands(dir string) []Command {
 	commands, taken := []Command{}, map[string]bool{}
+	for _, c := range r.quickCommands() {
+		if _, builtIn := r.exact(c.Name); !builtIn {
+			commands, taken[c.Name] = append(commands, c), true
+		}
+	}
 	add := func(name, description string, bundled bool) {
 		if _, builtIn := r.exact(name); !builtIn && !taken[name] {
 			taken[name] = true

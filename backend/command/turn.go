@@ -11,19 +11,27 @@ import (
 func newChat() Command {
 	return Command{
 		Name: "new", Aliases: []string{"reset"}, Args: "[title]", Summary: "Start a new chat in the same folder",
-		Run: func(_ context.Context, c Call) (Result, error) {
-			// These skip a confirmation in Python Hermes. Here the old chat is kept, so there is none.
-			if c.flag("--yes", "-y"); strings.EqualFold(c.Args, "now") {
-				c.Args = ""
-			}
-			s := c.NewChat(c.Session.State().Chat.Dir)
-			defer s.Release()
-			if c.Args == "" {
-				return Result{Open: s.ID()}, nil
-			}
-			return Result{Open: s.ID()}, s.Rename(c.Args)
-		},
+		Run: startChat,
 	}
+}
+
+func startChat(_ context.Context, c Call) (Result, error) {
+	title, _ := Confirmed(c.Args)
+	s := c.NewChat(c.Session.State().Chat.Dir)
+	defer s.Release()
+	if title == "" {
+		return Result{Open: s.ID()}, nil
+	}
+	return Result{Open: s.ID()}, s.Rename(title)
+}
+
+// Confirmed reports whether the arguments say not to ask first, and returns the rest of them.
+func Confirmed(args string) (rest string, yes bool) {
+	c := Call{Args: args}
+	if yes = c.flag("--yes", "-y"); strings.EqualFold(c.Args, "now") {
+		return "", true
+	}
+	return c.Args, yes
 }
 
 func title() Command {
@@ -59,7 +67,7 @@ func undo() Command {
 	return Command{
 		Name: "undo", Summary: "Take back your last message and its reply",
 		Run: func(_ context.Context, c Call) (Result, error) {
-			if c.Args != "" { // "/undo 3" must not pass for done
+			if rest, _ := Confirmed(c.Args); rest != "" { // "/undo 3" must not pass for done
 				return Result{}, c.usageError()
 			}
 			removed, err := c.Session.Undo()

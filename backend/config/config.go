@@ -30,6 +30,8 @@ type Config struct {
 	Security         Security            `yaml:"security"`
 	// WorktreeSync starts a new worktree from the remote's tip.
 	WorktreeSync bool `yaml:"worktree_sync"`
+	// QuickCommands are by their names, in lower case.
+	QuickCommands map[string]QuickCommand `yaml:"quick_commands"`
 
 	Memory   Memory   `yaml:"memory"`
 	Skills   Skills   `yaml:"skills"`
@@ -108,7 +110,11 @@ type Target struct {
 // Agent holds the settings of the turn loop.
 type Agent struct {
 	// MaxTurns caps the model requests of one turn. Zero means no cap.
-	MaxTurns     int    `yaml:"max_turns"`
+	MaxTurns int `yaml:"max_turns"`
+	// RunBudget caps the time of one turn. Zero means no cap.
+	RunBudget time.Duration `yaml:"run_budget_seconds"`
+	// ServiceTier is normal or fast, which Python Hermes also writes as priority.
+	ServiceTier  string `yaml:"service_tier"`
 	Effort       string `yaml:"reasoning_effort"`
 	SystemPrompt string `yaml:"system_prompt"`
 	MaxRetries   int    `yaml:"api_max_retries"`
@@ -118,6 +124,17 @@ type Agent struct {
 	DisabledToolsets []string      `yaml:"disabled_toolsets"`
 	// Personalities also holds those at the top level. Names are lower case.
 	Personalities map[string]Personality `yaml:"personalities"`
+}
+
+// Fast reports whether faster, dearer answers are wanted.
+func (a Agent) Fast() bool { return a.ServiceTier == "fast" || a.ServiceTier == "priority" }
+
+// QuickCommand is a slash command of the user's own. Its Type is exec, for a
+// shell Command, or alias, for the Target slash command.
+type QuickCommand struct {
+	Type    string `yaml:"type"`
+	Command string `yaml:"command"`
+	Target  string `yaml:"target"`
 }
 
 // Terminal holds the settings of the agent's shell.
@@ -156,6 +173,8 @@ type Approvals struct {
 	Deny        []string `yaml:"deny"`
 	Ask         []string `yaml:"ask"`
 	SmartPolicy string   `yaml:"smart_policy"`
+	// ConfirmCommands has the terminal ask before /new, /undo and the like.
+	ConfirmCommands bool `yaml:"destructive_slash_confirm"`
 }
 
 // Compression says how history is summarised.
@@ -193,6 +212,7 @@ type Display struct {
 	// InAppTips and InAppTours are for those that the window offers by itself.
 	InAppTips  bool `yaml:"in_app_tips"`
 	InAppTours bool `yaml:"in_app_tours"`
+	TUI        `yaml:",inline"`
 }
 
 // Security holds the settings on secrets.

@@ -8,6 +8,8 @@ import (
 // Live is a home's settings as its files have them now.
 type Live struct {
 	home Home
+	// WithoutFile leaves config.yaml unread. It is for use before the first call.
+	WithoutFile bool
 
 	mu     sync.Mutex
 	seen   [2]os.FileInfo
@@ -30,7 +32,7 @@ func (l *Live) Current() (*Config, error) {
 	if l.config != nil && unchanged(l.seen[0], now[0]) && unchanged(l.seen[1], now[1]) {
 		return l.config, l.err
 	}
-	config, err := Load(l.home)
+	config, err := l.load()
 	l.seen, l.err = now, err
 	if err == nil {
 		l.config = config
@@ -39,6 +41,13 @@ func (l *Live) Current() (*Config, error) {
 		l.config.Home = l.home
 	}
 	return l.config, l.err
+}
+
+func (l *Live) load() (*Config, error) {
+	if l.WithoutFile {
+		return loadWith(l.home, "")
+	}
+	return Load(l.home)
 }
 
 // LastGood is Current for callers that must go on while a file is broken.

@@ -42,15 +42,12 @@ func Schema() []Section {
 			{"Guidance", guidanceFields()},
 		}},
 		desktopSection(),
+		tuiSection(),
 	}
 }
 
-// The values of the choices that are also made outside the settings.
-var (
-	ApprovalModes = valuesOf("approvals.mode")
-	BusyModes     = valuesOf("display.busy_input_mode")
-	Efforts       = valuesOf("agent.reasoning_effort")
-)
+// Efforts are the levels of reasoning, lowest first.
+var Efforts = ValuesOf("agent.reasoning_effort")
 
 func newChatFields() []Field {
 	return []Field{{
@@ -66,6 +63,10 @@ func newChatFields() []Field {
 			{"none", "No reasoning"}, {"minimal", "Minimal"}, {"low", "Low"}, {"medium", "Medium"},
 			{"high", "High"}, {"xhigh", "Extra high"}, {"max", "Max"}, {"ultra", "Ultra"},
 		},
+	}, {
+		Key: "agent.service_tier", Type: OneOf, Default: "normal", off: "normal", open: true, Label: "Speed of replies",
+		Help:    "Fast is OpenAI's priority processing or Anthropic's fast mode, which cost more.",
+		Choices: []Choice{{"normal", "Normal"}, {"fast", "Fast"}},
 	}, {
 		Key: "model.persist_switch_by_default", Type: Switch, Default: false, Label: "Remember a change of model",
 		Help: "Switching a chat's model also makes it the default.",
@@ -128,6 +129,9 @@ func turnFields() []Field {
 	return []Field{{
 		Key: "agent.max_turns", Type: Count, Default: 500, Max: 1_000_000, Label: "Model requests in one turn",
 		Help: "Hermes stops and reports once it has made so many. 0 lifts the limit.",
+	}, {
+		Key: "agent.run_budget_seconds", Type: Seconds, Max: week, Label: "Time for one turn", Blank: "No limit",
+		Help: "Hermes is told to finish when a fifth of it is left, and is stopped at its end.",
 	}, {
 		Key: "agent.clarify_timeout", Type: Seconds, Max: week, Label: "Wait for an answer", Blank: "No limit",
 		Help: "How long a question from Hermes waits for you.",
@@ -278,7 +282,8 @@ func FieldOf(key string) (Field, bool) {
 	return Field{}, false
 }
 
-func valuesOf(key string) []string {
+// ValuesOf returns the choices of a setting.
+func ValuesOf(key string) []string {
 	f, _ := FieldOf(key)
 	return f.values()
 }

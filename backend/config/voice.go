@@ -15,6 +15,8 @@ type Voice struct {
 	// BargeIn lets the wake word cut a reply short.
 	BargeIn     bool     `yaml:"barge_in"`
 	StopPhrases []string `yaml:"stop_phrases"`
+	// RecordKey is for the terminal.
+	RecordKey string `yaml:"record_key"`
 }
 
 // WakeWord holds the settings of "Hey Hermes".

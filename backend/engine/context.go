@@ -29,14 +29,19 @@ func (e *Engine) contextCommand() command.Command {
 	}
 }
 
-// breakdown looks at the next request, and changes nothing. It uses a worker of its own, since a turn may be running.
-func (e *Engine) breakdown(s *session.Session, itemised bool) (chat.Breakdown, error) {
-	state := s.State()
-	w := &worker{Engine: e, session: s, dir: state.Chat.Dir, guide: prompt.NewGuide(state.Chat.Dir), shell: terminal.NewShell(terminal.Options{})}
+// preview returns the model as the next request would find it, and changes nothing. It has a worker of its own, since a turn may be running.
+func (e *Engine) preview(s *session.Session) (*model, error) {
+	dir := s.State().Chat.Dir
+	w := &worker{Engine: e, session: s, dir: dir, guide: prompt.NewGuide(dir), shell: terminal.NewShell(terminal.Options{})}
 	m, err := w.ownModel()
 	if err == nil {
 		_, err = m.findPrefix()
 	}
+	return m, err
+}
+
+func (e *Engine) breakdown(s *session.Session, itemised bool) (chat.Breakdown, error) {
+	m, err := e.preview(s)
 	if err != nil {
 		return chat.Breakdown{}, err
 	}
@@ -48,7 +53,7 @@ func (e *Engine) breakdown(s *session.Session, itemised bool) (chat.Breakdown, e
 	if itemised {
 		tools.Items = toolsetShares(m.tools.Tools)
 	}
-	return m.budget().Breakdown(slices.Insert(parts, 1, tools), state.Messages), nil
+	return m.budget().Breakdown(slices.Insert(parts, 1, tools), s.State().Messages), nil
 }
 
 // toolsetShares has the largest first.

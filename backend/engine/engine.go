@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"time"
 
 	"hermes/backend/agent"
 	"hermes/backend/artifact"
@@ -46,17 +47,30 @@ func Window() Surface {
 	return Surface{Name: "desktop", Attended: true, Pane: true, prompt: prompt.Window}
 }
 
+// Terminal is the chat in a terminal.
+func Terminal() Surface { return Surface{Name: "cli", Attended: true, prompt: prompt.Terminal} }
+
 // Pipe is a one-shot run.
 func Pipe() Surface { return Surface{Name: "cli", prompt: prompt.Pipe} }
 
 // Options are the choices of one run, which beat config.yaml.
 type Options struct {
-	Surface  Surface
+	Surface Surface
+	// Source, Model and Effort are for new conversations. Each may be empty.
+	Source   string
+	Model    config.Target
+	Effort   string
 	Toolsets []string
 	// Skills, or bundles, go into the system prompt whole.
 	Skills []string
 	// MaxTurns replaces agent.max_turns unless it is nil.
 	MaxTurns *int
+	// RunBudget replaces agent.run_budget_seconds unless it is nil.
+	RunBudget *time.Duration
+	// TellID puts a conversation's id in its system prompt.
+	TellID bool
+	// NoConfig leaves config.yaml unread. NoRules keeps context files, memory and Skills from the model.
+	NoConfig, NoRules bool
 	// Checkpoints turns checkpoints on, whatever checkpoints.enabled says.
 	Checkpoints bool
 	// Assets are the built front end, which has the script for tours of a page.
@@ -88,6 +102,8 @@ type Engine struct {
 	worktrees worktrees
 	// reviewing holds the ids of the conversations that are being reviewed.
 	reviewing sync.Map
+	// shells and withheld hold each conversation's *terminal.Shell, and the names of the tools that /tools turned off in it.
+	shells, withheld sync.Map
 
 	// ctx ends with the engine, which waits for its tasks.
 	ctx    context.Context
@@ -103,6 +119,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{Home: home, Settings: config.NewLive(home), Store: db, options: options, secrets: &redact.Masker{}}
+	e.Settings.WithoutFile = options.NoConfig
 	e.ctx, e.cancel = context.WithCancel(context.Background())
 	e.loginPath = sync.OnceValue(func() string { return terminal.LoginPath(home.Path("cache")) })
 	e.artifacts = sync.OnceValue(artifact.NewFinder)
@@ -117,19 +134,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 	e.Sessions = session.NewManager(session.Options{
 		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Log: e.Log,
 	})
-	e.Commands = command.NewRegistry(command.Env{Settings: e.Settings, Models: e.Models, NewChat: e.NewChat, Learner: e})
-	e.Commands.Add(e.Browsers.command(), e.saveCommand())
-	e.Commands.Add(e.Checkpoints.commands()...)
-	if options.Surface.Pane {
-		e.Commands.Add(e.previewCommand(), e.projectCommand())
-		e.Commands.Add(e.voiceCommands()...)
-	}
-	e.Commands.Add(command.Compress())
-	if options.Surface.Pane { // only the window can draw these
-		e.Commands.Add(e.contextCommand(), command.Insights())
-	}
-	e.Commands.Add(append(command.Learning(), command.Personality(), e.refineCommand())...)
-	e.Commands.Add(e.upkeepCommands()...)
+	e.Commands = e.newRegistry()
 	e.secrets.Add(Secrets(e.Settings.LastGood())...)
 	return e, nil
 }
@@ -153,8 +158,8 @@ func (e *Engine) NewChat(dir string) *session.Session { return e.Sessions.New(e.
 func (e *Engine) newConversation(dir string) chat.Conversation {
 	e.useWorktree(dir)
 	cfg := e.Settings.LastGood()
-	c := chat.Conversation{Source: e.options.Surface.Name, Dir: dir, Effort: cfg.Agent.Effort}
-	if route, err := provider.Resolve(cfg, config.Target{}); err == nil { // otherwise the first turn reports it
+	c := chat.Conversation{Source: cmp.Or(e.options.Source, e.options.Surface.Name), Dir: dir, Effort: cmp.Or(e.options.Effort, cfg.Agent.Effort)}
+	if route, err := provider.Resolve(cfg, e.options.Model); err == nil { // otherwise the first turn reports it
 		c.Provider, c.Model, c.ContextWindow = route.Provider, route.Model, e.Models.Info(route).Window
 	}
 	return c

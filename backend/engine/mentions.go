@@ -9,9 +9,9 @@ import (
 )
 
 // attachMentions stores what the user has just named with @, so that later requests repeat it byte for byte.
-// Only the window has mentions: what is piped to a one-shot run may be anybody's text.
+// A one-shot run has no mentions: what is piped to it may be anybody's text.
 func (m *model) attachMentions(ctx context.Context) error {
-	if !m.options.Surface.Pane {
+	if !m.options.Surface.Attended {
 		return nil
 	}
 	state := m.session.State()

@@ -49,7 +49,7 @@ func (m *model) findPrefix() (fresh bool, err error) {
 	m.project = state.Chat.Project
 	view, others := compact.View(state.Messages), m.Folders(state.Chat)[1:]
 	m.guide.Reset(m.dir, view)
-	parts := []string{m.options.Surface.Name, m.chosen.Provider, m.chosen.Model, m.dir}
+	parts := []string{m.options.Surface.prompt, m.chosen.Provider, m.chosen.Model, m.dir, fmt.Sprint(m.options.TellID, m.options.NoConfig, m.options.NoRules)}
 	parts = slices.Concat(parts, others, m.options.Skills)
 	for _, t := range m.tools.Tools {
 		parts = append(parts, t.Name)
@@ -65,11 +65,17 @@ func (m *model) findPrefix() (fresh bool, err error) {
 	if m.prefix, err = m.Store.Prefix(m.session.ID()); err != nil || m.prefix.Basis == basis {
 		return false, err
 	}
-	index, loaded := m.skillFacts()
-	system := prompt.System(prompt.Facts{
+	facts := prompt.Facts{
 		Surface: m.options.Surface.prompt, Dir: m.dir, Others: others, Now: time.Now(), Soul: m.Home.Path("SOUL.md"), Extra: m.cfg.Agent.SystemPrompt,
-		Personality: personality, Memories: m.memories(), Skills: index, Loaded: loaded,
-	})
+		Personality: personality, NoFiles: m.options.NoRules,
+	}
+	if facts.Skills, facts.Loaded = m.skillFacts(); !m.options.NoRules {
+		facts.Memories = m.memories()
+	}
+	if m.options.TellID {
+		facts.ID = state.Chat.ID
+	}
+	system := prompt.System(facts)
 	m.prefix = store.Prefix{ConversationID: m.session.ID(), Basis: basis, Tools: m.tools.Schemas(), System: m.tools.Secrets.Mask(system)}
 	return true, nil
 }

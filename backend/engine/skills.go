@@ -60,7 +60,7 @@ func (m *model) skillFacts() (index, loaded string) {
 	if m.offers("skill_view") {
 		index = skill.Index(library.Offered())
 	}
-	if m.options.Skills != nil {
+	if m.options.Skills != nil && !m.options.NoRules {
 		loaded = instructions(m.ctx, library, m.options.Skills)
 	}
 	return index, loaded

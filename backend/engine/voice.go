@@ -16,7 +16,7 @@ import (
 )
 
 func newVoice(e *Engine) *voice.Voice {
-	return voice.New(voice.Options{Settings: e.Settings, Speech: e.Speech, Chats: voiceChats{e}, Mask: e.mask})
+	return voice.New(voice.Options{Settings: e.Settings, Speech: e.Speech, Chats: voiceChats{e}, Mask: e.Mask})
 }
 
 // StartVoice gives the engine a microphone and a speaker, and the files of the wake word's model.
@@ -29,8 +29,8 @@ func (e *Engine) Speech() speech.Service {
 	return speech.Service{Config: e.Settings.LastGood(), Env: e.childEnv, LoginPath: e.loginPath}
 }
 
-// mask is for text from outside a turn, whose secrets may be newer than the last one.
-func (e *Engine) mask(text string) string {
+// Mask hides the secrets in text from outside a turn, whose secrets may be newer than the last one.
+func (e *Engine) Mask(text string) string {
 	e.secrets.Add(Secrets(e.Settings.LastGood())...)
 	return e.secrets.Mask(text)
 }

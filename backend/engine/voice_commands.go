@@ -29,7 +29,11 @@ func (e *Engine) voiceCommand(_ context.Context, c command.Call) (result command
 	case arg == "status":
 		return e.voiceStatus(), nil
 	case arg == "on" || arg == "" && !state.Talk:
-		result.Text = "Voice mode is on: what you dictate is sent at once, and the reply is spoken. Use the microphone button, or hold its key."
+		how := "Use the microphone button, or hold its key."
+		if !e.options.Surface.Pane {
+			how = "Press " + e.Settings.LastGood().Voice.RecordKey + " to start, and again to finish."
+		}
+		result.Text = "Voice mode is on: what you dictate is sent at once, and the reply is spoken. " + how
 		return result, e.Voice.SetTalk(true)
 	case arg == "off" || arg == "":
 		if e.Voice.Cancel(); reading {
@@ -78,12 +82,12 @@ func (e *Engine) SpeechStatus() SpeechStatus {
 	s := e.Speech()
 	status := SpeechStatus{Model: s.Model()}
 	if r, err := s.Recogniser(); err != nil {
-		status.Deaf = e.mask(err.Error())
+		status.Deaf = e.Mask(err.Error())
 	} else {
 		status.Recogniser = r.Name
 	}
 	if v, err := s.Synthesiser(speech.Style{}); err != nil {
-		status.Mute = e.mask(err.Error())
+		status.Mute = e.Mask(err.Error())
 	} else {
 		status.Voice = v.Name
 	}

@@ -32,12 +32,13 @@ type worker struct {
 
 func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Worker {
 	w := &worker{Engine: e, session: s, dir: c.Dir, guide: prompt.NewGuide(c.Dir)}
-	shell := terminal.Options{Dir: c.Dir, Env: e.childEnv, LoginPath: e.loginPath, Timeout: e.Settings.LastGood().Terminal.Timeout}
+	shell := terminal.Options{Dir: c.Dir, Env: e.agentEnv, LoginPath: e.loginPath, Timeout: e.Settings.LastGood().Terminal.Timeout}
 	// A one-shot run ends with its turn, so its model must not be promised a later message.
 	if e.options.Surface.Attended {
 		shell.Notify = func(text string) { s.Notify(e.secrets.Mask(text)) }
 	}
 	w.shell = terminal.NewShell(shell)
+	e.shells.Store(s.ID(), w.shell)
 	e.Terminals.follow(s.ID(), w.shell)
 	w.gate = &approval.Gate{Policy: w.policy, Judge: w.judge, Ask: w.askApproval, Remember: w.remember}
 	if c.Source == demo.Source {
@@ -48,7 +49,10 @@ func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Work
 
 func (w *worker) KillProcesses() int { return w.shell.KillAll() }
 
-func (w *worker) Close() { w.shell.Close() }
+func (w *worker) Close() {
+	w.shells.Delete(w.session.ID())
+	w.shell.Close()
+}
 
 // Turn takes the settings as they are now and runs the loop.
 func (w *worker) Turn(ctx context.Context) (err error) {
@@ -66,6 +70,9 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 	routes, err := provider.Chain(cfg, w.session.TakeModel())
 	if err != nil {
 		return err
+	}
+	if cfg.Agent.Fast() {
+		routes[0], _ = routes[0].Fast()
 	}
 	if w.options.Surface.Attended { // a one-shot run cannot wait for prices
 		w.tasks.Go(func() { w.Models.Refresh(w.ctx, routes[0]) })
@@ -88,7 +95,7 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 	if w.options.MaxTurns != nil {
 		turn.MaxSteps = *w.options.MaxTurns
 	}
-	if err := turn.Run(ctx); err != nil {
+	if err := m.runInTime(ctx, turn); err != nil {
 		return err
 	}
 	state := w.session.State()
@@ -119,6 +126,9 @@ func (w *worker) runner(cfg *config.Config) *tool.Runner {
 }
 
 func (w *worker) remark(a approval.Action) string {
+	if w.options.NoRules {
+		return ""
+	}
 	paths := append(append([]string{w.shell.Dir()}, a.Reads...), a.Writes...)
 	if a.Dir != "" {
 		paths = append(paths, a.Dir)

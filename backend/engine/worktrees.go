@@ -37,7 +37,7 @@ func (e *Engine) newWorktree(ctx context.Context, dir, name string) (worktree.Tr
 	if err != nil {
 		return t, err
 	}
-	t.Origin = e.mask(t.Origin)
+	t.Origin = e.Mask(t.Origin)
 	e.Log.Info("made a worktree", "dir", t.Dir, "origin", t.Origin)
 	context.AfterFunc(e.ctx, t.Release)
 	e.worktrees.mu.Lock()

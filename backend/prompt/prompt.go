@@ -31,6 +31,10 @@ type Facts struct {
 	Memories    []Memory
 	// Skills is the index of them, and Loaded the text of those that the user asked for at the start.
 	Skills, Loaded string
+	// ID is the conversation's, if the model is to know it.
+	ID string
+	// NoFiles leaves out SOUL.md and the project's context files.
+	NoFiles bool
 }
 
 // Memory is what one target of the memory tool holds.
@@ -42,8 +46,9 @@ type Memory struct {
 
 // The surfaces, as the model needs to know them.
 const (
-	Window = "The user follows your work in the Hermes window, which renders Markdown and already shows your tool calls and diffs."
-	Pipe   = "This is a one-shot run. Only your last reply is printed, as plain text and perhaps for a script. " +
+	Window   = "The user follows your work in the Hermes window, which renders Markdown and already shows your tool calls and diffs."
+	Terminal = "The user follows your work in a terminal, which renders Markdown but no images, and already shows your tool calls and diffs."
+	Pipe     = "This is a one-shot run. Only your last reply is printed, as plain text and perhaps for a script. " +
 		"Nobody can answer a question, and background processes are ended after that reply."
 )
 
@@ -62,6 +67,9 @@ func System(f Facts) string {
 		fmt.Fprintf(&b, "- Git repository: %q\n", project.Root)
 	}
 	fmt.Fprintf(&b, "- Date at the start: %s\n", f.Now.Format("Monday, 2 January 2006 (MST)"))
+	if f.ID != "" {
+		fmt.Fprintf(&b, "- This conversation's session id: %s\n", f.ID)
+	}
 
 	if len(f.Memories) > 0 {
 		b.WriteString("\n# Your memory\nYour notes as they stood when this conversation began. They may be out of date, and what the user says now beats them.\n")
@@ -77,7 +85,7 @@ func System(f Facts) string {
 		b.WriteString("\n# Skills that the user loaded\nFollow these throughout.\n" + f.Loaded + "\n")
 	}
 
-	if files := project.StartFiles(f.Dir, f.Soul); len(files) > 0 {
+	if files := project.StartFiles(f.Dir, f.Soul); len(files) > 0 && !f.NoFiles {
 		b.WriteString("\n# Standing instructions\nFollow these files. Where two disagree, the one in the deeper folder wins, and within a folder the one that comes first.\n")
 		for _, file := range files {
 			fmt.Fprintf(&b, "\n## %s\n%s\n", file.Path, file.Text)

@@ -37,6 +37,8 @@ type Route struct {
 	facts          config.ModelFacts
 	// listed holds the ids of the models that the config names for the endpoint.
 	listed []string
+	// fast is set if the route asks for a tier that the listed prices are not for.
+	fast bool
 }
 
 // String keeps the key out of anything that prints a Route.

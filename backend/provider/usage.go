@@ -21,7 +21,7 @@ func account(r Route, info ModelInfo, req Request, result wire.Result) chat.Usag
 	switch p := info.Pricing; {
 	case result.Cost != nil && r.facts.Pricing == nil:
 		u.Cost = *result.Cost
-	case p != nil:
+	case p != nil && (!r.fast || r.facts.Pricing != nil):
 		u.Cost = (float64(u.Input)*p.Input + float64(u.Output)*p.Output +
 			float64(u.CacheRead)*cmp.Or(p.CacheRead, p.Input) +
 			float64(u.CacheWrite)*cmp.Or(p.CacheWrite, p.Input)) / 1e6

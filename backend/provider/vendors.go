@@ -39,6 +39,7 @@ type Vendor struct {
 	cachesClaude bool
 	// sessionHeader carries the request's CacheKey.
 	sessionHeader string
+	fast          tier
 }
 
 const custom = "custom"
@@ -54,10 +55,11 @@ func Vendors() []Vendor {
 			dialect: router, cachesClaude: true},
 		{ID: "anthropic", Name: "Anthropic", BaseURL: "https://api.anthropic.com", aliases: []string{"claude"},
 			KeyVar: "ANTHROPIC_API_KEY", moreKeyVars: []string{"ANTHROPIC_TOKEN"}, KeyURL: "https://platform.claude.com/settings/keys",
-			families: []string{"claude"}, maker: "anthropic/", dashed: true, format: messages},
+			families: []string{"claude"}, maker: "anthropic/", dashed: true, format: messages,
+			fast: tier{map[string]any{"speed": "fast"}, map[string]string{"Anthropic-Beta": "fast-mode-2026-02-01"}}},
 		{ID: "openai-api", Name: "OpenAI", BaseURL: "https://api.openai.com/v1", aliases: []string{"openai"},
 			KeyVar: "OPENAI_API_KEY", KeyURL: "https://platform.openai.com/api-keys",
-			families: []string{"gpt-", "o1", "o3", "o4"}, maker: "openai/", format: responses,
+			families: []string{"gpt-", "o1", "o3", "o4"}, maker: "openai/", format: responses, fast: tier{body: map[string]any{"service_tier": "priority"}},
 			dialect: wire.Dialect{CompletionTokens: true, Levels: strings.Fields("none minimal low medium high xhigh max")}},
 		{ID: "gemini", Name: "Google Gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", aliases: []string{"google"},
 			KeyVar: "GOOGLE_API_KEY", moreKeyVars: []string{"GEMINI_API_KEY"}, urlVar: "GEMINI_BASE_URL", KeyURL: "https://aistudio.google.com/apikey",

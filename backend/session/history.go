@@ -71,11 +71,11 @@ func (s *Session) Branch(title string, messages []chat.Message) (string, error) 
 		return "", errNoPrompt
 	}
 	c := state.Chat
-	if title = OneLine(title, 200); title == "" {
+	if title = OneLine(title, MaxTitle); title == "" {
 		if c.Title == "" {
 			c.Title = state.Messages[0].Text
 		}
-		title = OneLine(OneLine(c.Title, 60)+" (branch)", 200)
+		title = OneLine(OneLine(c.Title, 60)+" (branch)", MaxTitle)
 	}
 	c.Title, c.Pinned, c.Usage = title, false, chat.Usage{}
 	c.ContextUsed = chat.ContextUsed(messages)

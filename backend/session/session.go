@@ -14,7 +14,6 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -102,9 +101,12 @@ func (s *Session) update(change func(*chat.Conversation)) (err error) {
 	return nil
 }
 
+// MaxTitle is in characters.
+const MaxTitle = 200
+
 // Rename sets the title, as one line of bounded length.
 func (s *Session) Rename(title string) error {
-	if title = OneLine(title, 200); title == "" {
+	if title = OneLine(title, MaxTitle); title == "" {
 		return errors.New("a title cannot be empty")
 	}
 	s.mu.Lock()
@@ -252,18 +254,6 @@ func (s *Session) refresh() error {
 	return nil
 }
 
-// openCalls returns the calls that a process left without results when it died.
-func (s *Session) openCalls() []chat.ToolCall {
-	var answered []string
-	for _, m := range slices.Backward(s.state.Messages) {
-		if m.Role != chat.Tool {
-			return slices.DeleteFunc(slices.Clone(m.Calls), func(c chat.ToolCall) bool { return slices.Contains(answered, c.ID) })
-		}
-		answered = append(answered, m.CallID)
-	}
-	return nil
-}
-
 // acquire takes the conversation's lock and brings the history up to date and
 // into order. It returns ErrBusy if a turn is running, here or elsewhere.
 func (s *Session) acquire() (*lease, error) {
@@ -276,7 +266,7 @@ func (s *Session) acquire() (*lease, error) {
 	}
 	s.dropMirror()
 	err = s.refresh()
-	for _, call := range s.openCalls() {
+	for _, call := range chat.OpenCalls(s.state.Messages) {
 		if err == nil {
 			err = s.append(agent.Unfinished(call))
 		}
@@ -290,7 +280,7 @@ func (s *Session) acquire() (*lease, error) {
 
 // settle is refresh for a conversation whose last writer may have died in mid-turn.
 func (s *Session) settle() error {
-	if err := s.refresh(); err != nil || len(s.openCalls()) == 0 {
+	if err := s.refresh(); err != nil || len(chat.OpenCalls(s.state.Messages)) == 0 {
 		return err
 	}
 	l, err := s.acquire()

@@ -1,12 +1,14 @@
 package skill
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"hermes/backend/chat"
 )
@@ -68,7 +70,13 @@ func (l Library) Archived() (skills []Skill) {
 			skills = append(skills, l.Cache.scan(filepath.Join(r.dir, archiveDir), Home)...)
 		}
 	}
-	slices.Reverse(skills)
+	shelved := map[string]time.Time{}
+	for _, s := range skills {
+		if info, err := os.Stat(s.Dir); err == nil {
+			shelved[s.Dir] = info.ModTime()
+		}
+	}
+	slices.SortFunc(skills, func(a, b Skill) int { return cmp.Or(shelved[b.Dir].Compare(shelved[a.Dir]), cmp.Compare(b.Dir, a.Dir)) })
 	return skills
 }
 

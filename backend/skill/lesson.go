@@ -112,6 +112,7 @@ func move(from, to string) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
 		return err
 	}
+	_ = os.Chtimes(from, time.Time{}, time.Now()) // it orders the archive, which can do without
 	return os.Rename(from, to)
 }
 

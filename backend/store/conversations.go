@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -94,15 +95,22 @@ func (s *Store) Delete(id string) error {
 	return errors.Join(s.db.Delete(&conversation{ID: id}).Error, s.Prefer("draft "+id, ""))
 }
 
+// Unlisted is the source of other programs' conversations, which people see only when they ask for them.
+const Unlisted = "tool"
+
 // List returns up to limit conversations without their usage: the pinned
 // ones, then the rest, latest first.
 func (s *Store) List(limit int) ([]chat.Entry, error) {
-	return entries(s.db.Order("pinned DESC, updated DESC").Limit(limit))
+	return entries(s.db.Where("source != ?", Unlisted).Order("pinned DESC, updated DESC").Limit(limit))
 }
 
 // Listing says which conversations are wanted. Each field that is zero lets all through.
 type Listing struct {
 	Source string
+	// Listed leaves out the Unlisted source, unless that is the one wanted.
+	Listed bool
+	// Within leaves those that work in this folder or below it.
+	Within string
 	// IdleSince leaves those that have not changed since, and are not pinned.
 	IdleSince time.Time
 	// After and Before leave those that were going on at some time between them.
@@ -113,6 +121,13 @@ type Listing struct {
 // Recent returns conversations without their usage, latest first.
 func (s *Store) Recent(l Listing) ([]chat.Entry, error) {
 	query := s.db.Where("lower(?) IN ('', source)", l.Source).Order("updated DESC").Limit(cmp.Or(l.Limit, -1))
+	if l.Listed && l.Source == "" {
+		query = query.Where("source != ?", Unlisted)
+	}
+	if l.Within != "" {
+		slash := string(filepath.Separator)
+		query = query.Where("instr(dir || ?, ?) = 1", slash, strings.TrimSuffix(l.Within, slash)+slash)
+	}
 	if !l.After.IsZero() {
 		query = query.Where("updated >= ?", l.After.UnixMilli())
 	}
@@ -134,12 +149,6 @@ func entries(query *gorm.DB) ([]chat.Entry, error) {
 		list[i] = chat.Entry{Chat: record.chat(), Preview: record.Preview, Status: chat.Idle}
 	}
 	return list, err
-}
-
-// Latest returns the id of the conversation that changed last.
-func (s *Store) Latest() (string, error) {
-	record, err := take(s.db.Order("updated DESC"))
-	return record.ID, err
 }
 
 // Find returns the id of the conversation with the given id, else the latest

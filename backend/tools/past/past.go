@@ -104,7 +104,7 @@ func (o Options) browse(a args) (results []object, err error) {
 		return nil, err
 	}
 	own, limit := o.State().Chat.ID, min(10, max(1, cmp.Or(a.Limit, 10)))
-	entries, err := o.Store.Recent(store.Listing{After: s.After, Before: s.Before, Limit: limit + 1})
+	entries, err := o.Store.Recent(store.Listing{Listed: true, After: s.After, Before: s.Before, Limit: limit + 1})
 	for _, e := range entries {
 		if e.Chat.ID != own && len(results) < limit {
 			result := describe(e.Chat)

@@ -66,7 +66,7 @@ function Note() {
           <dl className="grid grid-cols-[fit-content(30%)_1fr] gap-x-4 gap-y-0.5">
             {rows.map(({ label, value }) => (
               <div key={label} className="contents">
-                <dt className="text-dim">{label}</dt>
+                <dt className={value ? "text-dim" : "mt-1 font-medium"}>{label}</dt>
                 <dd>{value}</dd>
               </div>
             ))}

@@ -1,7 +1,8 @@
 import { create } from "zustand";
 import { focusPane } from "../app/layout";
+import { toggleOverlay } from "../app/overlay";
 import { navigate } from "../app/route";
-import { Agent, type chat } from "../backend";
+import { Agent, type chat, host } from "../backend";
 import { currentId, openChat } from "../conversation/current";
 import { attempt, clearNote, showNote } from "../conversation/note";
 import { draftOf, editDraft, emptyDraft, fromInput, restoreDraft, toInput } from "./drafts";
@@ -19,12 +20,14 @@ function inOrder(id: string, input: chat.Input) {
 
 async function submit(id: string, input: chat.Input, show: boolean) {
   clearNote();
-  const { text, rows, diff, context, open, page, compose, pickModel } = await inOrder(id, input);
+  const { text, rows, diff, context, open, page, compose, copy, ...pick } = await inOrder(id, input);
+  if (copy) await host.copy(copy);
   if (compose) restoreDraft(id, fromInput(compose));
   if (id !== currentId()) return;
   if (open) openChat(open);
   if (page) navigate(page);
-  if (pickModel) usePickerOpen.setState(true);
+  if (pick.pickModel) usePickerOpen.setState(true);
+  else if (pick.pickChat || pick.pickCommand) toggleOverlay("palette");
   else if (show) showNote({ text, rows, diff, context });
 }
 

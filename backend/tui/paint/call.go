@@ -1,0 +1,132 @@
+package paint
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+
+	"hermes/backend/chat"
+)
+
+// verbs returns the words for a tool at work and done. Most go by their names.
+func verbs(tool string) (doing, done string) {
+	words, ok := map[string][2]string{
+		"terminal": {"Running", "Ran"}, "read_file": {"Reading", "Read"}, "write_file": {"Writing", "Wrote"},
+		"patch": {"Editing", "Edited"}, "search_files": {"Searching for", "Searched for"}, "clarify": {"Asking", "Asked"},
+		"todo": {"To-dos", "To-dos"}, "skill_view": {"Reading the skill", "Read the skill"}, "browser_navigate": {"Opening", "Opened"},
+	}[tool]
+	if !ok {
+		name := Line(strings.ReplaceAll(tool, "_", " "))
+		return name, name
+	}
+	return words[0], words[1]
+}
+
+// Subject returns what a call acts on.
+func Subject(call chat.ToolCall) string {
+	var a struct{ Command, Pattern, Path, URL, Query, Question, Name, Action string }
+	_ = json.Unmarshal([]byte(call.Args), &a) // with odd arguments the name alone will do
+	return cmp.Or(a.Command, a.Pattern, a.Path, a.URL, a.Query, a.Question, a.Name, a.Action)
+}
+
+// Running draws a call that has no result yet, with the end of what it has printed.
+func (p Page) Running(call chat.ToolCall, output string) []string {
+	const shown = 5
+	doing, _ := verbs(call.Name)
+	lines := []string{p.Cut(p.Accent.Styled("○ ") + p.Bold.Styled(doing) + " " + Line(Subject(call)))}
+	if output == "" {
+		return lines
+	}
+	return append(lines, p.Hang("  ", "", func(p Page) []string {
+		all := p.Verbatim(p.Dim, output)
+		return all[max(0, len(all)-shown):]
+	})...)
+}
+
+// Call draws a call and its result, whole or in short.
+func (p Page) Call(call chat.ToolCall, result chat.Message, whole bool) []string {
+	d := cmp.Or(result.Details, &chat.Details{})
+	doing, verb := verbs(cmp.Or(result.Tool, call.Name))
+	mark, outcome := p.Good.Styled("● "), d.Summary
+	if result.Failed {
+		mark = p.Bad.Styled("✗ ")
+	}
+	switch {
+	case d.Denied:
+		verb, outcome = doing, "not allowed"
+	case d.Error != "":
+		verb, outcome = doing, "failed"
+	case outcome == "exit 0":
+		outcome = ""
+	}
+	if outcome != "" {
+		outcome = p.Dim.Styled(" · " + Line(outcome))
+	}
+	head := p.Bold.Styled(verb) + strings.TrimRight(" "+Line(cmp.Or(d.Subject, Subject(call))), " ")
+	return p.Hang(mark, "", func(p Page) []string {
+		lines := p.Wrap(head + outcome)
+		if !whole && len(lines) > 2 {
+			lines = []string{lines[0], p.Cut(Page{Width: p.Width / 2}.Cut(lines[1]) + "…" + outcome)}
+		}
+		return append(lines, p.details(result.Tool, d, whole)...)
+	})
+}
+
+func (p Page) details(tool string, d *chat.Details, whole bool) (lines []string) {
+	diffLines, outputLines := 24, 4
+	if whole {
+		diffLines, outputLines = math.MaxInt-1, math.MaxInt-1
+	}
+	for _, diff := range d.Diffs {
+		if len(d.Diffs) > 1 {
+			lines = append(lines, p.Text(p.Bold, diff.Path)...)
+		}
+		_, hunks, _ := strings.Cut(diff.Unified, "\n@@")
+		lines = append(lines, p.Head(p.Diff("@@"+hunks), diffLines)...)
+	}
+	if d.Todos != nil {
+		lines = append(lines, p.todos(d.Todos.Items)...)
+	}
+	if d.Output != "" && (whole || slices.Contains([]string{"terminal", "memory", "clarify"}, tool)) {
+		lines = append(lines, p.Tail(p.Verbatim(p.Dim, d.Output), outputLines)...)
+	}
+	if d.Error != "" && !d.Denied {
+		lines = append(lines, p.Head(p.Text(p.Bad, d.Error), outputLines)...)
+	}
+	return lines
+}
+
+func (p Page) todos(items []chat.Todo) (lines []string) {
+	for _, item := range items {
+		switch item.Status {
+		case "in_progress":
+			lines = append(lines, p.Marked(p.Accent.Styled("▸ "), p.Bold, item.Content)...)
+		case "pending":
+			lines = append(lines, p.Marked("□ ", nil, item.Content)...)
+		case "completed":
+			lines = append(lines, p.Marked(p.Good.Styled("✓ "), p.Dim, item.Content)...)
+		default:
+			lines = append(lines, p.Marked("– ", p.Dim, item.Content)...)
+		}
+	}
+	return lines
+}
+
+// Approval draws all that a person is asked to allow, with nothing cut or hidden.
+func (p Page) Approval(a chat.Approval) []string {
+	bar := p.Accent.Styled("┃ ")
+	return p.Hang(bar, bar, func(p Page) []string {
+		lines := p.Text(p.Bold, "Needs your approval: "+Reveal(strings.Join(a.Reasons, "; ")))
+		for _, text := range slices.Concat([]string{a.Command}, a.Paths) {
+			if text != "" {
+				lines = append(lines, p.Verbatim(p.Code, Reveal(text))...)
+			}
+		}
+		if a.Dir != "" {
+			return append(lines, p.Text(p.Dim, Reveal(a.Tool+" in "+a.Dir))...)
+		}
+		return append(lines, p.Text(p.Dim, a.Tool)...)
+	})
+}
