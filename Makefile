@@ -22,7 +22,7 @@ export HERMES_APP := $(abspath $(APP))
 export EMPTY_APP  := $(abspath build/tools/empty$(EXE))
 export PATH := $(PATH):$(abspath build/tools/bin)
 
-.PHONY: run build headless frontend bindings test test-packages lint cross test-go test-frontend bench test-long
+.PHONY: run build headless frontend bindings reference test test-packages lint cross test-go test-frontend bench test-long
 .PHONY: wake-model wake-train wake-bench
 .NOTPARALLEL:
 
@@ -43,6 +43,9 @@ frontend: frontend/node_modules/.package-lock.json bindings
 bindings:
 	@mkdir -p build/tools
 	@tsoutputtype=interfaces CGO_ENABLED=0 go run -trimpath -tags bindings . >build/tools/bindings.log 2>&1 || { cat build/tools/bindings.log; exit 1; }
+
+reference:
+	go run ./build/reference
 
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
 	npm --prefix frontend ci --no-audit --no-fund

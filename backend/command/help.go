@@ -17,7 +17,7 @@ func help() Command {
 func runHelp(_ context.Context, c Call) (result Result, _ error) {
 	wanted, folded := strings.ToLower(c.Args), 0
 	all := slices.Concat(c.registry.commands, c.registry.SkillCommands(c.Session.State().Chat.Dir))
-	for _, topic := range []Topic{Chats, Settings, Abilities, Facts, Upkeep, Screen} {
+	for _, topic := range Topics() {
 		var rows []Row
 		for _, command := range all {
 			row := Row{command.usage(), command.Summary}

@@ -44,6 +44,9 @@ const (
 	Screen    Topic = "Terminal"
 )
 
+// Topics returns them in the order in which they are listed.
+func Topics() []Topic { return []Topic{Chats, Settings, Abilities, Facts, Upkeep, Screen} }
+
 // Env is what commands work on.
 type Env struct {
 	Settings *config.Live

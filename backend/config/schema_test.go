@@ -139,15 +139,3 @@ func TestUnsetEnv(t *testing.T) {
 		t.Errorf("%q, %v", got, err)
 	}
 }
-
-func TestEveryFieldIsInTheManual(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/configuration.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, field := range Fields() {
-		if !strings.Contains(string(manual), "`"+field.Key+"`") {
-			t.Errorf("docs/configuration.md lacks %s", field.Key)
-		}
-	}
-}

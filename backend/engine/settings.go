@@ -27,7 +27,7 @@ type Toolset struct {
 
 // Toolsets reports on every toolset.
 func (e *Engine) Toolsets() (sets []Toolset) {
-	cfg, tools := e.Settings.LastGood(), e.catalog()
+	cfg, tools := e.Settings.LastGood(), e.Catalog()
 	for _, status := range e.Tools() {
 		i := slices.IndexFunc(sets, func(s Toolset) bool { return s.Name == status.Toolset })
 		if i < 0 {
@@ -58,7 +58,7 @@ func (e *Engine) listWithout(cfg *config.Config, t tool.Tool) string {
 // SwitchToolset turns all of a toolset's tools on or off in config.yaml, and no others.
 func (e *Engine) SwitchToolset(name string, on bool) error {
 	const disabled = "agent.disabled_toolsets"
-	cfg, all := e.Settings.LastGood(), e.catalog()
+	cfg, all := e.Settings.LastGood(), e.Catalog()
 	own := slices.DeleteFunc(slices.Clone(all), func(t tool.Tool) bool { return t.Toolset != name })
 	if len(own) == 0 {
 		return fmt.Errorf("there is no toolset %q", name)

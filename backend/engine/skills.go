@@ -19,7 +19,7 @@ import (
 
 // Skills returns the profile's, with those of the project that dir is in. Changes to them are the user's.
 func (e *Engine) Skills(dir string) skill.Library {
-	cfg, catalog := e.Settings.LastGood(), sync.OnceValue(e.catalog)
+	cfg, catalog := e.Settings.LastGood(), sync.OnceValue(e.Catalog)
 	l := skill.Library{
 		Config: cfg, Store: e.Store, Cache: &e.skills, Platform: e.options.Surface.Name,
 		Screen: func(text string) error { return memory.Screen(text, e.secrets.Mask) },

@@ -51,7 +51,7 @@ func (e *Engine) toolCommands() []command.Command {
 
 // surfaceTools leaves out those that this surface can never have.
 func (w *worker) surfaceTools() []tool.Tool {
-	return slices.DeleteFunc(w.catalog(), func(t tool.Tool) bool { return needsWindow(t) && !w.options.Surface.Pane })
+	return slices.DeleteFunc(w.Catalog(), func(t tool.Tool) bool { return needsWindow(t) && !w.options.Surface.Pane })
 }
 
 func (w *worker) toolRows() (rows []command.Row) {

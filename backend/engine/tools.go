@@ -117,7 +117,8 @@ type ToolStatus struct {
 	Reason    string `json:"reason,omitempty"`
 }
 
-func (e *Engine) catalog() []tool.Tool {
+// Catalog returns every tool, bound to no conversation.
+func (e *Engine) Catalog() []tool.Tool {
 	return (&worker{Engine: e, shell: terminal.NewShell(terminal.Options{})}).allTools()
 }
 
@@ -125,7 +126,7 @@ func (e *Engine) catalog() []tool.Tool {
 func (e *Engine) Tools() []ToolStatus {
 	cfg := e.Settings.LastGood()
 	var list []ToolStatus
-	for _, t := range e.catalog() {
+	for _, t := range e.Catalog() {
 		status := ToolStatus{Name: t.Name, Toolset: t.Toolset, Available: true}
 		if err := e.unavailable(cfg, t); err != nil {
 			status.Available, status.Reason = false, err.Error()
@@ -138,6 +139,6 @@ func (e *Engine) Tools() []ToolStatus {
 // UnknownToolsets returns the names in Options.Toolsets that select no tool.
 func (e *Engine) UnknownToolsets() []string {
 	return slices.DeleteFunc(slices.Clone(e.options.Toolsets), func(name string) bool {
-		return slices.ContainsFunc(e.catalog(), func(t tool.Tool) bool { return selects(name, t) })
+		return slices.ContainsFunc(e.Catalog(), func(t tool.Tool) bool { return selects(name, t) })
 	})
 }

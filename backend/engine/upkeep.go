@@ -64,7 +64,7 @@ func (e *Engine) configRows() (command.Result, error) {
 		}
 		table = append(table, rows(field.Key, session.OneLine(cmp.Or(entry.Value.Text, strings.Join(values, ", ")), 120))...)
 	}
-	table = append(table, rows("agent.disabled_toolsets", e.mask(strings.Join(cfg.Agent.DisabledToolsets, ", ")))...)
+	table = append(table, rows("agent.disabled_toolsets", e.Mask(strings.Join(cfg.Agent.DisabledToolsets, ", ")))...)
 	return command.Result{Rows: table, Text: "The rest have their defaults. hermes config show prints them all."}, err
 }
 
@@ -90,19 +90,19 @@ func (e *Engine) Status() (command.Result, error) {
 	cfg, broken := e.Settings.Current()
 	route, unusable := provider.Resolve(cfg, config.Target{})
 	s := Status{
-		Version: doctor.ThisBuild().Version, Profile: e.Home.Profile, Home: e.Home.Dir, Model: route.Model, Provider: e.mask(route.Name),
+		Version: doctor.ThisBuild().Version, Profile: e.Home.Profile, Home: e.Home.Dir, Model: route.Model, Provider: e.Mask(route.Name),
 		Approvals: cfg.Approvals.Mode, Connected: []string{}, Toolsets: []string{},
 		WindowOpen: instance.Held(e.Home.Path("run", "window")), TurnRunning: session.Busy(e.Home.Path("run")),
 	}
 	if problem := cmp.Or(broken, unusable); problem != nil {
-		s.Problem = e.mask(problem.Error())
+		s.Problem = e.Mask(problem.Error())
 	}
 	for _, c := range e.Form().Connections() {
 		key := map[string]string{
 			"file": c.Variable + " in .env", "environment": c.Variable + " in the environment", "missing": c.Variable + " is not set",
 			"config": "key in config.yaml", "command": "key from a command", "none": "no key",
 		}[c.Key]
-		s.Connected = append(s.Connected, e.mask(c.Name+" ("+key+")"))
+		s.Connected = append(s.Connected, e.Mask(c.Name+" ("+key+")"))
 	}
 	for _, set := range e.Toolsets() {
 		if slices.ContainsFunc(set.Tools, func(t ToolStatus) bool { return t.Available }) {

@@ -43,7 +43,7 @@ func (e *Engine) toolsetWarnings(cfg *config.Config) []string {
 		platform = "cli"
 	}
 	names, limited := cfg.PlatformToolsets[platform]
-	if !limited || e.options.Toolsets != nil || slices.ContainsFunc(e.catalog(), func(t tool.Tool) bool { return anySelects(names, t) }) {
+	if !limited || e.options.Toolsets != nil || slices.ContainsFunc(e.Catalog(), func(t tool.Tool) bool { return anySelects(names, t) }) {
 		return nil
 	}
 	return []string{"platform_toolsets." + platform + " selects no tool, so the agent can only talk; `hermes tools list` shows the toolsets"}
