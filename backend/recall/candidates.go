@@ -57,6 +57,26 @@ func rareWords(ctx context.Context, db *store.Store, terms []term) (rare []term,
 	return rare, nil
 }
 
+// wholeIfCommon returns the terms with each common word as a whole one, or nil if that changes none.
+func wholeIfCommon(ctx context.Context, db *store.Store, terms []term) ([]term, error) {
+	whole, changed := slices.Clone(terms), false
+	for i, t := range terms {
+		if !t.prefix || t.operator == "NOT" {
+			continue
+		}
+		isCommon, err := db.Reaches(ctx, expression([]term{{words: t.words[len(t.words)-1:]}}), common)
+		if err != nil {
+			return nil, err
+		} else if isCommon {
+			whole[i].prefix, changed = false, true
+		}
+	}
+	if !changed {
+		return nil, nil
+	}
+	return whole, nil
+}
+
 // confirm keeps the messages that have all the terms.
 func confirm(db *store.Store, found []store.Candidate, terms []term) (kept []store.Candidate, err error) {
 	for _, c := range found {

@@ -67,6 +67,21 @@ func Find(ctx context.Context, db *store.Store, s Search, mask func(string) stri
 		return nil, err
 	}
 	s.Oldest = s.Order == Oldest
+	hits := []Hit{}
+	if s.Order == "" && s.Limit > 0 {
+		// The starts of words are slow to look up for common ones, whose whole forms are as a rule enough.
+		whole, err := wholeIfCommon(ctx, db, terms)
+		if err == nil && whole != nil {
+			hits, err = s.gather(ctx, db, whole, mask)
+		}
+		if err != nil || len(hits) == s.Limit {
+			return hits, err
+		}
+	}
+	return s.gather(ctx, db, terms, mask)
+}
+
+func (s Search) gather(ctx context.Context, db *store.Store, terms []term, mask func(string) string) ([]Hit, error) {
 	hits, seen := []Hit{}, map[string]bool{}
 	// One long conversation can fill a batch, and must not hide the others.
 	for more := true; more && len(hits) != s.Limit; {

@@ -142,6 +142,12 @@ func TestCommonWordsCountAndHideNothing(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", query, got, want)
 		}
 	}
+	for limit, want := range map[int]bool{2: false, 3: true} {
+		hits, err := Find(t.Context(), a.Store, Search{Query: "the", Limit: limit}, strings.Clone)
+		if longer := slices.ContainsFunc(hits, func(h Hit) bool { return h.Match == "then" }); err != nil || len(hits) != limit || longer != want {
+			t.Error(limit, hits, err)
+		}
+	}
 	if hits := a.hits(Search{Query: "the", Order: Oldest}); len(hits) != 3 || hits[2].Chat.ID != "new" {
 		t.Error(hits)
 	}
