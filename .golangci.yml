@@ -32,7 +32,7 @@ linters:
           deny: [{ pkg: hermes/backend/tray }, { pkg: hermes/backend/autostart }]
         surfaces:
           files: ["**/backend/**", "!$test", "!**/backend/cli/**"]
-          deny: [{ pkg: hermes/backend/cli }]
+          deny: [{ pkg: hermes/backend/cli$ }, { pkg: hermes/backend/cli/ }]
         tui:
           files: ["**/backend/**", "!$test", "!**/backend/{cli,tui}/**"]
           deny: [{ pkg: hermes/backend/tui }]

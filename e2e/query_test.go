@@ -68,7 +68,7 @@ func TestMistakesAreRefusedBeforeTheModelIsCalled(t *testing.T) {
 		{"chat -q a --continue", 1, "no conversation to continue"},
 		{"-z a --provider custom", 2, "needs --model"},
 		{"-z a --resume nope", 2, "no such conversation"},
-		{"-m other-model", 2, "give a prompt"},
+		{"-m other-model", 2, "give a query"},
 	} {
 		r := u.run(c.code, strings.Fields(c.line)...)
 		u.has(r.stderr, "Error: ", c.says)
@@ -160,7 +160,7 @@ func TestFallbackIsAnnounced(t *testing.T) {
 func TestWithoutAModelItSaysWhatToDo(t *testing.T) {
 	u := newUser(t)
 	u.write("~/.hermes/config.yaml", "")
-	u.has(u.run(1, "chat", "-q", "hi").stderr, "no model is configured", "hermes dashboard")
+	u.has(u.run(1, "chat", "-q", "hi").stderr, "no model is configured", "hermes setup")
 }
 
 func TestResumeAndContinue(t *testing.T) {

@@ -81,7 +81,7 @@ func Relay(ctx context.Context, near, far *websocket.Conn) {
 	go func() { ended <- copyMessages(ctx, far, near) }()
 	go func() { ended <- copyMessages(ctx, near, far) }()
 	go func() { ended <- KeepAlive(ctx, far) }()
-	_ = <-ended
+	<-ended
 	cancel()
 	_, _ = near.CloseNow(), far.CloseNow()
 	_, _ = <-ended, <-ended
