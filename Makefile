@@ -105,6 +105,7 @@ bench: test-packages build headless
 	go test -timeout 1h -run '^$$' -bench . -benchtime 21x -p 1 ./backend/... ./e2e ./e2e/window
 	go build -o build/tools/ $(FIXTURES)
 	npm --prefix frontend run --silent bench
+	$(MAKE) wake-bench
 
 test-long: test-packages headless
 	go test -count=1 -tags long -run Soak -timeout 1h ./e2e

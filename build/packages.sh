@@ -54,8 +54,8 @@ linux_test() {
 
 linux_wake() {
 	for name in sox libsox-fmt-mp3 flite espeak-ng festival festlex-cmu festvox-kallpc16k festvox-kdlpc16k \
-		festvox-us-slt-hts festvox-czech-dita festvox-czech-krb festvox-czech-machac festvox-czech-ph \
-		festvox-italp16k festvox-suopuhe-lj festvox-suopuhe-mv festvox-ca-ona-hts; do
+		festvox-us-slt-hts festvox-czech-dita festvox-czech-krb festvox-czech-machac \
+		festvox-suopuhe-lj festvox-suopuhe-mv festvox-ca-ona-hts; do
 		need "$name" dpkg -s "$name"
 	done
 }

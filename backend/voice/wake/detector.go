@@ -2,15 +2,11 @@ package wake
 
 import (
 	"cmp"
-	"time"
 
 	"hermes/backend/voice/wake/internal/head"
 	"hermes/backend/voice/wake/internal/nn"
 	"hermes/backend/voice/wake/internal/speech"
 )
-
-// Lag is how long after the end of the phrase a wake typically comes.
-const Lag = 200 * time.Millisecond
 
 // In steps of 80 ms.
 const (
@@ -28,7 +24,7 @@ type Detector struct {
 	gate      gate
 	mel       *speech.Mel
 	stream    *speech.Stream
-	pass      nn.Pass
+	pass      head.Pass
 
 	sound   []float32 // what the network has not heard yet
 	gated   int       // how much of it the gate has seen

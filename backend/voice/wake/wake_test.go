@@ -99,12 +99,12 @@ func TestWakesAfterALongQuiet(t *testing.T) {
 	}
 }
 
-func TestWakesAboutLagAfterThePhrase(t *testing.T) {
+func TestWakesJustAfterThePhrase(t *testing.T) {
 	phrase := say(t, "rms", "Hey Hermes", 1)
 	_, end := studio.Span(studio.Floats(phrase))
 	at := wakes(load(t).NewDetector(nil, 0.6), phrase, 16)
-	if want := end + studio.Seconds(wake.Lag.Seconds()); len(at) != 1 || max(at[0]-want, want-at[0]) > studio.Seconds(0.2) {
-		t.Errorf("woke at %v, want near %d", at, want)
+	if len(at) != 1 || at[0] < end || at[0] > end+studio.Seconds(0.4) {
+		t.Errorf("woke at %v, and the phrase ends at %d", at, end)
 	}
 }
 
@@ -134,6 +134,9 @@ func TestSensitivityIsTheScoreThatWakes(t *testing.T) {
 		if _, woke := model.NewDetector(nil, sensitivity).Feed(phrase); woke != (score >= sensitivity) {
 			t.Errorf("a score of %.2f at sensitivity %v: woke = %v", score, sensitivity, woke)
 		}
+	}
+	if _, woke := model.NewDetector(nil, 0).Feed(inRoom(silence(3), 40)); woke {
+		t.Error("noise woke it at sensitivity 0")
 	}
 }
 

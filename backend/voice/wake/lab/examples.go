@@ -2,23 +2,23 @@ package main
 
 import (
 	"log"
+	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"hermes/backend/voice/wake/internal/head"
 	"hermes/backend/voice/wake/internal/studio"
 )
 
 // recipe is part of the key of cached examples. Raise it when package studio or this file changes.
-const recipe = 1
+const recipe = 3
 
 func (l *lab) script(p phrase, s split) (script, error) {
 	sentences, err := l.readSentences(s)
 	sc := script{phrase: p, sentences: sentences}
 	words := coined()
-	for word, phones := range l.lexicon {
-		words[word] = phones
-	}
+	maps.Copy(words, l.lexicon)
 	sc.alike = words.neighbours(p.ways[0], p.ways, 600)
 	for _, sentence := range sentences {
 		// "Say Hermes" and "a Hermes" are too close to the phrase to be told from it.
@@ -39,8 +39,9 @@ func (s *script) times(v voice, job string, n int, next func(i int) line) []line
 	return lines
 }
 
-// wakes returns takes of the phrase. Every other one runs on into a request.
-func (l *lab) wakes(s *script, v voice, n int) ([]studio.Take, error) {
+// wakes returns takes of the phrase, said in usual ways and in rare ones. Every
+// other one runs on into a request.
+func (l *lab) wakes(s *script, v voice, n int) (usual, rare []studio.Take, err error) {
 	lines := s.times(v, "wakes", n, func(int) line { return s.wake() })
 	var longer []line
 	for i := 1; i < len(lines); i += 2 {
@@ -48,18 +49,22 @@ func (l *lab) wakes(s *script, v voice, n int) ([]studio.Take, error) {
 	}
 	sounds, err := l.speak(v, slices.Concat(lines, longer))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	takes := make([]studio.Take, len(lines))
 	for i, sound := range sounds[:len(lines)] {
-		takes[i] = studio.Take{Sound: sound, Earliest: len(sound), Latest: len(sound)}
+		take := studio.Take{Sound: sound, Earliest: len(sound), Latest: len(sound)}
 		if i%2 == 1 { // the last word is shorter when more follow
 			whole := sounds[len(lines)+i/2]
 			end := min(len(sound)*9/10, len(whole))
-			takes[i] = studio.Take{Sound: whole[:end], After: whole[end:], Earliest: end * 8 / 10, Latest: end}
+			take = studio.Take{Sound: whole[:end], After: whole[end:], Earliest: end * 8 / 10, Latest: end}
+		}
+		if slices.ContainsFunc(s.rare, func(way string) bool { return strings.Contains(lines[i].Text, way) }) {
+			rare = append(rare, take)
+		} else {
+			usual = append(usual, take)
 		}
 	}
-	return takes, nil
+	return usual, rare, nil
 }
 
 // misses returns takes of near misses, of which a third run on.
@@ -110,7 +115,7 @@ func (l *lab) newStudio(job string, variety float64, sounds backgrounds) (*studi
 
 func (l *lab) recordVoice(s script, v voice, sounds backgrounds) ([]head.Example, error) {
 	st, rng := l.newStudio(v.String(), 1, sounds)
-	wakes, err := l.wakes(&s, v, 160)
+	wakes, _, err := l.wakes(&s, v, 160)
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +127,7 @@ func (l *lab) recordVoice(s script, v voice, sounds backgrounds) ([]head.Example
 	if err != nil {
 		return nil, err
 	}
-	sentences, err := l.speak(v, s.times(v, "sentences", 120, func(int) line { return s.sentence() }))
+	sentences, err := l.speak(v, s.times(v, "sentences", 400, func(int) line { return s.sentence() }))
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +144,7 @@ func (l *lab) recordVoice(s script, v voice, sounds backgrounds) ([]head.Example
 		return sound
 	}
 	var examples []head.Example
-	for _, t := range slices.Concat(slices.Repeat(wakes, 14), slices.Repeat(listed, 4), slices.Repeat(invented, 3)) {
+	for _, t := range slices.Concat(slices.Repeat(wakes, 14), slices.Repeat(listed, 2), slices.Repeat(invented, 2)) {
 		if rng.IntN(3) == 0 {
 			t.Before = other(t.Sound)
 		}
@@ -148,7 +153,7 @@ func (l *lab) recordVoice(s script, v voice, sounds backgrounds) ([]head.Example
 		}
 		examples = append(examples, st.Record(t))
 	}
-	for _, sound := range slices.Repeat(sentences, 2) {
+	for _, sound := range sentences {
 		examples = append(examples, st.Record(studio.Take{Sound: sound}))
 	}
 	return examples, nil
@@ -158,10 +163,8 @@ func (l *lab) recordPeople(r recording, sounds backgrounds) ([]head.Example, err
 	st, _ := l.newStudio(r.pkg, 0.7, sounds)
 	sound, err := l.play(r)
 	var examples []head.Example
-	for range r.passes {
-		for piece := range slices.Chunk(sound, studio.Seconds(12)) {
-			examples = append(examples, st.Record(studio.Take{Sound: piece}))
-		}
+	for piece := range slices.Chunk(sound, studio.Seconds(12)) {
+		examples = append(examples, st.Record(studio.Take{Sound: piece}))
 	}
 	return examples, err
 }

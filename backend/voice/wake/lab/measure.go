@@ -114,7 +114,7 @@ func (r results) total(kinds ...string) (sum tally) {
 
 func (r results) print() {
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	for _, kind := range []string{clean, noisy, echoing, missed, human, music, reading} {
+	for _, kind := range []string{clean, noisy, echoing, french, missed, human, music, reading} {
 		row := func(name string, t tally) {
 			if kind == human || kind == music || kind == reading {
 				fmt.Fprintf(w, "%s\t%d in %.2f h\n", name, t.wakes, t.hours())

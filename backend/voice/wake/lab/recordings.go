@@ -19,7 +19,6 @@ type recording struct {
 	pkg, files string // files is a regular expression
 	kind       string
 	split      split
-	passes     int // through the studio, if it is for training
 }
 
 // The stand-in phrase is in these prompts.
@@ -28,23 +27,23 @@ const englishPrompts = "asterisk-core-sounds-en-wav"
 // No speaker is in two splits, and no language of test in another.
 func recordings(s split) []recording {
 	return slices.DeleteFunc([]recording{
-		{"flight-of-the-amazon-queen", `\.1c$`, human, train, 2},
-		{"fillets-ng-data-cs", `\.ogg$`, human, train, 1},
-		{"fillets-ng-data-nl", `\.ogg$`, human, train, 1},
-		{"fillets-ng-data", `\.ogg$`, music, train, 1},
+		{"flight-of-the-amazon-queen", `\.1c$`, human, train},
+		{"fillets-ng-data-cs", `\.ogg$`, human, train},
+		{"fillets-ng-data-nl", `\.ogg$`, human, train},
+		{"fillets-ng-data", `\.ogg$`, music, train},
 
-		{englishPrompts, `\.wav$`, human, tune, 0},
-		{"asterisk-core-sounds-es-wav", `\.wav$`, human, tune, 0},
-		{"asterisk-prompt-es-co", `\.gsm$`, human, tune, 0},
-		{"drascula", `\.ALS$`, human, tune, 0},
-		{"drascula-music", `track1.\.ogg$`, music, tune, 0},
+		{englishPrompts, `\.wav$`, human, tune},
+		{"asterisk-core-sounds-es-wav", `\.wav$`, human, tune},
+		{"asterisk-prompt-es-co", `\.gsm$`, human, tune},
+		{"drascula", `\.ALS$`, human, tune},
+		{"drascula-music", `track1.\.ogg$`, music, tune},
 
-		{"asterisk-core-sounds-fr-wav", `\.wav$`, human, test, 0},
-		{"asterisk-core-sounds-it-wav", `\.wav$`, human, test, 0},
-		{"asterisk-core-sounds-ru-wav", `\.wav$`, human, test, 0},
-		{"asterisk-prompt-fr-armelle", `\.gsm$`, human, test, 0},
-		{"asterisk-prompt-it-menardi-wav", `\.wav$`, human, test, 0},
-		{"asterisk-moh-opsound-wav", `\.wav$`, music, test, 0},
+		{"asterisk-core-sounds-fr-wav", `\.wav$`, human, test},
+		{"asterisk-core-sounds-it-wav", `\.wav$`, human, test},
+		{"asterisk-core-sounds-ru-wav", `\.wav$`, human, test},
+		{"asterisk-prompt-fr-armelle", `\.gsm$`, human, test},
+		{"asterisk-prompt-it-menardi-wav", `\.wav$`, human, test},
+		{"asterisk-moh-opsound-wav", `\.wav$`, music, test},
 	}, func(r recording) bool { return r.split != s })
 }
 

@@ -15,6 +15,7 @@ type phrase struct {
 	name   string
 	first  string   // all but its last word
 	ways   []string // of saying the last word, each as often as it should come
+	rare   []string // those of the ways that are measured apart, and not learned
 	misses []string // what sounds like it and must not wake
 }
 
@@ -34,6 +35,8 @@ func heyHermes() phrase {
 	return phrase{
 		name: "hermes", first: "hey",
 		ways: append(slices.Repeat([]string{"hermes"}, 9), "hermeez", "hermeez", "hermeas", "hermez", "hairmes", "airmez", "ermeez"),
+		// Learning these French ways too made the head worse at all the others.
+		rare: []string{"hermez", "hairmes", "airmez"},
 		misses: strings.Split("hey burmese,hey herman,hey hermit,hey hermione,hey herbie,hey herbert,hey harry,hey henry,hey harvey,"+
 			"hey homer,hey hershey,hey ernie,hey bernice,hey kermit,hey thermos,hey jeremy,hey james,hey thomas,hey marie,hey denise,"+
 			"hey curtis,hey hercules,hey heroes,hey harmony,hey her knees,hey her keys,hey her name is,hey hurry,hey hurry please,"+

@@ -7,13 +7,12 @@ import (
 	"slices"
 
 	"hermes/backend/voice/wake/internal/head"
-	"hermes/backend/voice/wake/internal/nn"
 	"hermes/backend/voice/wake/internal/speech"
 	"hermes/backend/voice/wake/internal/studio"
 )
 
 func plan() head.Plan {
-	return head.Plan{Rounds: 8, Steps: 1000, Rate: 1e-3, Decay: 0.1, Blur: 0.4, Hard: 0.01}
+	return head.Plan{Rounds: 6, Steps: 450, Rate: 1e-3, Decay: 0.1, Blur: 0.6, Drift: 0.6, Floor: 0.01}
 }
 
 func (l *lab) trainStock() error {
@@ -28,7 +27,10 @@ func (l *lab) trainStock() error {
 	if err := os.WriteFile(filepath.Join(assetsDir, head.File), data, 0o644); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(assetsDir, head.AnchorsFile), h.Anchors(examples, 400), 0o644)
+	if data, err = h.Anchors(examples, 200); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(assetsDir, head.AnchorsFile), data, 0o644)
 }
 
 // train returns a calibrated head, and what it learned from.
@@ -46,7 +48,7 @@ func (l *lab) train(p phrase) (*head.Head, []head.Example, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	h.Calibrate(threshold(h, trials), 2)
+	h.Calibrate(threshold(h, trials))
 	return h, examples, nil
 }
 
@@ -57,9 +59,12 @@ type heard struct {
 }
 
 func (l *lab) tuning(p phrase) ([]heard, error) {
-	all, err := cached(l, "tuning", []any{p, voices(tune), recordings(tune)}, func() ([]heard, error) {
+	all, err := cached(l, "tuning", []any{recipe, p, voices(tune), recordings(tune)}, func() ([]heard, error) {
 		trials, err := l.trials(p, tune)
-		return l.hear(trials), err
+		if err != nil {
+			return nil, err
+		}
+		return gather(slices.Collect(slices.Chunk(trials, 100)), func(some []trial) ([]heard, error) { return l.hear(some), nil })
 	})
 	return slices.DeleteFunc(all, func(t heard) bool { return p.name == standIn().name && t.Source == englishPrompts }), err
 }
@@ -73,11 +78,11 @@ func (l *lab) hear(trials []trial) (all []heard) {
 	return all
 }
 
-// threshold returns the lowest log odds at which h is well within the targets.
+// threshold returns the lowest log odds at which h keeps within the targets for near misses and false wakes.
 func threshold(h *head.Head, trials []heard) float32 {
 	const stretch = 50 // embeddings, within which false wakes count as one
 	var misses, others []float32
-	var pass nn.Pass
+	var pass head.Pass
 	for _, t := range trials {
 		switch t.Kind {
 		case missed:
@@ -91,5 +96,5 @@ func threshold(h *head.Head, trials []heard) float32 {
 	slices.Sort(misses)
 	slices.Sort(others)
 	hours := float64(len(others)*stretch*speech.Step) / speech.Rate / 3600
-	return max(misses[len(misses)*97/100], others[len(others)-1-int(0.25*hours)]) + 0.01
+	return max(misses[len(misses)*96/100], others[len(others)-1-int(0.25*hours)]) + 0.01
 }

@@ -13,6 +13,7 @@ const (
 	clean   = "Woke, clean"
 	noisy   = "Woke, 10 dB noise"
 	echoing = "Woke, 10 dB noise and echo"
+	french  = "Woke, said as in French"
 	missed  = "Near misses accepted"
 	human   = "Human speech"
 	music   = "Music"
@@ -54,7 +55,7 @@ func (l *lab) trials(p phrase, sp split) ([]trial, error) {
 func (l *lab) voiceTrials(s script, v voice, sounds backgrounds) ([]trial, error) {
 	log.Println("preparing", v)
 	rng := seeded(v.String() + "trials")
-	wakes, err := l.wakes(&s, v, 120)
+	wakes, rare, err := l.wakes(&s, v, 120)
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +66,9 @@ func (l *lab) voiceTrials(s script, v voice, sounds backgrounds) ([]trial, error
 			t.source = v.String()
 			trials = append(trials, t)
 		}
+	}
+	for _, take := range rare {
+		trials = append(trials, trial{kind: french, source: v.String(), sound: stage(rng, take, clean, sounds).sound})
 	}
 
 	misses, err := l.misses(&s, v, "listed", 4*len(s.misses), s.miss)

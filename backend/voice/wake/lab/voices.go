@@ -43,8 +43,6 @@ func voices(s split) []voice {
 		{"festival", "kal_diphone", train, 0.7, ""},
 		{"festival", "czech_dita", train, 0.3, czech},
 		{"festival", "czech_krb", train, 0.2, czech},
-		{"festival", "czech_ph", train, 0.2, czech},
-		{"festival", "lp_diphone", train, 0.2, romance},
 		{"festival", "suo_fi_lj_diphone", train, 0.3, finnish},
 		{"festival", "hy_fi_mv_diphone", train, 0.2, finnish},
 		{"espeak", "train", train, 2, ""},

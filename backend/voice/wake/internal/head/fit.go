@@ -18,7 +18,7 @@ type Example struct {
 }
 
 // Windows counts them.
-func (e Example) Windows() int { return windows(e.Embeddings).Rows }
+func (e Example) Windows() int { return len(e.Embeddings)/speech.Size - Window + 1 }
 
 func (e Example) window(i int) []float32 { return e.Embeddings[i*speech.Size:][:inputs] }
 
@@ -26,48 +26,60 @@ func (e Example) window(i int) []float32 { return e.Embeddings[i*speech.Size:][:
 type Plan struct {
 	Rounds, Steps int
 	Rate, Decay   float32
-	Blur          float32 // the noise added to embeddings, as a share of their spread
-	Hard          float64
+	// Noise is added to embeddings, as a share of their spread: Blur to each by
+	// itself, and Drift to a whole window, as another voice would shift it.
+	Blur, Drift float32
+	// Floor is how often an easy window is shown, against a mistaken one.
+	Floor float64
 	// Anchors are windows, end to end, whose scores should stay as they are.
 	Anchors []float32
 }
 
 // Windows of each kind in a step.
-const yeses, noes, anchors = 64, 192, 128
+const yeses, noes, anchors = 32, 96, 64
 
 // Train returns a new head.
 func Train(ctx context.Context, rng *rand.Rand, examples []Example, plan Plan) (*Head, error) {
-	f := newFit(rng, examples, plan)
-	f.c = blank().classifier
-	f.c.Randomize(rng)
-	return f.run(ctx)
-}
-
-// Adapt returns h as further training changes it.
-func (h *Head) Adapt(ctx context.Context, rng *rand.Rand, examples []Example, plan Plan) (*Head, error) {
-	f := newFit(rng, examples, plan)
-	f.c = h.classifier.Clone()
-	f.c.Absorb(f.spread[:], f.centre[:])
-	for _, z := range h.classifier.Classify(&nn.Pass{}, nn.Dense(plan.Anchors, inputs)) {
-		f.anchored = append(f.anchored, float32(nn.Sigmoid(z)))
+	h, f := blank(), newFit(rng, examples, plan)
+	for _, c := range h.members {
+		c.Randomize(rng)
+		if err := f.run(ctx, c, false); err != nil {
+			return nil, err
+		}
 	}
-	f.informed = true
-	return f.run(ctx)
+	return h, nil
 }
 
-// Calibrate moves the scores so that what had the log odds at now scores 0.6,
-// and flattens them by temperature.
-func (h *Head) Calibrate(at, temperature float32) {
-	h.classifier.Rescale(1/temperature, float32(math.Log(0.6/0.4))-at/temperature)
+// Adapt returns a copy of h that has had further training.
+func (h *Head) Adapt(ctx context.Context, rng *rand.Rand, examples []Example, plan Plan) (*Head, error) {
+	adapted, f := &Head{}, newFit(rng, examples, plan)
+	for _, c := range h.members {
+		f.anchored = f.anchored[:0]
+		for _, z := range c.Classify(&nn.Pass{}, plan.Anchors, Window) {
+			f.anchored = append(f.anchored, float32(nn.Sigmoid(z)))
+		}
+		c = c.Clone()
+		c.Absorb(f.spread[:], f.centre[:])
+		if err := f.run(ctx, c, true); err != nil {
+			return nil, err
+		}
+		adapted.members = append(adapted.members, c)
+	}
+	return adapted, nil
 }
 
-// fit trains a classifier of standardised embeddings.
+// Calibrate moves the scores so that what had the log odds at now scores 0.6.
+func (h *Head) Calibrate(at float32) {
+	for _, c := range h.members {
+		c.Shift(float32(math.Log(0.6/0.4)) - at)
+	}
+}
+
+// fit trains classifiers on standardised embeddings.
 type fit struct {
 	Plan
 	rng      *rand.Rand
 	examples []Example
-	c        *nn.Classifier
-	informed bool // c has learned something
 
 	centre, spread [speech.Size]float32
 	scale, shift   [speech.Size]float32 // the reverse of those
@@ -93,24 +105,24 @@ func newFit(rng *rand.Rand, examples []Example, plan Plan) *fit {
 		f.scale[i], f.shift[i] = 1/f.spread[i], -f.centre[i]/f.spread[i]
 	}
 	for i := range f.noise {
-		f.noise[i] = plan.Blur * float32(rng.NormFloat64())
+		f.noise[i] = float32(rng.NormFloat64())
 	}
 	return f
 }
 
-func (f *fit) run(ctx context.Context) (*Head, error) {
-	trainer := nn.NewTrainer(f.c)
+// run trains c, and leaves it taking embeddings as they come.
+func (f *fit) run(ctx context.Context, c *nn.Classifier, informed bool) error {
+	trainer := nn.NewTrainer(c)
 	var batch, targets []float32
 	add := func(window []float32, target float32) {
 		batch, targets = f.appendBlurred(batch, window), append(targets, target)
 	}
 	for step := range f.Rounds * f.Steps {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
 		if step%f.Steps == 0 {
-			f.mine()
-			f.informed = true
+			f.mine(c.Clone(), informed || step > 0)
 		}
 		batch, targets = batch[:0], targets[:0]
 		for range yeses {
@@ -125,34 +137,30 @@ func (f *fit) run(ctx context.Context) (*Head, error) {
 			add(f.Anchors[i*inputs:][:inputs], f.anchored[i])
 		}
 		left := 1 - float32(step)/float32(f.Rounds*f.Steps)
-		trainer.Step(nn.Dense(batch, inputs), targets, f.Rate*left, f.Decay)
+		trainer.Step(batch, targets, f.Rate*left, f.Decay)
 	}
-	return f.head(), nil
-}
-
-func (f *fit) head() *Head {
-	c := f.c.Clone()
 	c.Absorb(f.scale[:], f.shift[:])
-	return &Head{c}
+	return nil
 }
 
 // mine picks the best windows of each phrase, and weighs the windows that must
 // not wake by how near they come.
-func (f *fit) mine() {
-	c, pass := f.head().classifier, &nn.Pass{}
+func (f *fit) mine(c *nn.Classifier, informed bool) {
+	c.Absorb(f.scale[:], f.shift[:])
+	pass := &nn.Pass{}
 	f.yes, f.no, f.hardness = f.yes[:0], f.no[:0], f.hardness[:0]
 	total := 0.0
 	for _, e := range f.examples {
-		odds := c.Classify(pass, windows(e.Embeddings))
+		odds := c.Classify(pass, e.Embeddings, 1)
 		for i, z := range odds[:e.No] {
-			total += f.Hard + nn.Sigmoid(z)
+			total += f.Floor + nn.Sigmoid(z)
 			f.no, f.hardness = append(f.no, e.window(i)), append(f.hardness, total)
 		}
 		if e.To == 0 {
 			continue
 		}
 		first := (e.To - e.From - Votes + 1) / 2
-		if f.informed {
+		if informed {
 			first, _ = bestVote(odds[e.From:e.To])
 		}
 		for i := range Votes {
@@ -164,10 +172,15 @@ func (f *fit) mine() {
 func (f *fit) appendBlurred(batch, window []float32) []float32 {
 	batch = append(batch, window...)
 	added, noise := batch[len(batch)-inputs:], f.noise[f.rng.IntN(len(f.noise)-inputs):]
+	shift := f.shift
+	for i, v := range f.noise[f.rng.IntN(len(f.noise)-inputs):][:speech.Size] {
+		shift[i] += f.Drift * v
+	}
+	scale, blur := &f.scale, f.Blur
 	for at := 0; at < inputs; at += speech.Size {
 		embedding, noise := (*[speech.Size]float32)(added[at:]), (*[speech.Size]float32)(noise[at:])
 		for i := range embedding {
-			embedding[i] = embedding[i]*f.scale[i] + f.shift[i] + noise[i]
+			embedding[i] = embedding[i]*scale[i] + shift[i] + blur*noise[i]
 		}
 	}
 	return batch

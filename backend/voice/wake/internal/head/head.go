@@ -27,24 +27,45 @@ const (
 
 	magic   = "hermes-wake\n"
 	version = 1
+	members = 4
 	inputs  = Window * speech.Size
 )
 
-// Head scores embeddings. It is safe for concurrent use.
-type Head struct{ classifier *nn.Classifier }
+// Head scores embeddings by the mean of several classifiers, which have their
+// blind spots in different places. It is safe for concurrent use.
+type Head struct{ members []*nn.Classifier }
 
-func blank() *Head { return &Head{nn.NewClassifier(inputs, 48, 24)} }
+func blank() *Head {
+	h := &Head{}
+	for range members {
+		h.members = append(h.members, nn.NewClassifier(Window, speech.Size, 24, 48))
+	}
+	return h
+}
 
-// windows views every run of Window embeddings.
-func windows(embeddings []float32) nn.Matrix {
-	rows := max(len(embeddings)/speech.Size-Window+1, 0)
-	return nn.Matrix{Data: embeddings, Rows: rows, Cols: inputs, RowStep: speech.Size, ColStep: 1}
+// Pass is a goroutine's room to score in. Its zero value is ready to use.
+type Pass struct {
+	member nn.Pass
+	odds   []float32
 }
 
 // Odds returns the highest log odds of the phrase within at least Reach embeddings.
-func (h *Head) Odds(p *nn.Pass, embeddings []float32) float32 {
-	_, odds := bestVote(h.classifier.Classify(p, windows(embeddings)))
+func (h *Head) Odds(p *Pass, embeddings []float32) float32 {
+	_, odds := bestVote(h.classify(p, embeddings))
 	return odds
+}
+
+// classify returns the log odds of each window.
+func (h *Head) classify(p *Pass, embeddings []float32) []float32 {
+	n := Example{Embeddings: embeddings}.Windows()
+	p.odds = slices.Grow(p.odds[:0], n)[:n]
+	clear(p.odds)
+	for _, c := range h.members {
+		for i, z := range c.Classify(&p.member, embeddings, 1) {
+			p.odds[i] += z / float32(len(h.members))
+		}
+	}
+	return p.odds
 }
 
 // bestVote finds the Votes windows in a row with the highest mean.
@@ -65,7 +86,11 @@ func bestVote(odds []float32) (first int, mean float32) {
 // MarshalBinary writes the magic line, the version as a byte, the parameters as
 // float32 and a CRC-32 of all that. Numbers are little-endian.
 func (h *Head) MarshalBinary() ([]byte, error) {
-	data, err := binary.Append(append([]byte(magic), version), binary.LittleEndian, h.classifier.Params)
+	var params []float32
+	for _, c := range h.members {
+		params = append(params, c.Params...)
+	}
+	data, err := binary.Append(append([]byte(magic), version), binary.LittleEndian, params)
 	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data)), err
 }
 
@@ -79,10 +104,14 @@ func Parse(data []byte) (*Head, error) {
 		return nil, errors.New("the wake word was taught to another version of Hermes: teach it again")
 	}
 	h, end := blank(), len(data)-crc32.Size
-	n, err := binary.Decode(body[1:], binary.LittleEndian, h.classifier.Params)
+	params := make([]float32, len(h.members)*len(h.members[0].Params))
+	n, err := binary.Decode(body[1:], binary.LittleEndian, params)
 	whole := err == nil && len(body) == 1+n+crc32.Size && crc32.ChecksumIEEE(data[:end]) == binary.LittleEndian.Uint32(data[end:])
-	if !whole || slices.ContainsFunc(h.classifier.Params, func(v float32) bool { return !(math.Abs(float64(v)) < 1e6) }) {
+	if !whole || slices.ContainsFunc(params, func(v float32) bool { return !(math.Abs(float64(v)) < 1e6) }) {
 		return nil, errors.New("the wake word's file is damaged: teach it again")
+	}
+	for _, c := range h.members {
+		params = params[copy(c.Params, params):]
 	}
 	return h, nil
 }

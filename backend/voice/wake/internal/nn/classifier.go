@@ -6,64 +6,78 @@ import (
 	"slices"
 )
 
-// Classifier is rectified layers and then a weighted sum, which is the log odds
-// of a yes. It is safe for concurrent use while nothing trains it.
+// Classifier judges windows of a sequence of frames. Its first rectified layer
+// sees one frame, its second a window of those, and after the last a weighted
+// sum gives the log odds of a yes. It is safe for concurrent use while nothing
+// trains it.
 type Classifier struct {
-	Widths []int     // of the input and of each layer
+	Window int       // in frames
+	Widths []int     // of a frame and of each layer
 	Params []float32 // each layer's weights and then its biases, and last the sum's
 }
 
 // NewClassifier returns one whose parameters are all zero.
-func NewClassifier(widths ...int) *Classifier {
-	size := widths[len(widths)-1] + 1
-	for i, n := range widths[1:] {
-		size += (widths[i] + 1) * n
+func NewClassifier(window int, widths ...int) *Classifier {
+	c, size := &Classifier{Window: window, Widths: widths}, 0
+	for i := range widths {
+		in, out := c.shape(i)
+		size += (in + 1) * out
 	}
-	return &Classifier{widths, make([]float32, size)}
+	c.Params = make([]float32, size)
+	return c
 }
 
 // Clone returns a copy to train.
-func (c *Classifier) Clone() *Classifier { return &Classifier{c.Widths, slices.Clone(c.Params)} }
+func (c *Classifier) Clone() *Classifier {
+	return &Classifier{c.Window, c.Widths, slices.Clone(c.Params)}
+}
 
 // Randomize sets the weights to where training starts.
 func (c *Classifier) Randomize(rng *rand.Rand) {
-	for i, n := range c.Widths {
+	for i := range c.Widths {
+		in, _ := c.shape(i)
 		weights, _ := c.layer(i)
 		for j := range weights {
-			weights[j] = float32(rng.NormFloat64() / math.Sqrt(float64(n)))
+			weights[j] = float32(rng.NormFloat64() / math.Sqrt(float64(in)))
 		}
 	}
 }
 
-// Rescale turns the output z into scale*z + shift.
-func (c *Classifier) Rescale(scale, shift float32) {
-	weights, bias := c.layer(len(c.Widths) - 1)
-	for i := range weights {
-		weights[i] *= scale
-	}
-	bias[0] = scale*bias[0] + shift
+// Shift adds to the log odds of every window.
+func (c *Classifier) Shift(by float32) {
+	_, bias := c.layer(len(c.Widths) - 1)
+	bias[0] += by
 }
 
-// Absorb makes c answer x as it used to answer scale*x + shift, which both repeat along x.
+// Absorb makes c take a frame x as it used to take scale*x + shift.
 func (c *Classifier) Absorb(scale, shift []float32) {
 	weights, biases := c.layer(0)
 	for i, w := range weights {
-		in := i / len(biases) % len(scale)
+		in := i / len(biases)
 		biases[i%len(biases)] += w * shift[in]
 		weights[i] = w * scale[in]
 	}
 }
 
-// layer returns the parameters that follow Widths[i].
-func (c *Classifier) layer(i int) (weights, biases []float32) {
-	rest := c.Params
-	for j := range i {
-		rest = rest[(c.Widths[j]+1)*c.Widths[j+1]:]
+// shape counts the inputs and outputs of the layer that follows Widths[i].
+func (c *Classifier) shape(i int) (in, out int) {
+	in, out = c.Widths[i], 1
+	if i == 1 {
+		in *= c.Window
 	}
-	in, out := c.Widths[i], 1
 	if i+1 < len(c.Widths) {
 		out = c.Widths[i+1]
 	}
+	return in, out
+}
+
+func (c *Classifier) layer(i int) (weights, biases []float32) {
+	rest := c.Params
+	for j := range i {
+		in, out := c.shape(j)
+		rest = rest[(in+1)*out:]
+	}
+	in, out := c.shape(i)
 	return rest[:in*out], rest[in*out:][:out]
 }
 
@@ -74,9 +88,10 @@ type Pass struct {
 	odds   []float32
 }
 
-// Classify returns the log odds for each row of x, valid until p is used again.
-func (c *Classifier) Classify(p *Pass, x Matrix) []float32 {
-	last := len(c.Widths) - 1
+// Classify returns the log odds for the windows that start every stride frames.
+// They are valid until p is used again.
+func (c *Classifier) Classify(p *Pass, frames []float32, stride int) []float32 {
+	x, last := Dense(frames, c.Widths[0]), len(c.Widths)-1
 	p.layers = resize(p.layers, last)
 	for i, n := range c.Widths[1:] {
 		weights, biases := c.layer(i)
@@ -85,6 +100,9 @@ func (c *Classifier) Classify(p *Pass, x Matrix) []float32 {
 		MulAdd(out, x, weights, n)
 		Rectify(out, 0, 0)
 		p.layers[i], x = out, Dense(out, n)
+		if i == 0 {
+			x = Matrix{out, max(x.Rows-c.Window+stride, 0) / stride, c.Window * n, stride * n, 1}
+		}
 	}
 	weights, bias := c.layer(last)
 	p.odds = resize(p.odds, x.Rows)

@@ -57,10 +57,10 @@ func TestRectifyAndMax(t *testing.T) {
 
 func TestGradientIsTheSlopeOfTheLoss(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	c, x, targets := NewClassifier(6, 2*Lanes, Lanes), Dense(random(rng, 3*6), 6), []float32{0, 1, 0.3}
+	c, x, targets := NewClassifier(2, 3, Lanes, 2*Lanes, Lanes), random(rng, 3*2*3), []float32{0, 1, 0.3}
 	c.Randomize(rng)
 	loss := func() (sum float64) {
-		for r, z := range c.Classify(&Pass{}, x) {
+		for r, z := range c.Classify(&Pass{}, x, 2) {
 			sum += math.Log1p(math.Exp(float64(z))) - float64(targets[r]*z)
 		}
 		return sum / 3
@@ -82,15 +82,15 @@ func TestGradientIsTheSlopeOfTheLoss(t *testing.T) {
 
 func TestAbsorb(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	c, x, scale, shift := NewClassifier(6, Lanes), random(rng, 12), random(rng, 3), random(rng, 3)
+	c, x, scale, shift := NewClassifier(2, 3, Lanes, Lanes), random(rng, 12), random(rng, 3), random(rng, 3)
 	c.Randomize(rng)
 	scaled := slices.Clone(x)
 	for i, v := range x {
 		scaled[i] = scale[i%3]*v + shift[i%3]
 	}
-	want := c.Classify(&Pass{}, Dense(scaled, 6))
+	want := c.Classify(&Pass{}, scaled, 1)
 	c.Absorb(scale, shift)
-	if got := c.Classify(&Pass{}, Dense(x, 6)); !near(got, want) {
+	if got := c.Classify(&Pass{}, x, 1); !near(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -1,4 +1,4 @@
-// Package speech turns sound into embeddings: 96 numbers for each 80 ms, which
+// Package speech turns sound into embeddings: 192 numbers for each 80 ms, which
 // describe what was said in the last 760 ms.
 package speech
 
@@ -15,7 +15,7 @@ const (
 	Hop   = 160   // samples from one row to the next
 	Bands = 32    // numbers in a row
 	Rows  = 8     // rows for each embedding
-	Size  = 96    // numbers in an embedding
+	Size  = 192   // numbers in an embedding
 
 	Step = Rows * Hop // samples for each embedding
 

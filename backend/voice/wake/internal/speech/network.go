@@ -46,14 +46,17 @@ func (n *Network) NewStream() *Stream {
 	return s
 }
 
-// Append adds to embeddings one for every Rows rows of the spectrogram.
+// Append adds to embeddings one for every Rows rows of the spectrogram. It is
+// the output of the last two layers.
 func (s *Stream) Append(embeddings, rows []float32) []float32 {
 	for ; len(rows) >= Rows*Bands; rows = rows[Rows*Bands:] {
 		x := rows
 		for i := range s.stages {
 			x = s.stages[i].run(x, s.patches[:0])
+			if i >= len(s.stages)-2 {
+				embeddings = append(embeddings, x...)
+			}
 		}
-		embeddings = append(embeddings, x...)
 	}
 	return embeddings
 }

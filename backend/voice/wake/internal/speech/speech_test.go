@@ -39,7 +39,7 @@ func TestStreamGivesWhatWholeWindowsGive(t *testing.T) {
 	for i := range rows {
 		rows[i] = 4 + 6*rng.Float32()
 	}
-	got := network.NewStream().Append(nil, rows)[Warmup*Size:]
+	got := network.NewStream().Append(nil, rows)[Warmup*Size+Size/2:]
 
 	want, bands := rows[len(rows)-76*Bands:], Bands
 	for _, l := range network.layers {

@@ -111,16 +111,17 @@ func Reverberate(rng *rand.Rand, sound []float32, decay, wet float64) {
 
 // Levels returns the power of each 20 ms of sound, less its rumble.
 func Levels(sound []float32) []float64 {
-	levels := make([]float64, len(sound)/levelSize)
+	levels := make([]float64, len(sound)/LevelSize)
 	var low float64
-	for i, v := range sound[:len(levels)*levelSize] {
+	for i, v := range sound[:len(levels)*LevelSize] {
 		low += 0.05 * (float64(v) - low)
-		levels[i/levelSize] += (float64(v) - low) * (float64(v) - low) / levelSize
+		levels[i/LevelSize] += (float64(v) - low) * (float64(v) - low) / LevelSize
 	}
 	return levels
 }
 
-const levelSize = speech.Rate / 50
+// LevelSize is the number of samples behind a level.
+const LevelSize = speech.Rate / 50
 
 // Span returns where sound rises out of its background and where it sinks back.
 func Span(sound []float32) (start, end int) {
@@ -138,5 +139,5 @@ func Span(sound []float32) (start, end int) {
 	for levels[end-1] < least {
 		end--
 	}
-	return start * levelSize, end * levelSize
+	return start * LevelSize, end * LevelSize
 }

@@ -5,6 +5,7 @@ package studio
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"hermes/backend/voice/wake/internal/head"
 	"hermes/backend/voice/wake/internal/speech"
@@ -43,7 +44,7 @@ const unfinished, soonest, latest = -20, 8, 36
 // Record returns a new variation of t.
 func (s *Studio) Record(t Take) head.Example {
 	throat := math.Exp(s.Variety * s.between(-0.16, 0.24))
-	pace := math.Exp(s.Variety*s.between(-0.18, 0.18)+s.between(-0.1, 0.1)) / throat
+	pace := math.Exp(s.Variety*s.between(-0.28, 0.06)+s.between(-0.1, 0.1)) / throat
 
 	// The first window ends 0.4 s into the take, and the last 0.7 s after it.
 	lead := Seconds(((speech.Warmup+head.Window)*0.08 - 0.4) * pace * throat)
@@ -77,7 +78,7 @@ func (s *Studio) Record(t Take) head.Example {
 	}
 	s.colour(rows)
 
-	e := head.Example{Embeddings: s.stream.Append(nil, rows)[speech.Warmup*speech.Size:]}
+	e := head.Example{Embeddings: slices.Clone(s.stream.Append(nil, rows)[speech.Warmup*speech.Size:])}
 	e.No = e.Windows()
 	if t.Latest > 0 {
 		ending := func(row int) int { // counts the windows that end before row
@@ -91,15 +92,15 @@ func (s *Studio) Record(t Take) head.Example {
 
 // place puts a voice of the given power in a room, at some distance from the microphone.
 func (s *Studio) place(sound []float32, voice float64) {
-	if s.rng.Float64() < 0.6 {
-		Reverberate(s.rng, sound, s.between(0.15, 0.8), Decibels(s.between(-15, 3)))
+	if s.rng.Float64() < 0.5 {
+		Reverberate(s.rng, sound, s.between(0.15, 0.7), Decibels(s.between(-15, 1)))
 	}
 	if len(s.Backgrounds) > 0 && s.rng.Float64() < 0.4 {
-		Mix(sound, Excerpt(s.rng, s.Backgrounds, len(sound)), voice/Decibels(s.between(6, 25)))
+		Mix(sound, Excerpt(s.rng, s.Backgrounds, len(sound)), voice/Decibels(s.between(7, 25)))
 	}
 	switch chance := s.rng.Float64(); {
 	case chance < 0.35:
-		Mix(sound, Noise(s.rng, len(sound)), voice/Decibels(s.between(5, 20)))
+		Mix(sound, Noise(s.rng, len(sound)), voice/Decibels(s.between(6, 20)))
 	case chance < 0.85:
 		Mix(sound, Noise(s.rng, len(sound)), voice/Decibels(s.between(20, 50)))
 	}
