@@ -1,4 +1,4 @@
-//go:build !windows
+//go:build unix
 
 package e2e
 
@@ -10,6 +10,7 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/vt"
 	"github.com/charmbracelet/x/xpty"
 )
@@ -29,19 +30,28 @@ type screen struct {
 	pty *xpty.UnixPty
 	// raw is every byte that the program wrote.
 	raw output
+	// answered is how much of that answer has waited for.
+	answered int
 
 	mu       sync.Mutex
 	terminal *vt.Emulator
 }
 
-// openScreen returns once the program reads keys.
+// openScreen returns once the chat reads keys.
 func (u *user) openScreen(width, height int, words ...string) *screen {
+	u.Helper()
+	s := u.inTerminal(width, height, words...)
+	s.shows("────")
+	return s
+}
+
+func (u *user) inTerminal(width, height int, words ...string) *screen {
 	u.Helper()
 	pty, err := xpty.NewUnixPty(width, height)
 	if err != nil {
 		u.Fatal(err)
 	}
-	ctx, cancel := context.WithCancel(u.Context())
+	ctx, cancel := context.WithTimeout(u.Context(), 10*patience)
 	s := &screen{user: u, pty: pty, terminal: vt.NewEmulator(width, height), cmd: exec.CommandContext(ctx, binary, words...)}
 	s.cmd.Dir, s.cmd.Env = u.dir, append([]string{"TERM=xterm-256color"}, u.env...)
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
@@ -56,7 +66,6 @@ func (u *user) openScreen(width, height int, words ...string) *screen {
 	})
 	go io.Copy(s, pty)          //nolint:errcheck // it ends with the terminal
 	go io.Copy(pty, s.terminal) //nolint:errcheck // the terminal's answers to queries
-	s.shows("────")
 	return s
 }
 
@@ -106,6 +115,19 @@ func (s *screen) shows(parts ...string) {
 		}
 		return true
 	})
+}
+
+// answer waits for text that has been written since the last question, and then types.
+func (s *screen) answer(question, keys string) {
+	s.Helper()
+	s.waitFor(question, func(string) bool {
+		before, _, found := strings.Cut(ansi.Strip(s.raw.String())[s.answered:], question)
+		if found {
+			s.answered += len(before) + len(question)
+		}
+		return found
+	})
+	s.press(keys)
 }
 
 func (s *screen) drops(part string) {

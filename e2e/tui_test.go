@@ -1,4 +1,4 @@
-//go:build !windows
+//go:build unix
 
 package e2e
 
@@ -171,9 +171,11 @@ func TestTypingWhileTheAgentWorks(t *testing.T) {
 	s.shows("Queued: next")
 	s.press(escape)
 	s.shows("Half of it", "Stopped.", "Enter sends what is queued")
-	u.model.Script(step{Status: 400, Error: "not today"}, say("Today, then."))
+	u.model.Script(step{Status: 400, Error: "not today"}, step{Status: 400, Error: "not today"}, say("Today, then."))
 	s.press(enter)
 	s.shows("not today", "Enter tries again")
+	s.press(enter)
+	s.shows("not today", "not today", "Enter tries again")
 	s.press(enter)
 	s.shows("Today, then.")
 	u.equal(u.history(), "user: /help is literal\nassistant: Half of it\nuser: next")

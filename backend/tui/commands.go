@@ -59,7 +59,6 @@ func quit(_ context.Context, c command.Call) (command.Result, error) {
 				return nil
 			}
 			m.unwatch()
-			m.state.Messages = nil
 			return m.quit()
 		})}, nil
 	}

@@ -3,6 +3,7 @@ package tui
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,20 +23,12 @@ func (m *model) commands() []command.Command {
 
 // word returns what has been typed of the word at the cursor.
 func (c *composer) word() string {
-	line := []rune(strings.Split(c.area.Value(), "\n")[c.area.Line()])
-	before := string(line[:min(len(line), c.area.Column())])
+	before := c.beforeCursor()
 	return before[strings.LastIndexByte(before, ' ')+1:]
 }
 
-func (c *composer) replaceWord(with string) {
-	for rest := c.word(); rest != ""; rest = c.word() {
-		c.area, _ = c.area.Update(tea.KeyPressMsg{Code: tea.KeyBackspace})
-	}
-	c.area.InsertString(with)
-}
-
-func completion(label, detail, text string) item {
-	return item{label, detail, func(m *model) tea.Cmd { m.composer.replaceWord(text); return nil }}
+func completion(label, detail, typed, text string) item {
+	return item{label, detail, func(m *model) tea.Cmd { m.composer.replace(typed, text); return nil }}
 }
 
 // suggest offers commands after a slash at the start, and files after an @.
@@ -43,8 +36,8 @@ func (m *model) suggest() tea.Cmd {
 	c := &m.composer
 	c.suggestions = list{}
 	text, word := c.area.Value(), c.word()
-	if name, _, ok := command.Split(text); text == word && (ok || text == "/") {
-		c.suggestions.items = m.commandsLike(strings.ToLower(name))
+	if _, _, ok := command.Split(text); text == word && (ok || text == "/") {
+		c.suggestions.items = m.commandsLike(text)
 	}
 	query, mentions := strings.CutPrefix(word, "@")
 	if !mentions {
@@ -58,10 +51,10 @@ func (m *model) suggest() tea.Cmd {
 			if strings.ContainsAny(mention, ` "@`) {
 				mention = strconv.Quote(mention)
 			}
-			items = append(items, completion(match.Label, "", "@"+mention+" "))
+			items = append(items, completion(match.Label, "", word, "@"+mention+" "))
 		}
 		return act(func(m *model) tea.Cmd {
-			if m.composer.area.Value() == text {
+			if m.composer.area.Value() == text && m.composer.word() == word {
 				m.composer.suggestions = list{items: items}
 			}
 			return nil
@@ -70,7 +63,8 @@ func (m *model) suggest() tea.Cmd {
 }
 
 // commandsLike has first the one that the engine would take the name for.
-func (m *model) commandsLike(name string) (items []item) {
+func (m *model) commandsLike(typed string) (items []item) {
+	name := strings.ToLower(typed[1:])
 	starts := func(s string) bool { return strings.HasPrefix(s, name) }
 	rest := m.commands()
 	for _, fits := range []func(command.Command) bool{
@@ -80,7 +74,7 @@ func (m *model) commandsLike(name string) (items []item) {
 	} {
 		for _, c := range rest {
 			if fits(c) {
-				items = append(items, completion("/"+c.Name, c.Summary, "/"+c.Name+" "))
+				items = append(items, completion("/"+c.Name, c.Summary, typed, "/"+c.Name+" "))
 			}
 		}
 		rest = slices.DeleteFunc(rest, fits)
@@ -104,24 +98,45 @@ func (m *model) fileIndex() func() filetree.Index {
 	return m.files.index
 }
 
-// completePath does what Tab does in a shell.
+// completePath does what Tab does in a shell. A name may have spaces, so the longest run of words that starts one is taken.
 func (m *model) completePath() tea.Cmd {
-	typed, start := filepath.Split(m.composer.word())
-	entries, _ := os.ReadDir(fsutil.Abs(m.state.Chat.Dir, typed)) // what cannot be read has nothing to offer
+	const mostWords = 8
+	words := strings.Split(m.composer.beforeCursor(), " ")
 	var items []item
-	for _, e := range entries {
-		name, end := e.Name(), " "
-		if e.IsDir() {
-			name, end = name+"/", ""
-		}
-		if strings.HasPrefix(strings.ToLower(name), strings.ToLower(start)) && (start != "" || name[0] != '.') {
-			items = append(items, completion(name, "", typed+name+end))
-		}
+	for i := max(0, len(words)-mostWords); i < len(words) && items == nil; i++ {
+		items = m.pathsLike(strings.Join(words[i:], " "))
 	}
 	if m.composer.suggestions = (list{items: items}); len(items) == 1 {
 		return m.acceptSuggestion()
 	}
 	return nil
+}
+
+// special matches what a shell would not take as part of a name.
+const special = "[][ !\"#$&'()*;<>?\\\\`{|}]"
+
+func (m *model) pathsLike(typed string) (items []item) {
+	path, inShell := typed, strings.HasPrefix(m.composer.area.Value(), "!")
+	if inShell {
+		path = strings.ReplaceAll(typed, `\`, "")
+	}
+	dir, start := filepath.Split(path)
+	entries, _ := os.ReadDir(fsutil.Abs(m.state.Chat.Dir, dir)) // what cannot be read has nothing to offer
+	for _, e := range entries {
+		name, end := e.Name(), " "
+		if e.IsDir() {
+			name, end = name+"/", ""
+		}
+		if !strings.HasPrefix(strings.ToLower(name), strings.ToLower(start)) || start == "" && name[0] == '.' {
+			continue
+		}
+		whole := dir + name
+		if inShell {
+			whole = regexp.MustCompile(special).ReplaceAllString(whole, `\$0`)
+		}
+		items = append(items, completion(name, "", typed, whole+end))
+	}
+	return items
 }
 
 func (m *model) acceptSuggestion() tea.Cmd {

@@ -2,7 +2,9 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"charm.land/bubbles/v2/textarea"
 	tea "charm.land/bubbletea/v2"
@@ -12,6 +14,9 @@ import (
 	"hermes/backend/chat"
 	"hermes/backend/tui/paint"
 )
+
+// pastedLines is the most that a paste may have and still be shown in the field.
+const pastedLines = 5
 
 // composer is the message that is being written.
 type composer struct {
@@ -74,10 +79,42 @@ func (c *composer) text() string { return strings.NewReplacer(c.pastes...).Repla
 func (c *composer) empty() bool { return c.area.Value() == "" && len(c.images) == 0 }
 
 func (c *composer) setText(text string) {
-	const mostLines = 200
+	mostLines := 200
+	if strings.HasPrefix(strings.TrimSpace(text), "!") { // a paste that comes back must not turn into a command
+		mostLines = pastedLines
+	}
 	c.area.Reset()
 	c.pastes, c.suggestions = nil, list{}
 	c.insert(text, mostLines)
+}
+
+// beforeCursor returns the start of the cursor's line.
+func (c *composer) beforeCursor() string {
+	line := []rune(strings.Split(c.area.Value(), "\n")[c.area.Line()])
+	return string(line[:min(len(line), c.area.Column())])
+}
+
+// replace changes the text that ends at the cursor.
+func (c *composer) replace(old, with string) {
+	for keep := c.area.Column() - utf8.RuneCountInString(old); c.area.Column() > max(0, keep); {
+		c.area, _ = c.area.Update(tea.KeyPressMsg{Code: tea.KeyBackspace})
+	}
+	c.area.InsertString(with)
+}
+
+// removeAttached takes out the whole mark before the cursor, since a part would stand for nothing, or an image from an empty field.
+func (c *composer) removeAttached() bool {
+	if n := len(c.images); n > 0 && c.area.Value() == "" {
+		c.images = c.images[:n-1]
+		return true
+	}
+	for paste := range slices.Chunk(c.pastes, 2) {
+		if mark := paste[0]; strings.HasSuffix(c.beforeCursor(), mark) {
+			c.replace(mark, "")
+			return true
+		}
+	}
+	return false
 }
 
 // take empties the composer.

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -57,7 +59,7 @@ func (m *model) draw() tea.Cmd {
 	case m.leaving:
 		screen = plain("")
 	default:
-		screen = stack(m.height-1, plain(m.live()...), m.dock())
+		screen = stack(m.height-1, plain(m.live(m.height)...), m.dock(m.height-1))
 	}
 	if !m.log.keep {
 		cmd = m.log.print(m.page, m.height-len(screen.lines))
@@ -74,9 +76,9 @@ func (m *model) draw() tea.Cmd {
 }
 
 func (m *model) fullScreen() panel {
-	dock := stack(m.height, m.dock())
+	dock := m.dock(m.height)
 	room := m.height - len(dock.lines)
-	lines, of := m.log.window(m.page, m.live(), room)
+	lines, of := m.log.window(m.page, m.live(room), room)
 	above := panel{lines: append(lines, make([]string, room-len(lines))...), hits: map[int]act{}}
 	for y, e := range of {
 		if e != nil {
@@ -95,7 +97,7 @@ func (m *model) overlay(screen panel) panel {
 	const widest, frame = 90, 4
 	p := m.page.Page
 	p.Width = max(1, min(widest, p.Width-frame))
-	inner := m.picker.draw(p, m.height-frame)
+	inner := m.drawPicker(p, m.height-frame)
 	box := lipgloss.NewStyle().Border(lipgloss.RoundedBorder()).Padding(0, 1).Width(p.Width + frame).Render(strings.Join(inner.lines, "\n"))
 	x, y := max(0, (m.page.Width-p.Width-frame)/2), max(0, min(2, m.height-len(inner.lines)-2))
 	drawn := lipgloss.NewCompositor(lipgloss.NewLayer(strings.Join(screen.lines, "\n")), lipgloss.NewLayer(box).X(x).Y(y).Z(1)).Render()
@@ -106,13 +108,13 @@ func (m *model) overlay(screen panel) panel {
 	return placed
 }
 
-// live is what is still going on: the end of the reply, and the calls that run.
-func (m *model) live() (lines []string) {
+// live is what is still going on: the end of the reply, and the calls that run. Of a long reply it draws little more than room lines.
+func (m *model) live(room int) (lines []string) {
 	const thoughtLines, thoughtBytes = 3, 2000
 	p, draft := m.page, m.state.Draft
 	switch {
 	case draft.Text != "":
-		lines = p.reply(strings.TrimPrefix(draft.Text, m.told.draft))
+		lines = p.reply(paint.Ending(strings.TrimPrefix(draft.Text, m.told.draft), room))
 	case draft.Reasoning != "" && p.ShowReasoning && !p.Focus:
 		lines = p.Marked("  ", p.Dim, strings.TrimSpace(draft.Reasoning[max(0, len(draft.Reasoning)-thoughtBytes):]))
 		lines = lines[max(0, len(lines)-thoughtLines):]
@@ -131,11 +133,11 @@ func (m *model) live() (lines []string) {
 }
 
 // dock is where the user acts.
-func (m *model) dock() panel {
+func (m *model) dock(height int) panel {
 	p := m.page
 	above := plain(slices.Concat([]string{""}, m.activity(), m.queue())...)
 	if m.picker != nil && !m.log.keep {
-		return stack(m.height, above, plain(p.Rule()), m.picker.draw(p.Page, m.height-len(above.lines)-2))
+		return stack(height, above, plain(p.Rule()), m.drawPicker(p.Page, height-len(above.lines)-1))
 	}
 	var attached []string
 	if n := len(m.composer.images); n > 0 {
@@ -148,14 +150,32 @@ func (m *model) dock() panel {
 	if len(below.lines) == 0 {
 		below = plain(m.statusBar()...)
 	}
-	return stack(m.height, above, m.question(), plain(p.Rule()), plain(attached...), m.composer.draw(m.placeholder()), plain(p.Rule()), below)
+	question, field := m.question(), m.composer.draw(m.placeholder())
+	whole := stack(math.MaxInt, question, plain(p.Rule()), plain(attached...), field, plain(p.Rule()), below)
+	if len(question.lines) > 0 && len(whole.lines) > height { // the choices matter more than the trim
+		return stack(height, question, field)
+	}
+	return stack(height, above, whole)
+}
+
+// drawPicker leaves a picker open when a question comes, since keys that were meant for it might answer.
+func (m *model) drawPicker(p paint.Page, height int) panel {
+	if m.asking.question.ID == "" {
+		return m.picker.draw(p, height)
+	}
+	return stack(height, m.picker.draw(p, height-1), plain(p.Cut(p.Accent.Styled("? Hermes has a question · Esc goes to it"))))
 }
 
 func (m *model) queue() (lines []string) {
 	p := m.page
+	show := func(kind, text string) {
+		lines = append(lines, p.Cut(p.Dim.Styled("  "+kind+": "+paint.Line(text[:min(len(text), 8*p.Width)]))))
+	}
 	for _, q := range m.state.Activity.Queue {
-		kind := map[bool]string{false: "  Queued: ", true: "  Steering: "}[q.Steer]
-		lines = append(lines, p.Cut(p.Dim.Styled(kind+paint.Line(q.Text))))
+		show(map[bool]string{false: "Queued", true: "Steering"}[q.Steer], q.Text)
+	}
+	for _, j := range m.jobs.waiting {
+		show("Next", cmp.Or(j.echo, j.lost.Text, "…"))
 	}
 	return p.Head(lines, 3)
 }

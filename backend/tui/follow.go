@@ -18,6 +18,9 @@ import (
 // recentMessages is how much of a chat is printed when it is opened.
 const recentMessages = 40
 
+// pace lets the words of a fast model gather, since drawing after each would fill a core.
+const pace = 30 * time.Millisecond
+
 // told is how much of the chat the transcript has.
 type told struct {
 	messages []int64
@@ -61,6 +64,7 @@ func (m *model) open(id string) error {
 				}
 				return nil
 			}))
+			time.Sleep(pace)
 		}
 	})
 	return nil
@@ -77,6 +81,7 @@ func (m *model) replay(most int) {
 		}
 	}
 	m.tellMessages()
+	m.tellQuestion()
 }
 
 func (m *model) follow(batch []chat.Event) {
@@ -87,9 +92,13 @@ func (m *model) follow(batch []chat.Event) {
 			})
 		}
 		m.tellMessages()
+		m.tellFailure()
 	}
 	m.tellDraft()
 	m.followQuestion()
+}
+
+func (m *model) tellFailure() {
 	if f := m.state.Activity.Failure; f != nil && (m.told.failure == nil || *f != *m.told.failure) {
 		m.report(strings.TrimSpace(f.Message + "\n" + f.Hint))
 		m.hint = "Enter tries again"
@@ -119,9 +128,7 @@ func (m *model) tellMessages() {
 func (m *model) tellDraft() {
 	draft := m.state.Draft
 	if !strings.HasPrefix(draft.Text, m.told.draft) {
-		m.log.remove(func(message int64) bool { return message == streaming })
-		m.told.draft = ""
-		m.remark("That reply broke off.")
+		m.dropDraft()
 	}
 	rest := draft.Text[len(m.told.draft):]
 	settled := rest[:paint.Settled(rest)]
@@ -130,4 +137,10 @@ func (m *model) tellDraft() {
 	}
 	m.tellReply(chat.Message{ID: streaming, Text: settled, Reasoning: draft.Reasoning, Time: time.Now().UnixMilli()}, m.told.draft == "")
 	m.told.draft += settled
+}
+
+func (m *model) dropDraft() {
+	m.log.remove(func(message int64) bool { return message == streaming })
+	m.told.draft = ""
+	m.remark("That reply broke off.")
 }

@@ -52,6 +52,9 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 	if m.hint = ""; m.speech.Phase == voice.Speaking {
 		m.Voice.Cancel()
 	}
+	if name != "ctrl+c" {
+		m.lastInterrupt = time.Time{}
+	}
 	if m.picker != nil {
 		return m.pressInPicker(key)
 	}
@@ -65,8 +68,7 @@ func (m *model) press(key tea.KeyPressMsg) tea.Cmd {
 		return nil
 	case name == "ctrl+d" && c.empty():
 		return m.quit()
-	case name == "backspace" && c.area.Value() == "" && len(c.images) > 0:
-		c.images = c.images[:len(c.images)-1]
+	case name == "backspace" && c.removeAttached():
 		return nil
 	case m.speech.Available && strings.EqualFold(name, m.Settings.LastGood().Voice.RecordKey):
 		m.dictate()
@@ -93,20 +95,25 @@ func (m *model) pressInSuggestions(name string) (cmd tea.Cmd, taken bool) {
 	case "tab":
 		return m.acceptSuggestion(), true
 	case "enter":
-		// It also runs a command that needs no more, and sends a mention that is complete already.
 		typed := m.composer.area.Value()
-		m.acceptSuggestion()
-		text := m.composer.area.Value()
-		c, _, _ := m.Commands.Resolve(m.state.Chat.Dir, text)
-		return nil, text != typed+" " && (c.Run == nil || strings.Contains(typed, " ")) || strings.HasPrefix(c.Args, "<") && !strings.Contains(typed, " ")
+		return m.acceptSuggestion(), !m.readyToSend(typed)
 	default:
 		return nil, false
 	}
 	return nil, true
 }
 
+// readyToSend says whether Enter goes on to send what it has completed: a command
+// that needs no arguments, or a skill or file whose name had been typed in full.
+func (m *model) readyToSend(typed string) bool {
+	text := m.composer.area.Value()
+	if c, args, _ := m.Commands.Resolve(m.state.Chat.Dir, text); c.Run != nil && args == "" {
+		return !strings.HasPrefix(c.Args, "<")
+	}
+	return text == typed+" "
+}
+
 func (m *model) paste(text string) tea.Cmd {
-	const mostLines = 5
 	switch text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text); {
 	case len(text) > session.MaxText:
 		m.complain(errors.New("that is over the limit of 4 MiB; save it as a file and give its path instead"))
@@ -114,12 +121,13 @@ func (m *model) paste(text string) tea.Cmd {
 		m.picker.search(m.picker.query + session.OneLine(paint.Line(text), 100))
 	default:
 		m.composer.suggestions = list{}
-		m.composer.insert(text, mostLines)
+		m.composer.insert(text, pastedLines)
 	}
 	return nil
 }
 
 func (m *model) escape() tea.Cmd {
+	m.dropChoice()
 	switch q := m.asking.question; {
 	case q.Approval != nil:
 		return m.answer(chat.Answer{Choice: chat.Deny})

@@ -60,6 +60,9 @@ func (p page) prompt(message chat.Message, whole bool) []string {
 func (m *model) finishReply(before []chat.Message, reply chat.Message) {
 	start := strings.TrimSpace(m.told.draft)
 	rest, follows := strings.CutPrefix(strings.TrimLeft(reply.Text, " \r\n"), start)
+	if !follows { // a second try came whole, before the first was seen to fail
+		m.dropDraft()
+	}
 	for _, e := range slices.Backward(m.log.entries) {
 		if e.message > 0 {
 			break

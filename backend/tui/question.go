@@ -29,10 +29,33 @@ func (m *model) followQuestion() {
 	if q.ID == m.asking.question.ID {
 		return
 	}
-	if m.asking.question, m.asking.replies = q, nil; q.Approval != nil {
-		m.add(0, func(p page, _ bool) []string { return p.Approval(*q.Approval) })
-		m.log.scroll = 0
+	m.dropChoice()
+	m.asking.question, m.asking.replies = q, nil
+	m.tellQuestion()
+}
+
+// dropChoice takes out a choice that was typed but not sent, which must not answer the next question.
+func (m *model) dropChoice() {
+	if m.asking.picked(m.composer.area.Value()) != nil {
+		m.composer.setText("")
 	}
+}
+
+// titleLines is the most of a question that the dock shows.
+const titleLines = 5
+
+// tellQuestion puts what the dock has no room for in the transcript, where it can be scrolled to.
+func (m *model) tellQuestion() {
+	switch q := m.asking.question; {
+	case q.Approval != nil:
+		m.add(0, func(p page, _ bool) []string { return p.Approval(*q.Approval) })
+	case q.Clarify != nil && len(m.asking.title(m.page)) > titleLines:
+		a := m.asking
+		m.add(0, func(p page, _ bool) []string { return a.title(p) })
+	default:
+		return
+	}
+	m.log.scroll = 0
 }
 
 type option struct {
@@ -103,11 +126,7 @@ func (m *model) moveInQuestion(by int) bool {
 	return true
 }
 
-func (m *model) question() panel {
-	a, p := m.asking, m.page
-	if a.question.ID == "" {
-		return panel{}
-	}
+func (a asking) title(p page) []string {
 	title := "Allow it?"
 	if n := len(a.question.Clarify); n > 0 {
 		if title = a.part().Question; n > 1 {
@@ -117,10 +136,22 @@ func (m *model) question() panel {
 			title += "\nSeveral will do, as in 1 3."
 		}
 	}
-	out := panel{lines: p.Marked(p.Accent.Styled("? "), p.Bold, title), hits: map[int]act{}}
+	return p.Marked(p.Accent.Styled("? "), p.Bold, title)
+}
+
+func (m *model) question() panel {
+	a, p := m.asking, m.page
+	if a.question.ID == "" {
+		return panel{}
+	}
+	out := panel{lines: a.title(p), hits: map[int]act{}}
+	if len(out.lines) > titleLines {
+		out.lines = p.Marked(p.Accent.Styled("? "), p.Bold, "The question is above.")
+	}
 	picked := a.picked(m.composer.area.Value())
 	for i, o := range a.options() {
 		out.hits[len(out.lines)] = func(m *model) tea.Cmd {
+			m.dropChoice()
 			m.composer.putBy()
 			m.composer.area.SetValue(a.name(i))
 			return nil
@@ -130,6 +161,9 @@ func (m *model) question() panel {
 		} else {
 			out.lines = append(out.lines, p.Marked(p.Dim.Styled(fmt.Sprintf("  %d ", i+1)), nil, o.label)...)
 		}
+	}
+	if a.question.Approval != nil && picked == nil && !m.composer.empty() {
+		out.lines = append(out.lines, p.Marked("  ", p.Dim, "Ctrl+S puts your draft by, so that you can answer.")...)
 	}
 	return out
 }
@@ -155,6 +189,7 @@ func (m *model) reply(text string) (cmd tea.Cmd, taken bool) {
 		values = append(values, options[i].label)
 	}
 	if a.replies = append(a.replies, chat.Reply{Values: values}); len(a.replies) < len(a.question.Clarify) {
+		m.tellQuestion()
 		return nil, true
 	}
 	return m.answer(chat.Answer{Replies: a.replies}), true

@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -11,6 +12,7 @@ import (
 	"hermes/backend/command"
 	"hermes/backend/config"
 	"hermes/backend/session"
+	"hermes/backend/store"
 	"hermes/backend/tui/paint"
 )
 
@@ -20,6 +22,8 @@ type job struct {
 	// echo is shown as it starts, and lost comes back to the composer if it fails.
 	echo string
 	lost chat.Input
+	// shell is set for a !command, which may never end.
+	shell bool
 }
 
 // jobs run one at a time, so that a message after /new goes to the new chat.
@@ -28,6 +32,15 @@ type jobs struct {
 	// cancel is set while one runs, and output is the end of what it has printed.
 	cancel context.CancelFunc
 	output string
+	shell  bool
+}
+
+// stopShell ends the !commands, which would hold up all that is sent after them.
+func (j *jobs) stopShell() {
+	j.waiting = slices.DeleteFunc(j.waiting, func(j job) bool { return j.shell })
+	if j.shell {
+		j.cancel()
+	}
 }
 
 func (m *model) enter() tea.Cmd {
@@ -43,7 +56,11 @@ func (m *model) enter() tea.Cmd {
 		return nil
 	}
 	in := c.take()
-	defer c.takeBack()
+	defer func() {
+		if m.asking.question.ID == "" { // or the draft would be in the way of the next answer
+			c.takeBack()
+		}
+	}()
 	m.log.scroll = 0
 	// What was typed decides, so that the start of a folded paste is never taken for a command.
 	_, _, slash := command.Split(typed)
@@ -97,11 +114,14 @@ func (m *model) confirm(in chat.Input) tea.Cmd {
 
 // submit runs a slash command, or sends a message that calls for a skill.
 func (m *model) submit(in chat.Input) tea.Cmd {
+	c, _, err := m.Commands.Resolve(m.state.Chat.Dir, in.Text)
+	if c.Name == "quit" || c.Name == "stop" {
+		m.jobs.stopShell()
+	}
 	var j job
-	switch c, _, err := m.Commands.Resolve(m.state.Chat.Dir, in.Text); {
-	case err == nil && (c.Run == nil || c.Name == "queue" || c.Name == "steer"):
+	if err == nil && (c.Run == nil || c.Name == "queue" || c.Name == "steer") {
 		j.lost = in
-	default: // the images wait for a message
+	} else { // the images wait for a message
 		m.composer.images, in.Images, j.echo = append(m.composer.images, in.Images...), nil, in.Text
 	}
 	j.run = func(ctx context.Context, s *session.Session) (command.Result, error) {
@@ -111,7 +131,7 @@ func (m *model) submit(in chat.Input) tea.Cmd {
 }
 
 func (m *model) shell(typed string) tea.Cmd {
-	return m.do(job{echo: typed, run: func(ctx context.Context, s *session.Session) (command.Result, error) {
+	return m.do(job{echo: typed, shell: true, run: func(ctx context.Context, s *session.Session) (command.Result, error) {
 		output, err := m.RunShell(ctx, s.State().Chat.Dir, typed[1:], func(text string) {
 			m.post(act(func(m *model) tea.Cmd {
 				all := m.jobs.output + text
@@ -143,7 +163,7 @@ func (m *model) nextJob() tea.Cmd {
 	}
 	j, s := m.jobs.waiting[0], m.chat
 	ctx, cancel := context.WithCancel(m.ctx)
-	m.jobs = jobs{waiting: m.jobs.waiting[1:], cancel: cancel}
+	m.jobs = jobs{waiting: m.jobs.waiting[1:], cancel: cancel, shell: j.shell}
 	if j.echo != "" {
 		m.add(0, func(p page, _ bool) []string { return p.Marked(p.Dim.Styled("› "), p.Dim, strings.TrimSpace(j.echo)) })
 	}
@@ -151,16 +171,33 @@ func (m *model) nextJob() tea.Cmd {
 		defer cancel()
 		result, err := j.run(ctx, s)
 		m.post(act(func(m *model) (cmd tea.Cmd) {
-			if m.jobs.cancel, m.jobs.output = nil, ""; err == nil {
+			if m.jobs = (jobs{waiting: m.jobs.waiting}); err == nil {
 				cmd = m.obey(result)
 			} else {
-				m.complain(err)
+				m.fail(err)
 				m.composer.restore(j.lost)
 			}
 			return tea.Batch(cmd, m.nextJob())
 		}))
 	})
 	return nil
+}
+
+// fail reports a job's error, and leaves a chat in which nothing can work any more.
+func (m *model) fail(err error) {
+	if !m.deleted() {
+		m.complain(err)
+		return
+	}
+	m.report("This chat has been deleted elsewhere, so here is a new one.")
+	s := m.NewChat(m.state.Chat.Dir)
+	defer s.Release()
+	m.complain(m.open(s.ID()))
+}
+
+func (m *model) deleted() bool {
+	_, _, err := m.Store.Get(m.chat.ID())
+	return len(m.state.Messages) > 0 && errors.Is(err, store.ErrNotFound)
 }
 
 // obey does what a command asks of its surface.

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"os"
 	"sync"
 	"time"
@@ -58,7 +59,7 @@ func Run(ctx context.Context, e *engine.Engine, id string, o Options) (last stri
 		}
 	})
 	defer context.AfterFunc(ctx, func() { m.post(act((*model).quit)) })()
-	if _, err = program.Run(); len(m.state.Messages) > 0 {
+	if _, err = program.Run(); len(m.state.Messages) > 0 && !m.deleted() {
 		last = m.chat.ID()
 	}
 	return last, errors.Join(err, ctx.Err())
@@ -175,8 +176,12 @@ func (m *model) readSettings() {
 	}
 }
 
-// quit waits for the transcript to be printed.
+// quit waits for the transcript to be printed, with what was still going on. A draft goes to the history.
 func (m *model) quit() tea.Cmd {
+	if lines := m.live(math.MaxInt); lines != nil && !m.leaving {
+		m.add(0, func(page, bool) []string { return lines[1:] })
+	}
+	m.remember(m.composer.text())
 	m.leaving = true
 	if !m.sized {
 		return tea.Quit

@@ -32,15 +32,46 @@ func Settled(markdown string) (end int) {
 		if fence == "" && afterBlank && bare != "" && line[0] != ' ' && line[0] != '\t' {
 			end = offset
 		}
-		switch mark := bare[:len(bare)-len(strings.TrimLeft(bare, "`~"))]; {
-		case fence == "" && len(mark) >= 3:
-			fence = mark
-		case mark == bare && strings.HasPrefix(mark, fence):
-			fence = ""
-		}
+		fence = fenceAfter(fence, bare)
 		offset, afterBlank = offset+len(line), bare == ""
 	}
 	return end
+}
+
+// fenceAfter returns the mark of the code block that is open after a line, given the one that was open before it.
+func fenceAfter(fence, bare string) string {
+	rest := strings.TrimLeft(bare, "`~")
+	switch mark := bare[:len(bare)-len(rest)]; {
+	case fence == "" && len(mark) >= 3 && (mark[0] == '~' || !strings.Contains(rest, "`")):
+		return mark
+	case rest == "" && strings.HasPrefix(mark, fence):
+		return ""
+	}
+	return fence
+}
+
+// Ending returns the last n lines of a reply, behind the opening of the code block or table
+// that they are in. Drawing all of a long block at every word would take ever longer.
+func Ending(markdown string, n int) string {
+	lines := slices.Collect(strings.Lines(markdown))
+	cut := max(0, len(lines)-n)
+	for cut > 0 && cut > len(lines)-2*n && (lines[cut][0] == ' ' || lines[cut][0] == '\t') { // keep a list's item whole
+		cut--
+	}
+	var fence, opening string
+	for i, line := range lines[:cut] {
+		bare, before := strings.TrimSpace(line), fence
+		switch fence = fenceAfter(fence, bare); {
+		case before != "" && fence != "":
+		case fence != "":
+			opening = line
+		case !strings.Contains(bare, "|"):
+			opening = ""
+		case opening == "" && i > 0 && strings.Trim(bare, "|-: ") == "":
+			opening = lines[i-1] + line
+		}
+	}
+	return opening + strings.Join(lines[cut:], "")
 }
 
 type document struct {

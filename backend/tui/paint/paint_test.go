@@ -2,6 +2,7 @@ package paint
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,4 +71,23 @@ func TestAnyTextFitsAndStaysText(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestTheEndingOfAReplyLooksAsItDoesInTheWhole(t *testing.T) {
+	const room = 6
+	p := Page{Theme: NewTheme(""), Width: 40}
+	for name, text := range map[string]string{
+		"code":   "Here:\n```go\n" + strings.Repeat("# not *a* heading\n\n", 100),
+		"diff":   "~~~diff\n" + strings.Repeat("+new\n-old\n", 100),
+		"after":  "```\ncode\n```\n" + strings.Repeat("**bold** line\n", 100),
+		"inline": "```not a fence```\n" + strings.Repeat("**bold** line\n", 100),
+		"list":   strings.Repeat("- item\n  - inner\n    - innermost\n    - and more\n", 100),
+		"table":  "Here:\n| a | b |\n|---|--:|\n" + strings.Repeat("| one | two |\n", 100),
+	} {
+		ending := Ending(text, room)
+		whole, short := p.Markdown(text), p.Markdown(ending)
+		if len(ending) > len(text)/10 || !slices.Equal(whole[len(whole)-room+1:], short[len(short)-room+1:]) {
+			t.Errorf("%s: %q is drawn as %q", name, ending, short)
+		}
+	}
 }
