@@ -41,6 +41,7 @@ var guarded = map[string]string{
 		hermes claw migrate --yes
 		hermes skills install --yes /tmp/pack
 		hermes skills trust
+		hermes memory-graph delete 1
 		hermes import --yes lax.zip
 		hermes --name work profile import lax.tar.gz
 		hermes profile create --clone spare

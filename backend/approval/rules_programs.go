@@ -278,7 +278,7 @@ func (r *review) hermes(c *script.Call, o script.Options) {
 		r.add(guarded, labelPolicy, c.Source)
 	case "backup":
 		r.add(guarded, labelCredential, c.Source)
-	case "skills", "memory", "journey", "learning", "curator": // the rest would act as the user
+	case "skills", "memory", "journey", "learning", "memory-graph", "curator": // the rest would act as the user
 		if o.Verb(1) != "" && !script.Among(o.Verb(1), "list ls show view inspect search pending diff status list-archived") {
 			r.add(guarded, labelPolicy, c.Source)
 		}

@@ -15,6 +15,7 @@ import (
 	"hermes/backend/provider"
 	"hermes/backend/session"
 	"hermes/backend/store"
+	"hermes/backend/worktree"
 )
 
 // conversation returns the one to run in, set up as the flags say, with what the user should be warned of.
@@ -44,9 +45,12 @@ func (q *query) conversation(ctx context.Context, e *engine.Engine) (s *session.
 		return nil, nil, err
 	}
 	dir := s.State().Chat.Dir
+	repository, _, inTree := worktree.Locate(dir)
 	if q.stayHere || q.in != "" {
 		dir = here
-	} else if !fsutil.IsDir(dir) {
+	} else if inTree && q.worktree {
+		dir = repository
+	} else if !fsutil.IsDir(dir) && (!inTree || !fsutil.IsDir(repository)) { // a turn makes a removed tree again
 		warnings = append(warnings, fmt.Sprintf("the conversation's folder %s is gone, so it goes on in %s", dir, here))
 		dir = here
 	}
@@ -74,8 +78,12 @@ func (q *query) prepare(ctx context.Context, e *engine.Engine, s *session.Sessio
 		}
 	}
 	if q.worktree {
-		if dir, err = e.NewWorktree(ctx, dir, ""); err != nil {
+		tree, err := e.NewWorktree(ctx, dir, "")
+		if err != nil {
 			return err
+		}
+		if dir = tree.Dir; tree.Stale {
+			fmt.Fprintln(q.Stderr, "Warning: the worktree may be behind.", printable(tree.Origin))
 		}
 	}
 	if q.createIfMissing && !resumed {

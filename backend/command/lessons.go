@@ -36,7 +36,7 @@ func journeyGroup() Group {
 		return func(ctx context.Context, u Use) (Result, error) { return settle(ctx, u, to) }
 	}
 	return Group{
-		Name: "journey", Aliases: []string{"learning"}, Summary: "List the changes to what Hermes has learnt, or take one back",
+		Name: "journey", Aliases: []string{"learning", "memory-graph"}, Summary: "List the changes to what Hermes has learnt, or take one back",
 		Verbs: []Verb{{
 			Name: "list", Summary: "List the latest changes", Lists: true,
 			Run: func(_ context.Context, u Use) (Result, error) {

@@ -28,6 +28,7 @@ func (e *Engine) asideCommand() command.Command {
 			if err != nil {
 				return command.Result{}, err
 			}
+			held.Tell("Asking on the side…") // as news too, so that it cannot arrive after the answer
 			e.tasks.Go(func() {
 				defer held.Release()
 				answer, err := m.answerAside(e.ctx, c.Args)

@@ -26,7 +26,7 @@ func TestASideQuestionLeavesTheHistoryAlone(t *testing.T) {
 		if batch[0].State != nil {
 			u.start("/btw which number?", run("echo ran > ran"), say("Seven."))
 		}
-		if i := slices.IndexFunc(batch, func(e chat.Event) bool { return e.News != "" }); i >= 0 {
+		if i := slices.IndexFunc(batch, func(e chat.Event) bool { return strings.HasPrefix(e.News, "By the way") }); i >= 0 {
 			news = batch[i].News
 			break
 		}

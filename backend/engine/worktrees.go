@@ -26,13 +26,8 @@ type worktrees struct {
 // Worktrees lists and prunes them with the git of the user's shell.
 func (e *Engine) Worktrees() worktree.Git { return e.toolEnvironment }
 
-// NewWorktree makes a worktree of the repository that dir is in, and returns its folder. The name may be empty.
-func (e *Engine) NewWorktree(ctx context.Context, dir, name string) (string, error) {
-	t, err := e.newWorktree(ctx, dir, name)
-	return t.Dir, err
-}
-
-func (e *Engine) newWorktree(ctx context.Context, dir, name string) (worktree.Tree, error) {
+// NewWorktree makes a worktree of the repository that dir is in. The name may be empty.
+func (e *Engine) NewWorktree(ctx context.Context, dir, name string) (worktree.Tree, error) {
 	t, err := e.Worktrees().Create(ctx, dir, name, e.Settings.LastGood().WorktreeSync)
 	if err != nil {
 		return t, err
@@ -84,7 +79,7 @@ func (e *Engine) useWorktree(dir string) {
 func (e *Engine) enterWorktree(ctx context.Context, dir string) error {
 	e.useWorktree(dir)
 	if root, name, ok := worktree.Locate(dir); ok && !fsutil.IsDir(worktree.Dir(root, name)) {
-		if _, err := e.newWorktree(ctx, root, name); err != nil {
+		if _, err := e.NewWorktree(ctx, root, name); err != nil {
 			return fmt.Errorf("this chat's worktree %s is gone, and cannot be made again: %w", dir, err)
 		}
 	}
@@ -125,7 +120,7 @@ func (e *Engine) worktreeCommand() command.Command {
 			case state.Activity.Status != chat.Idle:
 				return command.Result{}, errors.New("a turn is running; let it end, or /stop it, before moving the chat")
 			}
-			t, err := e.newWorktree(ctx, state.Chat.Dir, name)
+			t, err := e.NewWorktree(ctx, state.Chat.Dir, name)
 			if err != nil {
 				return command.Result{}, err
 			}

@@ -30,6 +30,8 @@ type Tree struct {
 	Name, Dir, Branch string
 	// Origin says, as a sentence, what a new tree started from.
 	Origin string
+	// Stale is set if that was to be the remote's tip, which could not be fetched.
+	Stale bool
 
 	use *flock.Flock
 }
@@ -67,8 +69,8 @@ func (g Git) Create(ctx context.Context, dir, name string, sync bool) (Tree, err
 	if _, err := os.Lstat(t.Dir); err == nil {
 		return Tree{}, fmt.Errorf("%s is there already; give another name", t.Dir)
 	}
-	var start string
-	if start, t.Origin, err = startOf(ctx, repo, t.Branch, sync); err != nil {
+	start, err := t.pickStart(ctx, repo, sync)
+	if err != nil {
 		return Tree{}, err
 	}
 	if t.use, err = share(repo.Place, name); err != nil {
@@ -98,26 +100,28 @@ func (g Git) open(ctx context.Context, dir string) (*git.Repository, []git.Workt
 	return repo, all, err
 }
 
-// startOf returns where a branch is to start, which is "" if it exists, and a sentence that says so.
-func startOf(ctx context.Context, repo *git.Repository, branch string, sync bool) (start, origin string, err error) {
-	if repo.Has(ctx, "refs/heads/"+branch) {
-		return "", "It goes on with that branch, which was there already.", nil
+// pickStart returns where a branch is to start, which is "" if it exists, and a sentence that says so.
+func (t *Tree) pickStart(ctx context.Context, repo *git.Repository, sync bool) (start string, err error) {
+	if repo.Has(ctx, "refs/heads/"+t.Branch) {
+		t.Origin = "It goes on with that branch, which was there already."
+		return "", nil
 	}
-	origin = "It starts from HEAD."
+	t.Origin = "It starts from HEAD."
 	if sync {
 		limited, cancel := context.WithTimeoutCause(ctx, fetchLimit, fmt.Errorf("no answer in %v", fetchLimit))
 		defer cancel()
 		if tip, err := repo.FetchTip(limited); err != nil {
 			cause, _, _ := strings.Cut(err.Error(), "\n")
-			origin = fmt.Sprintf("It starts from HEAD, since the remote could not be fetched (%s).", cause)
+			t.Origin, t.Stale = fmt.Sprintf("It starts from HEAD, since the remote could not be fetched (%s).", cause), true
 		} else if tip != "" {
-			return tip, fmt.Sprintf("It starts from %s, just fetched.", strings.TrimPrefix(tip, "refs/remotes/")), nil
+			t.Origin = fmt.Sprintf("It starts from %s, just fetched.", strings.TrimPrefix(tip, "refs/remotes/"))
+			return tip, nil
 		}
 	}
 	if !repo.Has(ctx, "HEAD") {
-		return "", "", cmp.Or(ctx.Err(), errors.New("a worktree needs a commit to start from, and this repository has none"))
+		return "", cmp.Or(ctx.Err(), errors.New("a worktree needs a commit to start from, and this repository has none"))
 	}
-	return "HEAD", origin, nil
+	return "HEAD", nil
 }
 
 // Dir returns the folder of a repository's tree.

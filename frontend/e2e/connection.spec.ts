@@ -40,6 +40,9 @@ test("a connection that keeps dropping loses nothing and doubles nothing", async
   await hermes.answers(words);
   await expect(reply.locator("p")).toHaveText([words]);
 
+  await hermes.send("/title Back"); // its answer shows that the page is connected again
+  await expect(hermes.note).toContainText("Title: Back");
+
   // The message arrives, but the page never hears so, and sends it again.
   state.deaf = true;
   await hermes.send("Count");

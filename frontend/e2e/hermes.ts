@@ -43,7 +43,7 @@ export class Hermes {
     this.write("~/.hermes/config.yaml", model + more + this.settings);
   }
 
-  spawn(path: string, args: string[]) {
+  spawn(path: string, args: string[], more = {}) {
     const env = {
       PATH: process.env.PATH,
       SYSTEMROOT: process.env.SYSTEMROOT,
@@ -53,13 +53,25 @@ export class Hermes {
       HERMES_HOME: this.path("~/.hermes"),
       HERMES_LOCAL_SERVERS: this.modelURL,
       ...this.env,
+      ...more,
     };
-    const child = spawn(path, args, { cwd: this.path(""), env, stdio: ["ignore", "pipe", "ignore"] });
+    const child = spawn(path, args, { cwd: this.path(""), env, stdio: ["pipe", "pipe", "ignore"] });
     this.children.push(child);
     return child;
   }
 
   cli = (...args: string[]) => this.spawn(program, args);
+
+  /** Runs the chat in a terminal, which util-linux's script provides. */
+  terminal() {
+    const child = this.spawn("script", ["-qfc", 'exec "$HERMES"', "/dev/null"], { HERMES: program, TERM: "xterm" });
+    let printed = "";
+    child.stdout.on("data", (data) => (printed += data));
+    return {
+      send: (text: string) => child.stdin.write(`${text}\r`),
+      shows: (text: string) => expect.poll(() => printed).toContain(text),
+    };
+  }
 
   async firstLine(child: ReturnType<Hermes["spawn"]>) {
     for await (const line of createInterface(child.stdout)) return line;

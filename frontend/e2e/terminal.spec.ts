@@ -147,6 +147,7 @@ test("search, copy, paste, links and selection to chat", async ({ hermes, page, 
   await expect(input(page)).toBeFocused();
 
   await run(page, "clear; echo haystack");
+  await expect(screen(page)).not.toContainText(/needle|300/);
   await page.mouse.dblclick(...(await pointAt(page, "haystack")));
   await page.keyboard.press("Control+Shift+C");
   await hermes.button("Add to chat").click();

@@ -28,7 +28,8 @@ async function submit(id: string, input: chat.Input, show: boolean) {
   if (page) navigate(page);
   if (pick.pickModel) usePickerOpen.setState(true);
   else if (pick.pickChat || pick.pickCommand) toggleOverlay("palette");
-  else if (show) showNote({ text, rows, diff, context });
+  // An empty answer leaves alone any news that has overtaken it.
+  else if (show && (text || rows || context)) showNote({ text, rows, diff, context });
 }
 
 /** By chat, the draft that a command has been put above. It is not that command's argument. */

@@ -24,7 +24,8 @@ function close() {
 export default function FindBar({ rows, scroller, goTo }: Props) {
   const field = useRef<HTMLInputElement>(null);
   const asked = useFinding();
-  const partial = useChat((s) => s.before !== undefined);
+  const before = useChat((s) => s.before);
+  const partial = before !== undefined;
   const [typed, setTyped] = useState("");
   const text = useDeferredValue(typed);
   const matches = useMemo(() => (partial ? [] : findMatches(rows, text)), [rows, text, partial]);
@@ -41,7 +42,8 @@ export default function FindBar({ rows, scroller, goTo }: Props) {
   const row = match && rows[match.row];
   const step = (by: number) => match && setChosen((index + by + matches.length) % matches.length);
 
-  useEffect(() => void (partial && loadEarlier(1e9)), [partial]);
+  // A smaller load may overtake this one, which is then asked for again.
+  useEffect(() => void (before && loadEarlier(1e9)), [before]);
   useEffect(() => void (asked && field.current?.select()), [asked]);
   useEffect(
     () => void (match && chosen === undefined && text === typed && setChosen(index)),
