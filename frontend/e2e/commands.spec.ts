@@ -37,7 +37,7 @@ test("the commands that the terminal shares do their part in the window", async 
     ["/btw what?", "An <b>aside</b>."],
     ["/notes", "colour: red"],
     ["/toolsets", "read_file, write_file"],
-    ["/snapshot create first", "first"],
+    ["/snapshot create", "Made the snapshot"],
     ["/profile", "default"],
     ["/help", "Upkeep"],
   ]) {
