@@ -15,6 +15,8 @@ func TestASkillReadsTheSameHoweverItWasSaved(t *testing.T) {
 	for form, saved := range map[string]string{
 		"clean": clean, "UTF-16": utf16,
 		"from Windows":  "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR alone":      strings.ReplaceAll(clean, "\n", "\r"),
+		"pasted":        strings.ReplaceAll(clean, ": ", ":\u00a0"),
 		"loosely typed": "\n\n--- \n# mine\nName: Tea\nDescription: Use when: thirsty\n\nTags: Hot, drink\n---  \n\nBoil.\nPour.",
 		"folded":        "---\ndescription: >\n  Use when:\n  thirsty\nmetadata: {hermes: {tags: [hot, drink]}}\nlicense: MIT\n---\nBoil.\nPour.\n",
 	} {

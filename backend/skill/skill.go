@@ -14,6 +14,8 @@ import (
 
 	"github.com/go-viper/mapstructure/v2"
 	"github.com/goccy/go-yaml"
+
+	"hermes/backend/fsutil"
 )
 
 // Main is the file that makes a folder a skill.
@@ -105,7 +107,7 @@ func checkName(name string) error {
 
 // parse splits the text of a SKILL.md.
 func parse(text string) (f frontMatter, body string, err error) {
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
+	text = fsutil.LF(strings.TrimPrefix(text, "\ufeff"))
 	start := opening.FindString(text)
 	if start == "" {
 		return f, strings.TrimSpace(text), nil
@@ -115,6 +117,7 @@ func parse(text string) (f frontMatter, body string, err error) {
 		return f, "", errors.New("its front matter does not end with a line of ---")
 	}
 	head, body := text[len(start):len(start)+end[0]], text[len(start)+end[1]:]
+	head = strings.ReplaceAll(head, "\u00a0", " ") // as pasted from a web page
 	head = colonInside.ReplaceAllStringFunc(head, func(line string) string {
 		return "description: " + strconv.Quote(strings.TrimSpace(line[len("description:"):]))
 	})
