@@ -36,6 +36,13 @@ func normalize(t tree) tree {
 			}
 		}
 	}
+	// Plain text is no quick command, which is said when it is used.
+	quick, _ := t["quick_commands"].(tree)
+	for name, entry := range quick {
+		if _, ok := entry.(tree); !ok {
+			quick[name] = tree{}
+		}
+	}
 	// Python Hermes keeps switches of its own beside the tasks.
 	tasks, _ := t["auxiliary"].(tree)
 	for name, task := range tasks {

@@ -64,7 +64,7 @@ func TestQuickCommands(t *testing.T) {
   a: {type: alias, target: /b}
   b: {type: alias, target: /title of}
   round: {type: alias, target: /round}
-  odd: {type: prompt}`)
+  odd: Summarise the news`)
 	u.equal(u.enter("/status").Text, "colour: red")
 	u.has(u.refused("/status $(echo more)"), "usage: /status")
 	u.has(u.refused("/fail"), "exit 4", "oh")
