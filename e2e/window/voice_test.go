@@ -3,12 +3,15 @@
 package window
 
 import (
+	"bufio"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/charmbracelet/x/xpty"
 
 	"hermes/backend/voice/pcm"
 	"hermes/e2e/modelserver"
@@ -106,4 +109,42 @@ func TestDictationByKey(t *testing.T) {
 	d.until("it reads the reply", func() bool { return r.Played().Duration() > time.Second })
 	d.press("x")
 	d.untilQuiet(r, 0)
+}
+
+func TestDictatingInTheTerminal(t *testing.T) {
+	d := newDesk(t)
+	r := d.inRoom()
+	d.configure(".hermes", fmt.Sprintf("stt: {command: '%s {input_path}'}\n", sphinx))
+	pty, err := xpty.NewPty(80, 24)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer pty.Close()
+	chat := d.command(os.Getenv("HERMES_APP"))
+	if err := pty.Start(chat); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = chat.Process.Kill(), chat.Wait() }()
+	printed := bufio.NewReader(pty)
+	shows := func(word string) {
+		defer time.AfterFunc(time.Minute, func() { pty.Close() }).Stop()
+		for text := ""; !strings.Contains(text, word); {
+			next, _, err := printed.ReadRune()
+			if text += string(next); err != nil {
+				t.Fatalf("the terminal never showed %q in %q", word, text)
+			}
+		}
+	}
+	const ctrlB = "\x02"
+	shows("Ask anything")
+	fmt.Fprint(pty, ctrlB)
+	d.until("it listens", r.InUse)
+	r.Say("Tell me about the weather.")
+	fmt.Fprint(pty, ctrlB)
+	shows("weather")
+	d.model.Script(modelserver.Step{Text: "Fine."})
+	fmt.Fprint(pty, "\r")
+	if asked := d.lastAsked(1); !strings.Contains(asked, "about the weather") {
+		t.Errorf("the model was asked %q", asked)
+	}
 }
