@@ -1,8 +1,6 @@
 package wake
 
 import (
-	"cmp"
-
 	"hermes/backend/voice/wake/internal/head"
 	"hermes/backend/voice/wake/internal/nn"
 	"hermes/backend/voice/wake/internal/speech"
@@ -19,7 +17,8 @@ const overlap = speech.Frame - speech.Hop
 
 // Detector listens to one stream of sound. It is for one goroutine.
 type Detector struct {
-	head      *Head
+	stock     *Head
+	taught    *Head // or nil
 	threshold float64
 	gate      gate
 	mel       *speech.Mel
@@ -34,11 +33,12 @@ type Detector struct {
 	resting int
 }
 
-// NewDetector listens with h, or with the stock head if h is nil. It wakes when
-// the score reaches sensitivity, which is kept within 0.05 and 0.99.
-func (m *Model) NewDetector(h *Head, sensitivity float64) *Detector {
+// NewDetector listens with the stock head and, unless it is nil, a taught one. The
+// higher score counts, so teaching loses no wake. It wakes when the score reaches
+// sensitivity, which is kept within 0.05 and 0.99.
+func (m *Model) NewDetector(taught *Head, sensitivity float64) *Detector {
 	d := &Detector{
-		head: cmp.Or(h, m.stock), threshold: min(max(sensitivity, 0.05), 0.99),
+		stock: m.stock, taught: taught, threshold: min(max(sensitivity, 0.05), 0.99),
 		mel: speech.NewMel(), stream: m.network.NewStream(),
 	}
 	d.Reset()
@@ -84,7 +84,11 @@ func (d *Detector) step() {
 		for ; len(rest) > overlap; rest = rest[speech.Step:] {
 			d.embed(rest)
 		}
-		d.score = nn.Sigmoid(d.head.Odds(&d.pass, d.recent))
+		odds := d.stock.Odds(&d.pass, d.recent)
+		if d.taught != nil {
+			odds = max(odds, d.taught.Odds(&d.pass, d.recent))
+		}
+		d.score = nn.Sigmoid(odds)
 	} else {
 		rest, d.score = rest[max(len(rest)-leadIn*speech.Step-overlap, 0):], 0
 	}

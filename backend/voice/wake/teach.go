@@ -46,7 +46,10 @@ func (m *Model) Teach(ctx context.Context, clips [][]int16) (*Head, error) {
 			right := studio.Take{Sound: phrase, Earliest: len(phrase), Latest: len(phrase)}
 			wrong := studio.Take{Sound: garble(rng, phrase)}
 			if rng.IntN(2) == 0 {
-				right.After, wrong.After = garble(rng, phrase), garble(rng, phrase)
+				right.After, wrong.After = runOn(rng, phrase), runOn(rng, phrase)
+				// The last sound is shorter when more follow.
+				end := int(float64(len(phrase)) * studio.Between(rng, 0.85, 1))
+				right.Sound, right.Earliest, right.Latest = phrase[:end], end*9/10, end
 			}
 			examples = append(examples, st.Record(right), st.Record(wrong))
 		}
@@ -58,8 +61,19 @@ func (m *Model) Teach(ctx context.Context, clips [][]int16) (*Head, error) {
 // words in this voice and not the voice or its microphone.
 func garble(rng *rand.Rand, phrase []float32) []float32 {
 	cut := int(float64(len(phrase)) * studio.Between(rng, 0.35, 0.55))
-	backwards := slices.Clone(phrase)
-	slices.Reverse(backwards)
+	backwards := reversed(phrase)
 	start, end := phrase[:cut], phrase[cut:]
 	return [][]float32{start, end, backwards, slices.Concat(end, start), slices.Concat(start, start), slices.Concat(start, backwards[len(end):])}[rng.IntN(6)]
+}
+
+// runOn stands for a request in the same voice. It is backwards, or after a
+// garbled start it could complete the phrase, and teach the head to refuse that.
+func runOn(rng *rand.Rand, phrase []float32) []float32 {
+	return reversed(phrase[:int(float64(len(phrase))*studio.Between(rng, 0.4, 0.8))])
+}
+
+func reversed(sound []float32) []float32 {
+	sound = slices.Clone(sound)
+	slices.Reverse(sound)
+	return sound
 }

@@ -68,11 +68,31 @@ func TestTeachLearnsAnAccent(t *testing.T) {
 		t.Error("the stock head knows the accent, so this shows nothing")
 	}
 	for text, want := range map[string]bool{
-		accent: true, accent + ", what time is it": true, "Hey Hermes": true,
+		accent: true, accent + ", what time is it": true, accent + " open my mail": true, "Hey Hermes": true,
 		"Hey there": false, "Hey Harvey": false, "How many days are there in May": false,
 	} {
 		if score, woke := model.NewDetector(taught, 0.6).Feed(say(t, "awb", text, 1.02)); woke != want {
 			t.Errorf("%q scored %.2f", text, score)
+		}
+	}
+}
+
+func TestATaughtHeadLosesNoWake(t *testing.T) {
+	model := load(t)
+	data, err := model.Head().MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	deaf, err := wake.ParseHead(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	deaf.Calibrate(100) // the worst that teaching could do
+	for _, text := range []string{"Hey Hermes", "Hey Hermes what time is it"} {
+		sound := say(t, "rms", text, 1)
+		want, _ := model.NewDetector(nil, 0.6).Feed(sound)
+		if score, woke := model.NewDetector(deaf, 0.6).Feed(sound); !woke || score != want {
+			t.Errorf("%q scored %.2f, and %.2f before teaching", text, score, want)
 		}
 	}
 }

@@ -29,12 +29,12 @@ func (l *lab) measure(s split) error {
 	if err != nil {
 		return err
 	}
-	r := listen(model, model.Head(), trials)
+	r := listen(model, nil, trials)
 	r.print()
 
 	hiss := studio.Noise(seeded("room"), studio.Seconds(1800))
 	studio.Amplify(hiss, studio.Decibels(40)/studio.Power(hiss))
-	room := listen(model, model.Head(), []trial{{kind: "room", sound: studio.Samples(hiss)}}).total("room")
+	room := listen(model, nil, []trial{{kind: "room", sound: studio.Samples(hiss)}}).total("room")
 	long := r.total(human, music, reading)
 	fmt.Printf("\nFalse wakes: %d in %.1f hours\n", long.wakes, long.hours())
 	fmt.Printf("CPU: %.2f%% of a core on speech, %.3f%% in a quiet room\n", r.total(human).load(), room.load())
@@ -76,9 +76,9 @@ type results struct {
 	accepted map[string]int // near misses
 }
 
-func listen(model *wake.Model, h *wake.Head, trials []trial) results {
+func listen(model *wake.Model, taught *wake.Head, trials []trial) results {
 	r := results{tallies: map[string]map[string]tally{}, accepted: map[string]int{}}
-	d := model.NewDetector(h, sensitivity)
+	d := model.NewDetector(taught, sensitivity)
 	for _, t := range trials {
 		d.Reset()
 		one, start := tally{trials: 1}, time.Now()

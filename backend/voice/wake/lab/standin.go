@@ -6,7 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"testing/fstest"
 
+	"hermes/backend/voice/wake"
+	"hermes/backend/voice/wake/internal/head"
+	"hermes/backend/voice/wake/internal/speech"
 	"hermes/backend/voice/wake/internal/studio"
 )
 
@@ -21,12 +25,25 @@ func (l *lab) tryStandIn() error {
 	if err != nil {
 		return err
 	}
-	model, err := loadModel()
+	model, err := modelWith(h)
 	if err != nil {
 		return err
 	}
-	listen(model, h, trials).print()
+	listen(model, nil, trials).print()
 	return nil
+}
+
+// modelWith returns a model whose stock head is h.
+func modelWith(h *wake.Head) (*wake.Model, error) {
+	onnx, err := os.ReadFile(filepath.Join(assetsDir, speech.File))
+	if err != nil {
+		return nil, err
+	}
+	data, err := h.MarshalBinary()
+	if err != nil {
+		return nil, err
+	}
+	return wake.Load(fstest.MapFS{speech.File: {Data: onnx}, head.File: {Data: data}})
 }
 
 func (l *lab) standInTrials() ([]trial, error) {
