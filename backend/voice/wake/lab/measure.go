@@ -72,12 +72,13 @@ func (t tally) load() float64  { return 100 * t.took.Hours() / t.hours() }
 
 type results struct {
 	tallies  map[string]map[string]tally // by kind and source
+	noises   map[string]tally            // of the noisy trials
 	lags     []time.Duration
 	accepted map[string]int // near misses
 }
 
 func listen(model *wake.Model, taught *wake.Head, trials []trial) results {
-	r := results{tallies: map[string]map[string]tally{}, accepted: map[string]int{}}
+	r := results{tallies: map[string]map[string]tally{}, noises: map[string]tally{}, accepted: map[string]int{}}
 	d := model.NewDetector(taught, sensitivity)
 	for _, t := range trials {
 		d.Reset()
@@ -99,6 +100,9 @@ func listen(model *wake.Model, taught *wake.Head, trials []trial) results {
 			r.tallies[t.kind] = map[string]tally{}
 		}
 		r.tallies[t.kind][t.source] = r.tallies[t.kind][t.source].plus(one)
+		if t.kind == noisy {
+			r.noises[t.noise] = r.noises[t.noise].plus(one)
+		}
 	}
 	return r
 }
@@ -129,6 +133,11 @@ func (r results) print() {
 			}
 		} else if len(r.tallies[kind]) == 1 {
 			row(kind, r.total(kind))
+		}
+		if kind == noisy {
+			for _, noise := range slices.Sorted(maps.Keys(r.noises)) {
+				row("  in "+noise, r.noises[noise])
+			}
 		}
 	}
 	w.Flush()

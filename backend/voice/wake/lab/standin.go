@@ -74,7 +74,7 @@ func (l *lab) standInTrials() ([]trial, error) {
 		}
 		for _, kind := range []string{clean, noisy, noisy, noisy, echoing, echoing, echoing} {
 			t := stage(rng, studio.Take{Sound: studio.Floats(decodePCM(pcm))}, kind, sounds)
-			trials = append(trials, trial{kind: kind, source: englishPrompts, sound: t.sound})
+			trials = append(trials, trial{kind: kind, source: englishPrompts, noise: t.noise, sound: t.sound})
 		}
 	}
 	return append(trials, others), nil

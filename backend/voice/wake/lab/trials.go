@@ -24,6 +24,7 @@ const (
 type trial struct {
 	kind, source string
 	text         string // of a near miss
+	noise        string // behind it, if any
 	sound        []int16
 	end          int // of the phrase, if nothing follows it
 }
@@ -97,14 +98,22 @@ func stage(rng *rand.Rand, take studio.Take, kind string, sounds backgrounds) tr
 		studio.Reverberate(rng, sound, 0.4, studio.Decibels(-3))
 	}
 	voice := studio.Power(sound[lead:][:len(take.Sound)])
+	t := trial{kind: kind}
 	if kind != clean {
-		noises := [][]float32{studio.Noise(rng, len(sound)+1), sounds.babble, sounds.music}
-		studio.Mix(sound, studio.Excerpt(rng, noises, len(sound)), voice/studio.Decibels(10))
+		t.noise = addNoise(rng, sound, voice, sounds)
 	}
 	studio.Amplify(sound, studio.Decibels(studio.Between(rng, 50, 72))/voice)
-	t := trial{kind: kind, sound: studio.Samples(sound)}
+	t.sound = studio.Samples(sound)
 	if len(take.After) == 0 {
 		t.end = lead + len(take.Sound)
 	}
 	return t
+}
+
+// addNoise mixes in a noise 10 dB under the power of a voice, and returns its name.
+func addNoise(rng *rand.Rand, sound []float32, voice float64, sounds backgrounds) string {
+	noises := [][]float32{studio.Noise(rng, len(sound)+1), sounds.babble, sounds.music}
+	i := rng.IntN(len(noises))
+	studio.Mix(sound, noises[i][rng.IntN(len(noises[i])-len(sound)):][:len(sound)], voice/studio.Decibels(10))
+	return []string{"steady noise", "babble", "music"}[i]
 }
