@@ -53,26 +53,44 @@ func TestCheckRecording(t *testing.T) {
 	}
 }
 
-func TestTeachLearnsAnAccent(t *testing.T) {
-	const accent = "Hey Airmezz"
-	model := load(t)
+// accent is a way of saying the phrase that the stock head does not know.
+const accent = "Hey Airmezz"
+
+func teachAccent(t *testing.T, model *wake.Model, voice string) *wake.Head {
+	t.Helper()
 	var clips [][]int16
 	for i := range wake.Recordings {
-		clips = append(clips, inRoom(say(t, "awb", accent, 0.9+0.05*float64(i)), 35))
+		clips = append(clips, inRoom(say(t, voice, accent, 0.9+0.05*float64(i)), 35))
 	}
 	taught, err := model.Teach(t.Context(), clips)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, woke := model.NewDetector(nil, 0.6).Feed(say(t, "awb", accent, 1.02)); woke {
+	if _, woke := model.NewDetector(nil, 0.6).Feed(say(t, voice, accent, 1.02)); woke {
 		t.Error("the stock head knows the accent, so this shows nothing")
 	}
+	return taught
+}
+
+func TestTeachLearnsAnAccent(t *testing.T) {
+	model := load(t)
+	taught := teachAccent(t, model, "awb")
 	for text, want := range map[string]bool{
-		accent: true, accent + ", what time is it": true, accent + " open my mail": true, "Hey Hermes": true,
+		accent: true, accent + ", what time is it": true, "Hey Hermes": true,
 		"Hey there": false, "Hey Harvey": false, "How many days are there in May": false,
 	} {
 		if score, woke := model.NewDetector(taught, 0.6).Feed(say(t, "awb", text, 1.02)); woke != want {
 			t.Errorf("%q scored %.2f", text, score)
+		}
+	}
+}
+
+func TestTeachLearnsThePhraseRunningOn(t *testing.T) {
+	model := load(t)
+	taught := teachAccent(t, model, "rms")
+	for _, request := range []string{"what time is it", "open my mail", "set a timer", "can you help", "is it done"} {
+		if score, woke := model.NewDetector(taught, 0.6).Feed(say(t, "rms", accent+" "+request, 1.02)); !woke {
+			t.Errorf("before %q it scored %.2f", request, score)
 		}
 	}
 }
