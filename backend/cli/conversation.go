@@ -45,12 +45,12 @@ func (q *query) conversation(ctx context.Context, e *engine.Engine) (s *session.
 		return nil, nil, err
 	}
 	dir := s.State().Chat.Dir
-	repository, _, inTree := worktree.Locate(dir)
-	if q.stayHere || q.in != "" {
+	switch repository, _, inTree := worktree.Locate(dir); {
+	case q.stayHere || q.in != "":
 		dir = here
-	} else if inTree && q.worktree {
+	case inTree && q.worktree:
 		dir = repository
-	} else if !fsutil.IsDir(dir) && (!inTree || !fsutil.IsDir(repository)) { // a turn makes a removed tree again
+	case !fsutil.IsDir(dir) && (!inTree || !fsutil.IsDir(repository)): // a turn makes a removed tree again
 		warnings = append(warnings, fmt.Sprintf("the conversation's folder %s is gone, so it goes on in %s", dir, here))
 		dir = here
 	}

@@ -81,7 +81,7 @@ func Relay(ctx context.Context, near, far *websocket.Conn) {
 	go func() { ended <- copyMessages(ctx, far, near) }()
 	go func() { ended <- copyMessages(ctx, near, far) }()
 	go func() { ended <- KeepAlive(ctx, far) }()
-	<-ended
+	<-ended //nolint:errcheck // any end ends the relay
 	cancel()
 	_, _ = near.CloseNow(), far.CloseNow()
 	_, _ = <-ended, <-ended
