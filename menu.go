@@ -57,11 +57,11 @@ func menuBar(win *native) (*menu.Menu, error) {
 
 // inMenu gives an accelerator only on macOS. Elsewhere the menu would take Ctrl keys from the terminal.
 func (a action) inMenu() (string, *keys.Accelerator) {
-	switch {
-	case runtime.GOOS == "darwin":
+	switch runtime.GOOS {
+	case "darwin":
 		accelerator, _ := keys.Parse(strings.Replace(a.Keys, "Mod", "CmdOrCtrl", 1))
 		return a.Label, accelerator
-	case runtime.GOOS == "windows": // where a lone & marks an access key
+	case "windows": // where a lone & marks an access key
 		return strings.TrimSpace(strings.ReplaceAll(a.Label, "&", "&&") + "\t" + strings.Replace(a.Keys, "Mod", "Ctrl", 1)), nil
 	}
 	return a.Label, nil
