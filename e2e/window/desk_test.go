@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -151,12 +152,18 @@ func (d *desk) serve(site http.HandlerFunc) (url, settings string) {
 	return server.URL, fmt.Sprintf("browser: {executable: %q, args: ['--proxy-server=%s']}\n", os.Getenv("CHROME_BIN"), server.URL)
 }
 
-// preview opens the window and shows a site in its pane.
+// preview opens the window and shows a site in its pane. WebKit queues keys apart from
+// clicks, so a click that came before the site was asked for could overtake the command.
 func (d *desk) preview(site http.HandlerFunc) {
 	d.Helper()
-	url, settings := d.serve(site)
+	var asked atomic.Bool
+	url, settings := d.serve(func(w http.ResponseWriter, r *http.Request) {
+		asked.Store(true)
+		site(w, r)
+	})
 	d.launch(settings)
 	d.send("/preview " + url)
+	d.until("the site is asked for", asked.Load)
 	d.run("xdotool", "mousemove", strconv.Itoa(paneX), strconv.Itoa(paneY))
 }
 

@@ -109,6 +109,9 @@ func TestClickOnTheCanvasReachesAPageThatRefusesFraming(t *testing.T) {
 		d.run("xdotool", "click", "1")
 		return reported("click true")
 	})
-	d.send("Hello, page")
-	d.until("the page gets the keys", func() bool { return reported("Hello, page") })
+	d.until("the page gets the keys", func() bool {
+		d.press("ctrl+a") // a click that was still on its way may have selected a part of the last try
+		d.send("Hello, page")
+		return reported("Hello, page")
+	})
 }
