@@ -73,6 +73,9 @@ type Options struct {
 	NoConfig, NoRules bool
 	// Checkpoints turns checkpoints on, whatever checkpoints.enabled says.
 	Checkpoints bool
+	// MCPServers join those of config.yaml, and replace any of the same name. NoMCP turns all of them off.
+	MCPServers map[string]config.MCPServer
+	NoMCP      bool
 	// Assets are the built front end, which has the script for tours of a page.
 	Assets fs.FS
 }
