@@ -57,6 +57,9 @@ func written(result chat.Message) (paths []string) {
 		for _, diff := range result.Details.Diffs {
 			paths = append(paths, cmp.Or(diff.File, diff.Path))
 		}
+		if result.Details.Picture != "" {
+			paths = append(paths, result.Details.Picture)
+		}
 	}
 	if key, ok := map[string]string{"browser_vision": "screenshot_path", "text_to_speech": "file_path"}[result.Tool]; ok {
 		var value map[string]any

@@ -13,6 +13,7 @@ import (
 
 	"hermes/backend/browser/files"
 	"hermes/backend/fsutil"
+	"hermes/backend/netguard"
 )
 
 // Address is a web address or a local file.
@@ -91,9 +92,9 @@ func Locate(dir, text string) (Address, error) {
 		return Address{}, err
 	}
 	host := strings.ToLower(u.Hostname())
-	_, isIP := parseIP(host)
+	_, isIP := netguard.ParseIP(host)
 	// Such servers seldom have a certificate.
-	if u.Port() != "443" && (isIP || u.Port() != "" || privateName(host) || strings.HasSuffix(host, ".localhost") || strings.HasSuffix(host, ".test")) {
+	if u.Port() != "443" && (isIP || u.Port() != "" || netguard.PrivateName(host) || strings.HasSuffix(host, ".localhost") || strings.HasSuffix(host, ".test")) {
 		return Address{URL: "http://" + text}, nil
 	}
 	return Address{URL: "https://" + text}, nil

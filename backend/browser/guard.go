@@ -17,28 +17,21 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"hermes/backend/browser/devtools"
+	"hermes/backend/netguard"
 )
 
 // Why an address is refused.
 var (
-	ErrMetadata = errors.New("that is a cloud metadata address, which hands out credentials, so it is refused")
+	ErrMetadata = netguard.ErrMetadata
 	ErrOwnPort  = errors.New("that is Hermes's own port, which pages may not open")
 	ErrDistant  = errors.New("the connected browser is on another machine, so it gets no private address and no local file")
-)
-
-// Where clouds give a machine its credentials.
-var (
-	metadataHosts = []string{"metadata", "metadata.google.internal", "metadata.goog", "instance-data", "instance-data.ec2.internal"}
-	metadataIPs   = []string{"100.100.100.200", "168.63.129.16", "192.0.0.192", "fd00:ec2::23", "fd00:ec2::254", "fd20:ce::254"}
-	linkLocal     = netip.MustParsePrefix("169.254.0.0/16")
-	carrierNAT    = netip.MustParsePrefix("100.64.0.0/10")
 )
 
 // resolverRules is the browser's own, coarser guard. It covers what is not
 // checked one by one: WebSockets and shared workers.
 func resolverRules(ports []int) string {
-	hosts := slices.Concat(metadataHosts, metadataIPs, []string{"169.254.*", "::ffff:a9fe:*"})
-	for _, name := range metadataHosts {
+	hosts := slices.Concat(netguard.MetadataHosts, netguard.MetadataIPs, []string{"169.254.*", "::ffff:a9fe:*"})
+	for _, name := range netguard.MetadataHosts {
 		hosts = append(hosts, name+".")
 	}
 	for _, port := range ports {
@@ -89,14 +82,14 @@ func (r rules) check(ctx context.Context, address string) error {
 	port, _ := strconv.Atoi(cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[scheme]))
 
 	var ips []netip.Addr
-	switch ip, isIP := parseIP(host); {
+	switch ip, isIP := netguard.ParseIP(host); {
 	case isIP:
 		ips = append(ips, ip)
-	case slices.Contains(metadataHosts, host):
+	case slices.Contains(netguard.MetadataHosts, host):
 		return ErrMetadata
 	case host == "localhost" || strings.HasSuffix(host, ".localhost"):
 		ips = append(ips, netip.IPv6Loopback())
-	case r.distant && privateName(host):
+	case r.distant && netguard.PrivateName(host):
 		return ErrDistant
 	case r.distant || scheme == "http": // neither a metadata service nor Hermes has a certificate
 		ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
@@ -113,44 +106,14 @@ func (r rules) check(ctx context.Context, address string) error {
 
 func (r rules) checkIP(ip netip.Addr, port int) error {
 	switch {
-	case linkLocal.Contains(ip) || slices.Contains(metadataIPs, ip.String()):
+	case netguard.ZoneOf(ip) == netguard.Metadata:
 		return ErrMetadata
-	case r.distant && (!ip.IsGlobalUnicast() || ip.IsPrivate() || carrierNAT.Contains(ip)):
+	case r.distant && netguard.ZoneOf(ip) == netguard.Private:
 		return ErrDistant
 	case slices.Contains(r.ports, port) && (ip.IsLoopback() || ip.IsUnspecified()):
 		return ErrOwnPort
 	}
 	return nil
-}
-
-// privateName reports whether a name has a meaning only inside some network.
-func privateName(host string) bool {
-	i := strings.LastIndex(host, ".")
-	return i < 0 || slices.Contains([]string{"local", "internal", "lan", "home", "corp", "arpa"}, host[i+1:])
-}
-
-// parseIP also reads the forms that browsers take for IPv4, such as 127.1, 0x7f000001 and 0177.0.0.1.
-func parseIP(host string) (netip.Addr, bool) {
-	if ip, err := netip.ParseAddr(host); err == nil {
-		return ip, true
-	}
-	parts := strings.Split(host, ".")
-	if len(parts) > 4 {
-		return netip.Addr{}, false
-	}
-	var value uint64
-	for i, part := range parts {
-		bits := 8
-		if i == len(parts)-1 { // the last fills the remaining bytes
-			bits = 32 - 8*i
-		}
-		n, err := strconv.ParseUint(part, 0, bits)
-		if err != nil {
-			return netip.Addr{}, false
-		}
-		value = value<<bits | n
-	}
-	return netip.AddrFrom4([4]byte{byte(value >> 24), byte(value >> 16), byte(value >> 8), byte(value)}), true
 }
 
 // guard checks a session's requests and each redirect, in the spelling that the browser has settled on.

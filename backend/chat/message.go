@@ -138,6 +138,8 @@ type Details struct {
 	Subject string `json:"subject,omitempty"`
 	// Output is plain text to show when the row is expanded.
 	Output string `json:"output,omitempty"`
+	// Picture is the file of an image that the call made or looked at.
+	Picture string `json:"picture,omitempty"`
 	// Error is the reason for a failure, in words.
 	Error string `json:"error,omitempty"`
 	// Denied is set when the call was not allowed to run.

@@ -21,6 +21,8 @@ type Config struct {
 	PlatformToolsets map[string][]string `yaml:"platform_toolsets"`
 	Terminal         Terminal            `yaml:"terminal"`
 	Browser          Browser             `yaml:"browser"`
+	Web              Web                 `yaml:"web"`
+	ImageGen         ImageGen            `yaml:"image_gen"`
 	Approvals        Approvals           `yaml:"approvals"`
 	CommandAllowlist []string            `yaml:"command_allowlist"`
 	Compression      Compression         `yaml:"compression"`
@@ -215,7 +217,9 @@ type Display struct {
 	TUI        `yaml:",inline"`
 }
 
-// Security holds the settings on secrets.
+// Security holds the settings on secrets and addresses.
 type Security struct {
 	RedactSecrets bool `yaml:"redact_secrets"`
+	// AllowPrivateURLs lets the web tools fetch from this machine and its network.
+	AllowPrivateURLs bool `yaml:"allow_private_urls"`
 }

@@ -42,6 +42,12 @@ const (
 	List  Type = "list"
 )
 
+// The types of a field that .env holds. Its key is the name of the variable.
+const (
+	Secret  Type = "secret"
+	Address Type = "address"
+)
+
 // The types whose values come from what is connected or installed.
 const (
 	DefaultModel Type = "defaultModel"
@@ -55,7 +61,7 @@ const (
 // Field describes one setting.
 type Field struct {
 	Key   string `json:"key"`
-	Type  Type   `json:"type" ts_type:"'switch' | 'count' | 'number' | 'seconds' | 'choice' | 'text' | 'folder' | 'prose' | 'list' | 'defaultModel' | 'model' | 'models' | 'providers' | 'toolsets' | 'device'"`
+	Type  Type   `json:"type" ts_type:"'switch' | 'count' | 'number' | 'seconds' | 'choice' | 'text' | 'folder' | 'prose' | 'list' | 'defaultModel' | 'model' | 'models' | 'providers' | 'toolsets' | 'device' | 'secret' | 'address'"`
 	Label string `json:"label"`
 	Help  string `json:"help"`
 	// Default is nil if the setting has no value until it is given one.
@@ -90,6 +96,9 @@ const (
 	// maxText is the most characters in a value that is typed in.
 	maxText = 20_000
 )
+
+// InEnv reports whether the field is a variable of .env.
+func (f Field) InEnv() bool { return f.Type == Secret || f.Type == Address }
 
 func (f Field) path() []string { return strings.Split(f.Key, ".") }
 

@@ -25,6 +25,7 @@ func Schema() []Section {
 			{"Terminal", terminalFields()},
 			{"Browser", browserFields()},
 		}},
+		servicesSection(),
 		{"safety", "Safety", []Group{
 			{"Approvals", approvalFields()},
 			{"Your own rules", ruleFields()},
@@ -99,7 +100,7 @@ func sideTaskFields() []Field {
 		task("compression", "Model for summaries", "Shortens a long chat."),
 		task("background_review", "Model for reviews", "Looks back over a chat for memories and skills to save."),
 		task("approval", "Model for smart approvals", "Judges whether a flagged command is harmless."),
-		task("vision", "Model for screenshots", "Describes pages to a model that cannot see."),
+		task("vision", "Model for seeing", "Describes images and screenshots to a model that cannot see."),
 	}
 }
 
@@ -263,8 +264,11 @@ func guidanceFields() []Field {
 	}}
 }
 
-// Fields returns the fields of every section.
-func Fields() (fields []Field) {
+// Fields returns the fields of config.yaml.
+func Fields() []Field { return slices.DeleteFunc(AllFields(), Field.InEnv) }
+
+// AllFields also has those of .env.
+func AllFields() (fields []Field) {
 	for _, section := range Schema() {
 		for _, group := range section.Groups {
 			fields = append(fields, group.Fields...)
@@ -275,7 +279,7 @@ func Fields() (fields []Field) {
 
 // FieldOf finds a field by its key.
 func FieldOf(key string) (Field, bool) {
-	fields := Fields()
+	fields := AllFields()
 	if i := slices.IndexFunc(fields, func(f Field) bool { return f.Key == key }); i >= 0 {
 		return fields[i], true
 	}

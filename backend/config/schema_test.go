@@ -33,6 +33,7 @@ func TestSchemaCoversConfig(t *testing.T) {
 		"auxiliary",                      // each task has a field
 		"stt.providers", "tts.providers", // the usual ones have fields
 		"skills.platform_disabled", // the switches edit skills.disabled
+		"web.backend",              // web.search_backend beats it
 		"wake_word.phrase",         // there is only one
 	}
 	holds := map[Type][]any{

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 )
@@ -43,4 +44,22 @@ func credentials(name string, value any) (found []string) {
 		}
 	}
 	return found
+}
+
+// ForAnotherHost reports whether a vendor's variable holds the key of a compatible service, as OPENAI_API_KEY often does.
+func (c *Config) ForAnotherHost(variable, host string) bool {
+	addresses := []string{c.Env(strings.TrimSuffix(variable, "API_KEY") + "BASE_URL")}
+	note := func(address, key, keyEnv string) {
+		if keyEnv == variable || key == c.Env(variable) {
+			addresses = append(addresses, address)
+		}
+	}
+	note(c.Model.BaseURL, c.Model.APIKey, c.Model.KeyEnv)
+	for _, p := range c.Providers {
+		note(p.BaseURL, p.APIKey, p.KeyEnv)
+	}
+	return slices.ContainsFunc(addresses, func(address string) bool {
+		u, err := url.Parse(address)
+		return address != "" && (err != nil || u.Host != host)
+	})
 }

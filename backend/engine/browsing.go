@@ -1,16 +1,12 @@
 package engine
 
 import (
-	"context"
 	"slices"
 	"sync"
-	"time"
 
 	"hermes/backend/browser"
 	"hermes/backend/browser/chrome"
-	"hermes/backend/chat"
 	"hermes/backend/config"
-	"hermes/backend/provider"
 	"hermes/backend/tool"
 	"hermes/backend/tools/browsing"
 )
@@ -48,20 +44,4 @@ func (b *Browsers) isConnected() bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.connection() != nil
-}
-
-const visionInstructions = "Answer the question from the screenshot of a web page. Say what is there, quote text exactly, and say so if it cannot be told."
-
-// describeImage asks the model of auxiliary.vision, if there is one and the conversation's own is not known to see.
-func (w *worker) describeImage(ctx context.Context, image chat.Image, question string) (string, error) {
-	cfg, c := w.Settings.LastGood(), w.session.State().Chat
-	if cfg.Auxiliary["vision"].Model == "" {
-		return "", nil
-	}
-	if route, err := provider.Resolve(cfg, config.Target{Provider: c.Provider, Model: c.Model}); err == nil {
-		if sees := w.Models.Info(route).Vision; sees != nil && *sees {
-			return "", nil
-		}
-	}
-	return w.aside(ctx, "vision", 2*time.Minute, visionInstructions, question, image)
 }

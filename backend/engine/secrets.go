@@ -15,7 +15,7 @@ import (
 // services, whose secrets would let a command speak as the user's bot.
 var botPrefixes = []string{
 	"TELEGRAM_", "DISCORD_", "SLACK_", "SIGNAL_", "WHATSAPP_", "MATRIX_", "MATTERMOST_", "EMAIL_", "TWILIO_",
-	"WEBHOOK_", "API_SERVER_", "HERMES_", "VOICE_TOOLS_", "ELEVENLABS_",
+	"WEBHOOK_", "API_SERVER_", "HERMES_", "VOICE_TOOLS_", "ELEVENLABS_", "HASS_",
 }
 
 // childEnv is the environment of the agent's commands: the user's own and

@@ -33,6 +33,7 @@ func (w *worker) allTools() []tool.Tool {
 			tts.Tool(tts.Options{Speech: w.Speech, Dir: w.shell.Dir}),
 		},
 		w.skillTools(""),
+		w.webTools(),
 		w.browsingTools(),
 		w.terminalTools(),
 		w.tourTools(),

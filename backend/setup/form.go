@@ -43,12 +43,14 @@ type Entry struct {
 	Changed bool `json:"changed,omitempty"`
 	// Variable is the variable of .env that the value comes from, if it does.
 	Variable string `json:"variable,omitempty"`
+	// Inherited is set for a variable that is not in .env, but in the environment.
+	Inherited bool `json:"inherited,omitempty"`
 }
 
 // Entries returns every field's entry by its key.
 func (f Form) Entries() map[string]Entry {
 	entries := map[string]Entry{}
-	for _, field := range config.Fields() {
+	for _, field := range config.AllFields() {
 		entries[field.Key] = f.entry(field)
 	}
 	return entries
@@ -58,6 +60,8 @@ func (f Form) entry(field config.Field) (e Entry) {
 	written := f.Config.Written(field.Key)
 	switch field.Type {
 	case config.Providers, config.Toolsets:
+	case config.Secret, config.Address:
+		return f.variable(field)
 	case config.List:
 		for _, item := range config.Items(written) {
 			e.Value.Items = append(e.Value.Items, f.show(item))
@@ -116,6 +120,8 @@ func (f Form) Change(key string, v Value) error {
 	}
 	var settings []config.Setting
 	switch field.Type {
+	case config.Secret, config.Address:
+		return f.changeVariable(field, v.Text)
 	case config.DefaultModel:
 		return f.changeDefault(v.Models)
 	case config.OneModel:

@@ -10,7 +10,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"hermes/backend/config"
@@ -57,30 +56,12 @@ func (s Service) endpoint(section, name string, p config.SpeechProvider) (endpoi
 		return e, nil
 	}
 	for _, variable := range e.keys {
-		if key := strings.TrimSpace(s.Config.Env(variable)); key != "" && !s.forAnotherHost(variable, e.host) {
+		if key := strings.TrimSpace(s.Config.Env(variable)); key != "" && !s.Config.ForAnotherHost(variable, e.host) {
 			e.key, e.keyAt = key, variable
 			return e, nil
 		}
 	}
 	return e, fmt.Errorf("%s.provider is %s, which needs %s in .env", section, name, e.keys[0])
-}
-
-// forAnotherHost reports whether a vendor's variable holds the key of a compatible service, as OPENAI_API_KEY often does.
-func (s Service) forAnotherHost(variable, host string) bool {
-	addresses := []string{s.Config.Env(strings.TrimSuffix(variable, "API_KEY") + "BASE_URL")}
-	note := func(address, key, keyEnv string) {
-		if keyEnv == variable || key == s.Config.Env(variable) {
-			addresses = append(addresses, address)
-		}
-	}
-	note(s.Config.Model.BaseURL, s.Config.Model.APIKey, s.Config.Model.KeyEnv)
-	for _, p := range s.Config.Providers {
-		note(p.BaseURL, p.APIKey, p.KeyEnv)
-	}
-	return slices.ContainsFunc(addresses, func(address string) bool {
-		u, err := url.Parse(address)
-		return address != "" && (err != nil || u.Host != host)
-	})
 }
 
 func (e endpoint) postJSON(ctx context.Context, path string, body map[string]any) ([]byte, error) {

@@ -134,7 +134,7 @@ func (p *page) parameters(prefix string, object *jsonschema.Schema) {
 }
 
 func settings() string {
-	p := newPage("Settings", "The keys of [`config.yaml`](../configuration.md#configyaml), in the order of the window's settings page.")
+	p := newPage("Settings", "The keys of [`config.yaml`](../configuration.md#configyaml), in the order of the window's settings page. Those in capitals are variables of `.env`.")
 	for _, section := range config.Schema() {
 		fmt.Fprintf(p, "\n## %s\n", section.Label)
 		p.table("Key", "Default", "Values", "Meaning")
@@ -151,7 +151,7 @@ func settings() string {
 func unset(f config.Field) string {
 	if f.Default != nil {
 		return code(fmt.Sprint(f.Default))
-	} else if f.Type == config.List || f.Type == config.Text {
+	} else if f.Type == config.List || f.Type == config.Text || f.InEnv() {
 		return ""
 	}
 	return f.Blank

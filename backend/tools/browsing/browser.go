@@ -144,7 +144,7 @@ func (o Options) spill(r *drive.Report) error {
 		return nil
 	}
 	whole := o.Mask(r.Snapshot)
-	path, err := o.keep("snapshot-*.txt", []byte(whole+"\n"))
+	path, err := tool.Cache(o.Cache).Keep("snapshot-*.txt", []byte(whole+"\n"))
 	if err != nil {
 		return err
 	}

@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/url"
-	"regexp"
 	"time"
 
 	"hermes/backend/approval"
@@ -16,6 +14,7 @@ import (
 	"hermes/backend/chat"
 	"hermes/backend/config"
 	"hermes/backend/fsutil"
+	"hermes/backend/netguard"
 	"hermes/backend/tool"
 )
 
@@ -53,15 +52,9 @@ func (o Options) pilot(call tool.Call) drive.Pilot {
 	}
 }
 
-var escaped = regexp.MustCompile(`%[[:xdigit:]]{2}`)
-
 // locate reads an address that the model gave.
 func (o Options) locate(text string) (browser.Address, error) {
-	plain := escaped.ReplaceAllStringFunc(text, func(code string) string {
-		c, _ := url.PathUnescape(code) // one at a time, since a stray % would fail the whole
-		return c
-	})
-	if o.Mask(text) != text || o.Mask(plain) != plain {
+	if netguard.HasSecret(text, o.Mask) {
 		return browser.Address{}, errors.New("the address has an API key or another secret in it, so it is not opened")
 	}
 	address, err := browser.Locate(o.Dir(), text)

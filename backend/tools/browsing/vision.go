@@ -44,7 +44,7 @@ func (o Options) see(ctx context.Context, call tool.Call, a visionArgs) (tool.Re
 		labels = append(labels, fmt.Sprint(i+1, " ", e))
 	}
 	r := visionResult{Success: true, Labels: strings.Join(labels, "\n")}
-	if r.Path, err = o.keep("screenshot-*.jpg", data); err != nil {
+	if r.Path, err = tool.Cache(o.Cache).Keep("screenshot-*.jpg", data); err != nil {
 		return tool.Result{}, err
 	}
 	if r.Analysis, err = o.Describe(ctx, image, a.Question); err != nil {

@@ -71,7 +71,7 @@ func (w workspace) read(ctx context.Context, _ tool.Call, a readArgs) (tool.Resu
 	defer context.AfterFunc(ctx, func() { _ = f.Close() })()
 
 	if isImage(path) {
-		return unreadable("image", readResult{FileSize: info.Size(), IsImage: true, Hint: "This is an image, so it has no text to return."}), nil
+		return unreadable("image", readResult{FileSize: info.Size(), IsImage: true, Hint: "This is an image, so it has no text to return. vision_analyze can look at it."}), nil
 	}
 	var text io.Reader = f
 	if document.Supported(path) {

@@ -16,6 +16,10 @@ func verbs(tool string) (doing, done string) {
 		"terminal": {"Running", "Ran"}, "read_file": {"Reading", "Read"}, "write_file": {"Writing", "Wrote"},
 		"patch": {"Editing", "Edited"}, "search_files": {"Searching for", "Searched for"}, "clarify": {"Asking", "Asked"},
 		"todo": {"To-dos", "To-dos"}, "skill_view": {"Reading the skill", "Read the skill"}, "browser_navigate": {"Opening", "Opened"},
+		"web_search": {"Searching the web for", "Searched the web for"}, "web_extract": {"Reading", "Read"},
+		"vision_analyze": {"Looking at the image", "Looked at the image"}, "image_generate": {"Making an image", "Made an image"},
+		"ha_list_entities": {"Listing devices", "Listed devices"}, "ha_list_services": {"Listing services", "Listed services"},
+		"ha_get_state": {"Checking", "Checked"}, "ha_call_service": {"Calling", "Called"},
 	}[tool]
 	if !ok {
 		name := Line(strings.ReplaceAll(tool, "_", " "))
@@ -26,9 +30,19 @@ func verbs(tool string) (doing, done string) {
 
 // Subject returns what a call acts on.
 func Subject(call chat.ToolCall) string {
-	var a struct{ Command, Pattern, Path, URL, Query, Question, Name, Action string }
+	var a struct {
+		Command, Pattern, Path, URL, Query, Question, Name, Action, Prompt, Domain, Service string
+
+		URLs   []string
+		Image  string `json:"image_url"`
+		Entity string `json:"entity_id"`
+	}
 	_ = json.Unmarshal([]byte(call.Args), &a) // with odd arguments the name alone will do
-	return cmp.Or(a.Command, a.Pattern, a.Path, a.URL, a.Query, a.Question, a.Name, a.Action)
+	if strings.HasPrefix(a.Image, "data:") {
+		a.Image = ""
+	}
+	device := strings.TrimSpace(strings.Trim(a.Domain+"."+a.Service, ".") + " " + a.Entity)
+	return cmp.Or(a.Command, a.Pattern, a.Path, a.URL, strings.Join(a.URLs, ", "), a.Query, a.Name, a.Prompt, a.Image, a.Question, a.Action, device)
 }
 
 // Running draws a call that has no result yet, with the end of what it has printed.
@@ -91,6 +105,9 @@ func (p Page) details(tool string, d *chat.Details, whole bool) (lines []string)
 	}
 	if d.Output != "" && (whole || slices.Contains([]string{"terminal", "memory", "clarify"}, tool)) {
 		lines = append(lines, p.Tail(p.Verbatim(p.Dim, d.Output), outputLines)...)
+	}
+	if tool == "image_generate" && !whole && d.Picture != "" {
+		lines = append(lines, p.Verbatim(p.Dim, d.Picture)...)
 	}
 	if d.Error != "" && !d.Denied {
 		lines = append(lines, p.Head(p.Text(p.Bad, d.Error), outputLines)...)

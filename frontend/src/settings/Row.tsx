@@ -9,6 +9,7 @@ import { Choice, type ControlProps, Items, Theme, Toggle, Typed } from "./contro
 import { DefaultModel, Fallbacks, TaskModel } from "./Models";
 import { Providers } from "./Providers";
 import { useSaved } from "./page";
+import { Secret } from "./Secret";
 import type { Field } from "./schema";
 import { Toolsets } from "./Toolsets";
 
@@ -28,6 +29,8 @@ const controls: Record<Field["type"], { Control: ComponentType<ControlProps>; wi
   providers: { Control: Providers, wide: true },
   toolsets: { Control: Toolsets, wide: true },
   device: { Control: DeviceChoice },
+  secret: { Control: Secret },
+  address: { Control: Typed },
   theme: { Control: Theme },
 };
 
@@ -67,7 +70,7 @@ export function Row({ field, page, wanted }: { field: Field; page: bridge.Settin
         entry?.changed && (
           <Reset
             label={field.label}
-            sure={!wide}
+            sure={!wide && field.type !== "secret"}
             onReset={async () => (await saved.set({})) && setResets(resets + 1)}
           />
         )
@@ -83,7 +86,7 @@ export function Row({ field, page, wanted }: { field: Field; page: bridge.Settin
   );
 }
 
-/** Unless it is sure, it asks first: a list or a long text is not typed again in a moment. */
+/** Unless it is sure, it asks first: a list, a key or a long text is not typed again in a moment. */
 function Reset({ label, sure, onReset }: { label: string; sure: boolean; onReset(): void }) {
   const [asking, setAsking] = useState(false);
   return (

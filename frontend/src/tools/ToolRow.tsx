@@ -9,6 +9,7 @@ import { duration, relativeTo, sentence } from "../ui/format";
 import { Spinner } from "../ui/Status";
 import { DiffView } from "./DiffView";
 import { argsOf, describe, describeLookups, type Sentence, type Step, toolOf } from "./describe";
+import { Shown } from "./Shown";
 import { Todos } from "./Todos";
 
 /** One line of tool activity: a single step, or several look-ups that open into their own lines. */
@@ -35,7 +36,7 @@ function StepRow({ step }: { step: Step }) {
   const dir = useChat((s) => s.chat.dir);
   const live = useChat((s) => s.outputs?.[call.id]);
   const [open, toggle] = useFold(call.id);
-  const { diffs = [], todos, error, output }: Partial<chat.Details> = result?.details ?? {};
+  const { diffs = [], todos, error, output, picture }: Partial<chat.Details> = result?.details ?? {};
   const held = useChat((s) => !result && s.activity.questions?.some((q) => q.approval));
   const words = describe(step, dir, held);
   const printed = (output ?? live ?? "").trimEnd();
@@ -46,6 +47,9 @@ function StepRow({ step }: { step: Step }) {
       <Line sentence={words} open={open} onToggle={toggle}>
         {result ? <Outcome result={result} /> : <Pending />}
       </Line>
+      {picture && (
+        <Shown path={picture} alt={words.subject || "The image"} large={open || toolOf(step) === "image_generate"} />
+      )}
       {open && command && <Text copy="Copy the command">{command}</Text>}
       {open && printed && <Text copy="Copy the output">{printed}</Text>}
       {!open && !result && printed && <Tail text={printed} />}

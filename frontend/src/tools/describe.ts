@@ -14,6 +14,7 @@ import type { chat } from "../backend";
 import { count, relativeTo } from "../ui/format";
 import { browserPhrases } from "./browsing";
 import { desktopPhrases } from "./desktop";
+import { webPhrases } from "./web";
 
 /** A tool call, and its result once it has one. */
 export interface Step {
@@ -85,6 +86,7 @@ const phrases: Record<string, (args: Args, path: (value: unknown) => string) => 
   }),
   ...browserPhrases,
   ...desktopPhrases,
+  ...webPhrases,
   clarify: () => ({ icon: MessageCircleQuestion, verbs: ["Asking you", "Asked you", "ask you"] }),
 };
 
