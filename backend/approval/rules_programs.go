@@ -290,7 +290,7 @@ func (r *review) hermes(c *script.Call, o script.Options) {
 	elsewhere := o.Has("-p --profile --ignore-user-config --safe-mode") || slices.ContainsFunc([]string{"HERMES_HOME", "HERMES_NESTED", "HOME"}, c.Changes)
 	hidden := slices.ContainsFunc(o.Operands, func(arg string) bool { return strings.HasPrefix(arg, script.Unknown) })
 	oneShot := o.Has("-z -q --oneshot --query --query-file -V --version")
-	interactive := script.Among(o.Verb(0), "dashboard desktop gui") || !oneShot && (command == "" || o.Verb(0) == "chat")
+	interactive := script.Among(o.Verb(0), "acp dashboard desktop gui") || !oneShot && (command == "" || o.Verb(0) == "chat")
 	yolo := o.Has("-z --yolo") || o.Has("--oneshot") && o.Verb(0) != "chat" || c.Changes("HERMES_YOLO_MODE")
 	if elsewhere || hidden || interactive || yolo && !r.permissive() {
 		r.add(guarded, "nested hermes with other rights", c.Source)

@@ -122,11 +122,7 @@ func locateURL(text string) (Address, error) {
 		if u.Host != "" && u.Host != "localhost" {
 			return Address{}, fmt.Errorf("%s names another machine; a local file's address starts with file:///", text)
 		}
-		path := filepath.FromSlash(u.Path)
-		if len(path) > 1 && filepath.VolumeName(path[1:]) != "" { // /C:/…
-			path = path[1:]
-		}
-		return locateFile(path, suffixOf(text))
+		return locateFile(fsutil.FromURL(u), suffixOf(text))
 	}
 	return Address{}, fmt.Errorf("%s: addresses cannot be opened; give a web address or a file", scheme)
 }

@@ -116,7 +116,7 @@ func (p *Program) root() *cobra.Command {
 	root.AddCommand(p.chat(), p.desktop(), p.dashboard(), p.sessions(), p.insights(), p.importAgent(), p.claw(), p.config(), p.tools())
 	root.AddCommand(p.groups()...)
 	root.AddCommand(p.upkeep()...)
-	root.AddCommand(p.commands())
+	root.AddCommand(p.commands(), p.acp())
 	_ = root.RegisterFlagCompletionFunc("profile", profileNames) // the flag is there
 	return root
 }

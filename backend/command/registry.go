@@ -139,6 +139,11 @@ func (r *Registry) Add(topic Topic, commands ...Command) {
 	}
 }
 
+// Remove takes out the commands that a surface cannot carry out. Like Add, it is for use before the first Submit.
+func (r *Registry) Remove(names ...string) {
+	r.commands = slices.DeleteFunc(r.commands, func(c Command) bool { return slices.Contains(names, c.Name) })
+}
+
 // Commands returns every command.
 func (r *Registry) Commands() []Command { return slices.Clone(r.commands) }
 

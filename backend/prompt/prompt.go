@@ -48,6 +48,7 @@ type Memory struct {
 const (
 	Window   = "The user follows your work in the Hermes window, which renders Markdown and already shows your tool calls and diffs."
 	Terminal = "The user follows your work in a terminal, which renders Markdown but no images, and already shows your tool calls and diffs."
+	Editor   = "The user follows your work in their code editor, which renders Markdown and already shows your tool calls and diffs."
 	Pipe     = "This is a one-shot run. Only your last reply is printed, as plain text and perhaps for a script. " +
 		"Nobody can answer a question, and background processes are ended after that reply."
 )
