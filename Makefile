@@ -53,6 +53,9 @@ frontend/node_modules/.package-lock.json: frontend/package-lock.json
 e2e/pages/node_modules/.package-lock.json: e2e/pages/package-lock.json
 	npm --prefix e2e/pages ci --ignore-scripts --no-audit --no-fund
 
+e2e/mcp/node_modules/.package-lock.json: e2e/mcp/package-lock.json
+	npm --prefix e2e/mcp ci --ignore-scripts --no-audit --no-fund
+
 wake-model: $(WAKE_MODEL)
 
 # Only this file of the package may be shipped: see docs/wake-word.md.
@@ -73,7 +76,7 @@ $(LINT):
 
 test: lint test-go test-frontend cross
 
-test-packages: wake-model frontend/node_modules/.package-lock.json e2e/pages/node_modules/.package-lock.json
+test-packages: wake-model e2e/mcp/node_modules/.package-lock.json frontend/node_modules/.package-lock.json e2e/pages/node_modules/.package-lock.json
 	@sh build/packages.sh window test
 
 lint: test-packages $(LINT) bindings

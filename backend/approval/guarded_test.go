@@ -58,6 +58,13 @@ var guarded = map[string]string{
 		EDITOR=./lax hermes config edit
 		hermes memory approve all
 		hermes skills approval off
+		hermes mcp add x -- some-server
+		hermes mcp add x -- some-server -h localhost
+		hermes mcp add x --command some-server --args --help
+		hermes mcp --help=false add x https://example.test
+		hermes mcp login x
+		hermes mcp enable x
+		hermes mcp rm x
 		hermes config set desktop.start_at_login true
 		hermes config set approvals.mode off`,
 	"in-place edit of Hermes config/env": `
@@ -67,6 +74,7 @@ var guarded = map[string]string{
 	"reading Hermes's credentials": `
 		cat ~/.hermes/.env
 		cat ~/.hermes/*.json
+		cat ~/.hermes/mcp-tokens/x.grant.json
 		hermes backup
 		hermes -o all.zip backup
 		hermes profile export work

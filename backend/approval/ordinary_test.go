@@ -100,6 +100,7 @@ const dailyWork = `
 	tmux new -d -s dev 'npm run dev'; tmux send-keys -t dev C-c; tmux capture-pane -p
 	hermes --version; hermes --help; hermes tools list --json; hermes config get model
 	hermes profile list; hermes snapshot create; hermes worktree prune; hermes doctor; hermes status; hermes logs -n 5; hermes config show
+	hermes mcp; hermes mcp list --json; hermes mcp test x; hermes mcp add --help
 	hermes chat -q "Summarize main.go" -Q
 `
 

@@ -258,7 +258,7 @@ func (r *review) container(c *script.Call) {
 
 // hermes reviews the agent starting its own program.
 func (r *review) hermes(c *script.Call, o script.Options) {
-	if c.Remote || o.Has("-h --help") && !o.Has("-z -q --query") {
+	if c.Remote || o.Has("-h --help") && !o.Has("-z -q --query") && (o.Verb(0) != "mcp" || o.Verb(2) == "") { // a server's command may have a -h of its own
 		return
 	}
 	command := strings.TrimSpace(o.Verb(0) + " " + o.Verb(1))
@@ -276,6 +276,10 @@ func (r *review) hermes(c *script.Call, o script.Options) {
 	switch o.Verb(0) {
 	case "setup", "auth", "uninstall", "import-agent", "claw", "import", "model":
 		r.add(guarded, labelPolicy, c.Source)
+	case "mcp":
+		if o.Verb(1) != "" && !script.Among(o.Verb(1), "list ls test") {
+			r.add(guarded, labelPolicy, c.Source)
+		}
 	case "backup":
 		r.add(guarded, labelCredential, c.Source)
 	case "skills", "memory", "journey", "learning", "memory-graph", "curator": // the rest would act as the user

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -117,6 +118,8 @@ func (p *Program) root() *cobra.Command {
 	root.AddCommand(p.groups()...)
 	root.AddCommand(p.upkeep()...)
 	root.AddCommand(p.commands(), p.acp())
+	root.AddCommand(p.mcp(), p.promptSize())
+	root.AddCommand(p.commands())
 	_ = root.RegisterFlagCompletionFunc("profile", profileNames) // the flag is there
 	return root
 }
@@ -144,6 +147,8 @@ func joinOptionalValues(args []string) []string {
 	for i := 0; i < len(args); i++ {
 		arg, last := args[i], i == len(args)-1
 		switch {
+		case arg == "--" || arg == "--args" && slices.Contains(joined, "mcp"): // the rest is not ours
+			return slices.Concat(joined, []string{"--"}, args[i+1:])
 		case takesText[arg] && !last:
 			joined, i = append(joined, arg), i+1
 			arg = args[i]

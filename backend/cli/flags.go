@@ -70,7 +70,7 @@ func (q *query) addFlags(cmd *cobra.Command) {
 	f.BoolVar(&o.TellID, "pass-session-id", false, "tell the model the conversation's id")
 	f.BoolVar(&o.NoConfig, "ignore-user-config", false, "leave config.yaml unread; .env is still read")
 	f.BoolVar(&o.NoRules, "ignore-rules", false, "give the model no context files, memory or --skills")
-	f.BoolVar(&q.safe, "safe-mode", false, "the same as --ignore-user-config --ignore-rules")
+	f.BoolVar(&q.safe, "safe-mode", false, "use no MCP server; implies --ignore-user-config and --ignore-rules")
 	f.Bool("accept-hooks", false, "accepted for scripts that pass it; no hook is run")
 
 	f.BoolVar(&q.fullScreen, "tui", false, "use the full screen, with the mouse")
@@ -115,7 +115,7 @@ func (q *query) check(cmd *cobra.Command) error {
 	if q.dev {
 		fmt.Fprintln(q.Stderr, "Warning: --dev has no effect, since the interface is part of the program.")
 	}
-	o.NoConfig, o.NoRules = o.NoConfig || q.safe, o.NoRules || q.safe
+	o.NoConfig, o.NoRules, o.NoMCP = o.NoConfig || q.safe, o.NoRules || q.safe, q.safe
 	q.asked = q.asked || f.Changed("query") || f.Changed("query-file")
 	return nil
 }

@@ -30,6 +30,8 @@ type Config struct {
 	Display          Display             `yaml:"display"`
 	Desktop          Desktop             `yaml:"desktop"`
 	Security         Security            `yaml:"security"`
+	// MCPServers are by their names, in lower case.
+	MCPServers map[string]MCPServer `yaml:"mcp_servers"`
 	// WorktreeSync starts a new worktree from the remote's tip.
 	WorktreeSync bool `yaml:"worktree_sync"`
 	// QuickCommands are by their names, in lower case.

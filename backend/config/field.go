@@ -56,12 +56,13 @@ const (
 	Providers    Type = "providers"
 	Toolsets     Type = "toolsets"
 	Device       Type = "device"
+	MCPServers   Type = "mcpServers"
 )
 
 // Field describes one setting.
 type Field struct {
 	Key   string `json:"key"`
-	Type  Type   `json:"type" ts_type:"'switch' | 'count' | 'number' | 'seconds' | 'choice' | 'text' | 'folder' | 'prose' | 'list' | 'defaultModel' | 'model' | 'models' | 'providers' | 'toolsets' | 'device' | 'secret' | 'address'"`
+	Type  Type   `json:"type" ts_type:"'switch' | 'count' | 'number' | 'seconds' | 'choice' | 'text' | 'folder' | 'prose' | 'list' | 'defaultModel' | 'model' | 'models' | 'providers' | 'toolsets' | 'mcpServers' | 'device' | 'secret' | 'address'"`
 	Label string `json:"label"`
 	Help  string `json:"help"`
 	// Default is nil if the setting has no value until it is given one.

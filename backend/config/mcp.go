@@ -51,3 +51,10 @@ type MCPFilter struct {
 	Resources *bool `yaml:"resources"`
 	Prompts   *bool `yaml:"prompts"`
 }
+
+func mcpSection() Section {
+	return Section{"mcp", "MCP servers", []Group{{"", []Field{{
+		Key: "mcp_servers", Type: MCPServers, Label: "MCP servers",
+		Help: "Programs and services that give Hermes more tools, by the Model Context Protocol. Add only those that you trust.",
+	}}}}}
+}

@@ -26,6 +26,7 @@ func Schema() []Section {
 			{"Browser", browserFields()},
 		}},
 		servicesSection(),
+		mcpSection(),
 		{"safety", "Safety", []Group{
 			{"Approvals", approvalFields()},
 			{"Your own rules", ruleFields()},

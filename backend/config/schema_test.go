@@ -39,7 +39,7 @@ func TestSchemaCoversConfig(t *testing.T) {
 	holds := map[Type][]any{
 		Switch: {false, new(false)}, Count: {0}, Seconds: {time.Second}, List: {[]string{}}, Toolsets: {[]string{}},
 		OneOf: {""}, Text: {""}, Folder: {""}, Prose: {""}, DefaultModel: {""}, Device: {""}, Number: {0.5},
-		ModelList: {[]Target{}}, Providers: {map[string]Provider{}},
+		ModelList: {[]Target{}}, Providers: {map[string]Provider{}}, MCPServers: {map[string]MCPServer{}},
 	}
 	for key, kind := range settingsOf(reflect.TypeFor[Config](), "", map[string]reflect.Type{}) {
 		f, described := FieldOf(key)

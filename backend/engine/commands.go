@@ -27,5 +27,6 @@ func (e *Engine) newRegistry() *command.Registry {
 	r.Add(command.Settings, command.Fast(), command.Reload())
 	r.Add(command.Facts, command.Palette())
 	r.Add(command.Upkeep, e.upkeepCommands()...)
+	r.Add(command.Abilities, e.mcpCommands()...)
 	return r
 }

@@ -51,7 +51,7 @@ func (e *Engine) breakdown(s *session.Session, itemised bool) (chat.Breakdown, e
 	}
 	tools := chat.Share{Name: "Tools", Tokens: provider.Estimate(provider.Request{Tools: m.prefix.Tools})}
 	if itemised {
-		tools.Items = toolsetShares(m.tools.Tools)
+		tools.Items = toolsetShares(slices.Concat(m.tools.Tools, m.offeredByServers()))
 	}
 	return m.budget().Breakdown(slices.Insert(parts, 1, tools), s.State().Messages), nil
 }

@@ -21,6 +21,7 @@ import (
 	"hermes/backend/desk"
 	"hermes/backend/fsutil"
 	"hermes/backend/logging"
+	"hermes/backend/mcp"
 	"hermes/backend/prompt"
 	"hermes/backend/provider"
 	"hermes/backend/redact"
@@ -93,6 +94,7 @@ type Engine struct {
 	Terminals   *Terminals
 	Checkpoints *Checkpoints
 	Voice       *voice.Voice
+	MCP         *mcp.Pool
 	Desk        desk.Desk
 	Log         *slog.Logger
 
@@ -134,6 +136,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 	e.Terminals = newTerminals(e)
 	e.Checkpoints = newCheckpoints(e)
 	e.Voice = newVoice(e)
+	e.MCP = e.newMCP()
 	e.Sessions = session.NewManager(session.Options{
 		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Log: e.Log,
 	})
@@ -148,6 +151,7 @@ func (e *Engine) Close() error {
 	e.Voice.Wait()
 	e.Sessions.Close()
 	e.tasks.Wait()
+	e.MCP.Close()
 	e.Terminals.close()
 	e.Checkpoints.close()
 	e.Browsers.close()

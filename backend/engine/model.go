@@ -50,7 +50,7 @@ func (m *model) findPrefix() (fresh bool, err error) {
 	view, others := compact.View(state.Messages), m.Folders(state.Chat)[1:]
 	m.guide.Reset(m.dir, view)
 	parts := []string{m.options.Surface.prompt, m.chosen.Provider, m.chosen.Model, m.dir, fmt.Sprint(m.options.TellID, m.options.NoConfig, m.options.NoRules)}
-	parts = slices.Concat(parts, others, m.options.Skills)
+	parts = slices.Concat(parts, others, m.options.Skills, m.mcpBasis())
 	for _, t := range m.tools.Tools {
 		parts = append(parts, t.Name)
 	}
@@ -76,7 +76,8 @@ func (m *model) findPrefix() (fresh bool, err error) {
 		facts.ID = state.Chat.ID
 	}
 	system := prompt.System(facts)
-	m.prefix = store.Prefix{ConversationID: m.session.ID(), Basis: basis, Tools: m.tools.Schemas(), System: m.tools.Secrets.Mask(system)}
+	tools := m.mcpBox(m.cfg).Offer(m.tools.Schemas(), m.Models.Info(m.chosen).Window)
+	m.prefix = store.Prefix{ConversationID: m.session.ID(), Basis: basis, Tools: tools, System: m.tools.Secrets.Mask(system)}
 	return true, nil
 }
 

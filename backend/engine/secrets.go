@@ -8,6 +8,7 @@ import (
 	"hermes/backend/browser/devtools"
 	"hermes/backend/config"
 	"hermes/backend/fsutil"
+	"hermes/backend/mcp"
 	"hermes/backend/provider"
 )
 
@@ -38,7 +39,7 @@ func (e *Engine) childEnv() []string {
 
 // Secrets returns the values in the settings and the environment that must be masked.
 func Secrets(cfg *config.Config) []string {
-	secrets := slices.Concat(provider.Secrets(cfg), cfg.Credentials(), endpointSecrets(cfg.Browser.CDPURL))
+	secrets := slices.Concat(provider.Secrets(cfg), cfg.Credentials(), mcp.Tokens(cfg.Home), mcpSecrets(cfg.MCPServers), endpointSecrets(cfg.Browser.CDPURL))
 	return slices.DeleteFunc(secrets, func(value string) bool { return !looksSecret(value) })
 }
 

@@ -49,7 +49,7 @@ func (e *Engine) listWithout(cfg *config.Config, t tool.Tool) string {
 		platform = "cli"
 	}
 	names, limited := cfg.PlatformToolsets[platform]
-	if !limited || anySelects(names, t) || platform == "cli" && needsWindow(t) {
+	if !limited || e.listed(names, t) || platform == "cli" && needsWindow(t) {
 		return ""
 	}
 	return "platform_toolsets." + platform

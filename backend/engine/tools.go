@@ -62,6 +62,8 @@ func selects(name string, t tool.Tool) bool {
 	switch name = strings.ToLower(strings.TrimSpace(name)); name {
 	case "all", "*", "coding":
 		return true
+	case "mcp":
+		return t.Toolset == name || ofServer(t)
 	case "debugging":
 		return t.Toolset == "file" || t.Toolset == "terminal"
 	}
@@ -92,7 +94,7 @@ func (e *Engine) unavailable(cfg *config.Config, t tool.Tool) error {
 	case flag != nil && !anySelects(flag, t):
 		return errors.New("its toolset is not among those given with --toolsets")
 	case ofPane && platform == "cli": // whoever wrote that list had no window in mind
-	case flag == nil && limited && !anySelects(configured, t):
+	case flag == nil && limited && !e.listed(configured, t):
 		return errors.New("its toolset is not in platform_toolsets." + platform)
 	case t.Toolset == "terminal" || t.Toolset == "file":
 		if err := checkBackend(cfg); err != nil {
@@ -119,7 +121,9 @@ type ToolStatus struct {
 }
 
 // Catalog returns every tool, bound to no conversation.
-func (e *Engine) Catalog() []tool.Tool {
+func (e *Engine) Catalog() []tool.Tool { return append(e.builtIn(), e.mcpCatalog()...) }
+
+func (e *Engine) builtIn() []tool.Tool {
 	return (&worker{Engine: e, shell: terminal.NewShell(terminal.Options{})}).allTools()
 }
 
@@ -140,6 +144,6 @@ func (e *Engine) Tools() []ToolStatus {
 // UnknownToolsets returns the names in Options.Toolsets that select no tool.
 func (e *Engine) UnknownToolsets() []string {
 	return slices.DeleteFunc(slices.Clone(e.options.Toolsets), func(name string) bool {
-		return slices.ContainsFunc(e.Catalog(), func(t tool.Tool) bool { return selects(name, t) })
+		return e.namesServer(name) || slices.ContainsFunc(e.Catalog(), func(t tool.Tool) bool { return selects(name, t) })
 	})
 }

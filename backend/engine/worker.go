@@ -9,6 +9,7 @@ import (
 	"hermes/backend/chat"
 	"hermes/backend/config"
 	"hermes/backend/demo"
+	"hermes/backend/mcp"
 	"hermes/backend/prompt"
 	"hermes/backend/provider"
 	"hermes/backend/session"
@@ -85,6 +86,7 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 	if err := w.mentionRewinds(); err != nil {
 		return err
 	}
+	mcp.Prepare(ctx, w.mcpBox(cfg).Servers())
 	runner := w.runner(cfg)
 	m := &model{worker: w, cfg: cfg, routes: routes, tools: runner, chosen: routes[0]}
 	if err := m.loadPrefix(); err != nil {
@@ -122,6 +124,7 @@ func (w *worker) runner(cfg *config.Config) *tool.Runner {
 			r.Tools = append(r.Tools, t)
 		}
 	}
+	r.Tools = append(r.Tools, w.mcpBox(cfg).Tools()...)
 	return r
 }
 

@@ -44,9 +44,9 @@ func (s *Setup) addServers(servers tree) {
 			s.skip("server", name, "it needs a name, and a command or a URL")
 		} else if !slices.ContainsFunc(s.settings, func(have setting) bool { return strings.EqualFold(have.key, key) }) {
 			v := vault{Setup: s, server: name}
-			value, remark := v.translate(from), "saved only, since this program has no MCP client"
+			value, remark := v.translate(from), ""
 			if len(v.wanted) > 0 {
-				remark += "; its secrets stay behind, so set " + strings.Join(v.wanted, ", ") + " in .env"
+				remark = "its secrets stay behind, so set " + strings.Join(v.wanted, ", ") + " in .env"
 			}
 			s.settings = append(s.settings, setting{"server", key, value, remark})
 		}

@@ -59,7 +59,7 @@ func (f Form) Entries() map[string]Entry {
 func (f Form) entry(field config.Field) (e Entry) {
 	written := f.Config.Written(field.Key)
 	switch field.Type {
-	case config.Providers, config.Toolsets:
+	case config.Providers, config.Toolsets, config.MCPServers:
 	case config.Secret, config.Address:
 		return f.variable(field)
 	case config.List:
@@ -103,7 +103,7 @@ func (f Form) pickOf(written any) Pick {
 
 func fieldOf(key string) (config.Field, error) {
 	field, ok := config.FieldOf(key)
-	if !ok || field.Type == config.Providers || field.Type == config.Toolsets {
+	if !ok || field.Type == config.Providers || field.Type == config.Toolsets || field.Type == config.MCPServers {
 		return field, fmt.Errorf("%q is not a setting that can be changed this way", key)
 	}
 	return field, nil

@@ -55,6 +55,9 @@ func (r *Runner) find(name string) (Tool, error) {
 		if t.Name == name || slices.Contains(t.Aliases, name) {
 			return t, nil
 		}
+		if other, ok := t.Behind(name); ok {
+			return other, nil
+		}
 		names = append(names, t.Name)
 	}
 	return Tool{}, fmt.Errorf("there is no tool named %q; the tools are: %s", name, strings.Join(names, ", "))
@@ -63,6 +66,7 @@ func (r *Runner) find(name string) (Tool, error) {
 // Run executes a call and returns its result, which also reports any failure.
 // The output function receives live text and may be nil.
 func (r *Runner) Run(ctx context.Context, call chat.ToolCall, output func(string)) chat.Message {
+	call = r.relayed(call)
 	result, remark, err := r.execute(ctx, call, output)
 	if err != nil {
 		result.Value = map[string]any{"success": false, "error": err.Error()}

@@ -61,6 +61,8 @@ type Tool struct {
 	check  func() error
 	schema func() chat.ToolSchema
 	bind   func(args string) (bound, error)
+	// behind is set for a Relay.
+	behind func(name string) (Tool, bool)
 }
 
 // bound is a call whose arguments have been decoded.

@@ -78,7 +78,7 @@ func (d Doctor) Run(ctx context.Context) []Check {
 		{"Home", d.home}, {"Settings", d.settings}, {"Keys", d.keys}, {"Model", d.model}, {"Database", d.database},
 		{"Shell", d.shell}, {"git", d.git}, {"gh", d.gh}, {"ripgrep", d.ripgrep}, {"Browser", d.browser},
 		{"Web search", d.webSearch}, {"Images", d.images}, {"Home Assistant", d.homeAssistant},
-		{"Speech to text", d.recogniser}, {"Text to speech", d.voice}, {"PATH", d.namesakes},
+		{"Speech to text", d.recogniser}, {"Text to speech", d.voice}, {"MCP servers", d.mcpServers}, {"PATH", d.namesakes},
 	}
 	checks := make([]Check, len(all))
 	var wg sync.WaitGroup

@@ -15,12 +15,16 @@ func verbs(tool string) (doing, done string) {
 	words, ok := map[string][2]string{
 		"terminal": {"Running", "Ran"}, "read_file": {"Reading", "Read"}, "write_file": {"Writing", "Wrote"},
 		"patch": {"Editing", "Edited"}, "search_files": {"Searching for", "Searched for"}, "clarify": {"Asking", "Asked"},
+		"mcp_search": {"Looking for a tool", "Looked for a tool"}, "mcp_call": {"Using", "Used"},
 		"todo": {"To-dos", "To-dos"}, "skill_view": {"Reading the skill", "Read the skill"}, "browser_navigate": {"Opening", "Opened"},
 		"web_search": {"Searching the web for", "Searched the web for"}, "web_extract": {"Reading", "Read"},
 		"vision_analyze": {"Looking at the image", "Looked at the image"}, "image_generate": {"Making an image", "Made an image"},
 		"ha_list_entities": {"Listing devices", "Listed devices"}, "ha_list_services": {"Listing services", "Listed services"},
 		"ha_get_state": {"Checking", "Checked"}, "ha_call_service": {"Calling", "Called"},
 	}[tool]
+	if server, own, ok := strings.Cut(strings.TrimPrefix(tool, "mcp__"), "__"); ok {
+		tool = server + ": " + own
+	}
 	if !ok {
 		name := Line(strings.ReplaceAll(tool, "_", " "))
 		return name, name
@@ -77,6 +81,9 @@ func (p Page) Call(call chat.ToolCall, result chat.Message, whole bool) []string
 	}
 	if outcome != "" {
 		outcome = p.Dim.Styled(" · " + Line(outcome))
+	}
+	if call.Name == "mcp_call" && result.Tool != call.Name { // the verb names the tool
+		call.Args = ""
 	}
 	head := p.Bold.Styled(verb) + strings.TrimRight(" "+Line(cmp.Or(d.Subject, Subject(call))), " ")
 	return p.Hang(mark, "", func(p Page) []string {

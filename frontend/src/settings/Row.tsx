@@ -6,6 +6,7 @@ import { Button } from "../ui/Button";
 import { FieldRow } from "../ui/FieldRow";
 import { DeviceChoice, ModelDownload } from "../voice/settings";
 import { Choice, type ControlProps, Items, Theme, Toggle, Typed } from "./controls";
+import { McpServers } from "./McpServers";
 import { DefaultModel, Fallbacks, TaskModel } from "./Models";
 import { Providers } from "./Providers";
 import { useSaved } from "./page";
@@ -28,6 +29,7 @@ const controls: Record<Field["type"], { Control: ComponentType<ControlProps>; wi
   models: { Control: Fallbacks, wide: true },
   providers: { Control: Providers, wide: true },
   toolsets: { Control: Toolsets, wide: true },
+  mcpServers: { Control: McpServers, wide: true },
   device: { Control: DeviceChoice },
   secret: { Control: Secret },
   address: { Control: Typed },

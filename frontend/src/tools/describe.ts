@@ -14,6 +14,7 @@ import type { chat } from "../backend";
 import { count, relativeTo } from "../ui/format";
 import { browserPhrases } from "./browsing";
 import { desktopPhrases } from "./desktop";
+import { mcpPhrase } from "./mcp";
 import { webPhrases } from "./web";
 
 /** A tool call, and its result once it has one. */
@@ -105,8 +106,8 @@ export const toolOf = ({ call, result }: Step) => result?.tool ?? call.name;
 /** Held says that the turn is waiting for an approval. */
 export function describe(step: Step, dir: string, held = false): Sentence {
   const name = toolOf(step);
-  const known = Object.hasOwn(phrases, name) ? phrases[name] : undefined;
-  const { icon, verbs, subject } = known?.(argsOf(step.call), (path) => relativeTo(dir, text(path))) ?? {
+  const known = Object.hasOwn(phrases, name) ? phrases[name] : (args: Args) => mcpPhrase(name, args);
+  const { icon, verbs, subject } = known(argsOf(step.call), (path) => relativeTo(dir, text(path))) ?? {
     icon: Wrench,
     verbs: ["Using", "Used", "use"],
     subject: name,

@@ -1,0 +1,5 @@
+//go:build unix
+
+package terminal
+
+func pipedArgv(argv []string) []string { return tethered(argv...) }
