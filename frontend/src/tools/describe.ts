@@ -107,7 +107,7 @@ export const toolOf = ({ call, result }: Step) => result?.tool ?? call.name;
 export function describe(step: Step, dir: string, held = false): Sentence {
   const name = toolOf(step);
   const known = Object.hasOwn(phrases, name) ? phrases[name] : (args: Args) => mcpPhrase(name, args);
-  const { icon, verbs, subject } = known(argsOf(step.call), (path) => relativeTo(dir, text(path))) ?? {
+  const { icon, verbs, subject } = known?.(argsOf(step.call), (path) => relativeTo(dir, text(path))) ?? {
     icon: Wrench,
     verbs: ["Using", "Used", "use"],
     subject: name,
