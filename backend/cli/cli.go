@@ -119,7 +119,6 @@ func (p *Program) root() *cobra.Command {
 	root.AddCommand(p.upkeep()...)
 	root.AddCommand(p.commands(), p.acp())
 	root.AddCommand(p.mcp(), p.promptSize())
-	root.AddCommand(p.commands())
 	_ = root.RegisterFlagCompletionFunc("profile", profileNames) // the flag is there
 	return root
 }

@@ -41,7 +41,6 @@ test("MCP servers are added, signed in to, used and removed", async ({ hermes, p
     await hermes.button("Add a server").click();
     await page.getByRole("textbox", { name: "Name" }).fill(name);
     await page.getByRole("textbox", { name: "Command or address" }).fill(target);
-    await page.screenshot({ path: "/tmp/mcp-add.png" }); // SHOT
     await hermes.button("Add").click();
     return page.getByRole("listitem", { name });
   }
@@ -57,8 +56,6 @@ test("MCP servers are added, signed in to, used and removed", async ({ hermes, p
     const tracker = await add("tracker", `http://127.0.0.1:${(server.address() as AddressInfo).port}/mcp`);
     await demo.getByText(/^\d+ tools$/).click();
     await expect(demo.getByRole("term").first()).toHaveText("echo");
-    await demo.getByText(/^\d+ tools$/).click(); // SHOT
-    await page.screenshot({ path: "/tmp/mcp-list.png" }); // SHOT
     await tracker.getByRole("button", { name: "Sign in" }).click();
     await expect(tracker.getByRole("status")).toHaveText("Connected");
     await tracker.getByRole("button", { name: "Sign out" }).click();
@@ -76,6 +73,5 @@ test("MCP servers are added, signed in to, used and removed", async ({ hermes, p
   await hermes.button("Close the settings").click();
   await hermes.send("Echo something");
   await hermes.answers("It echoed.");
-  await page.screenshot({ path: "/tmp/mcp-chat.png" }); // SHOT
   await expect(hermes.transcript).toContainText("Used demo: echo");
 });

@@ -2,19 +2,14 @@ package mcptools
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"hermes/backend/chat"
-	"hermes/backend/fsutil"
 	"hermes/backend/redact"
 	"hermes/backend/tool"
 )
@@ -22,19 +17,18 @@ import (
 const (
 	maxText   = 50_000
 	maxImages = 8
-	keepFiles = 7 * 24 * time.Hour
 )
 
 // output gathers what a server returned. What a model cannot take goes into a file.
 type output struct {
-	dir     string
+	cache   tool.Cache
 	secrets *redact.Masker
 	lines   []string
 	images  []chat.Image
 }
 
 func (b Box) newOutput() *output {
-	return &output{dir: b.Pool.Home.Path("cache", "mcp", "files"), secrets: b.Secrets}
+	return &output{cache: tool.Cache(b.Pool.Home.Path("cache", "mcp", "files")), secrets: b.Secrets}
 }
 
 func (o *output) say(line string) { o.lines = append(o.lines, line) }
@@ -94,18 +88,7 @@ func (o *output) addData(mediaType string, data []byte) {
 
 // save says where the data went.
 func (o *output) save(extension string, data []byte) string {
-	entries, _ := os.ReadDir(o.dir) // there may be none yet
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepFiles {
-			_ = os.Remove(filepath.Join(o.dir, entry.Name())) // the next call tries again
-		}
-	}
-	sum := sha256.Sum256(data)
-	file := filepath.Join(o.dir, fmt.Sprintf("%x.%s", sum[:8], extension))
-	err := os.MkdirAll(o.dir, 0o700)
-	if err == nil {
-		err = fsutil.WriteAtomic(file, data, 0o600)
-	}
+	file, err := o.cache.Keep("*."+extension, data)
 	if err != nil {
 		return "not saved: " + err.Error()
 	}
