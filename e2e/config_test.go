@@ -29,7 +29,7 @@ func TestConfigGetSetPath(t *testing.T) {
 
 func TestConfigSetWarnsOfAKeyThatNothingReads(t *testing.T) {
 	u := newUser(t)
-	for _, key := range []string{"aprovals.mode", "approvals.mod", "providers.box.base_ulr", "image_gen.provider"} {
+	for _, key := range []string{"aprovals.mode", "approvals.mod", "providers.box.base_ulr", "video_gen.provider"} {
 		u.has(u.run(0, "config", "set", key, "manual").stderr, "does not read "+key)
 		u.equal(u.run(0, "config", "get", key).stdout, "manual\n")
 	}

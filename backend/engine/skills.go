@@ -24,6 +24,9 @@ func (e *Engine) Skills(dir string) skill.Library {
 		Config: cfg, Store: e.Store, Cache: &e.skills, Platform: e.options.Surface.Name,
 		Screen: func(text string) error { return memory.Screen(text, e.secrets.Mask) },
 		Has: func(name string) bool {
+			if name == "web" { // by which skills mean searching, and some stand in for that
+				name = "web_search"
+			}
 			return slices.ContainsFunc(catalog(), func(t tool.Tool) bool {
 				return (name == t.Name || name == t.Toolset || slices.Contains(t.Aliases, name)) && e.unavailable(cfg, t) == nil
 			})

@@ -6,14 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	_ "image/gif" // a format that Decode is to know, as are those below
+	_ "image/gif" // for Decode
 	"image/jpeg"
 	"image/png"
 
-	_ "golang.org/x/image/bmp"
+	_ "golang.org/x/image/bmp" // for Decode
 	"golang.org/x/image/draw"
 	"golang.org/x/image/math/f64"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // for Decode
 
 	"hermes/backend/chat"
 )

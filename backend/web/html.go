@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/JohannesKaufmann/dom"
@@ -49,8 +50,17 @@ func convert(source string, at *url.URL) (c converted, err error) {
 	remove(root, isUnread)
 	body := content(root)
 	c.length = len(words(body))
-	resolveLinks(body, at)
-	markdown, err := converter.NewConverter(converter.WithPlugins(
+	for n := range body.Descendants() {
+		tidy(n, at)
+	}
+	markdown, err := newConverter().ConvertNode(body)
+	c.Markdown = string(markdown)
+	return c, err
+}
+
+// newConverter escapes nothing, since a model reads the result and would copy child\_process as it stands.
+func newConverter() *converter.Converter {
+	c := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), converter.WithPlugins(
 		base.NewBasePlugin(),
 		commonmark.NewCommonmarkPlugin(
 			commonmark.WithListEndComment(false),
@@ -63,9 +73,10 @@ func convert(source string, at *url.URL) (c converted, err error) {
 			table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
 			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
 		),
-	)).ConvertNode(body)
-	c.Markdown = string(markdown)
-	return c, err
+	))
+	plain := strings.NewReplacer("&lt;", "<", "&gt;", ">")
+	c.Register.TextTransformer(func(_ converter.Context, text string) string { return plain.Replace(text) }, converter.PriorityLate)
+	return c
 }
 
 // content returns the part of a page that is its own: what it marks as that, or else all
@@ -120,20 +131,33 @@ func isFurniture(n *html.Node) bool {
 	return slices.Contains([]string{"navigation", "banner", "contentinfo", "search", "dialog"}, attr(n, "role"))
 }
 
-// resolveLinks makes addresses whole, and drops those that lead to no other page.
-func resolveLinks(root *html.Node, at *url.URL) {
-	for n := range root.Descendants() {
-		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "title" })
-		for i, a := range n.Attr {
-			if a.Key != "href" && a.Key != "src" {
-				continue
-			}
+// tidy prepares an element for Markdown.
+func tidy(n *html.Node, at *url.URL) {
+	const maxSpan = 30 // every cell that is spanned gets written out
+	if tex := attr(n, "alttext"); tex != "" && n.Data == "math" {
+		n.FirstChild, n.LastChild = nil, nil
+		n.AppendChild(&html.Node{Type: html.TextNode, Data: "$" + tex + "$"})
+	}
+	for i, a := range n.Attr {
+		switch a.Key {
+		case "title":
 			n.Attr[i].Val = ""
-			if u, err := at.Parse(strings.TrimSpace(a.Val)); err == nil && !strings.HasPrefix(a.Val, "#") && u.Scheme != "javascript" && u.Scheme != "data" {
-				n.Attr[i].Val = u.String()
-			}
+		case "colspan", "rowspan":
+			span, _ := strconv.Atoi(a.Val)
+			n.Attr[i].Val = strconv.Itoa(min(max(span, 1), maxSpan))
+		case "href", "src":
+			n.Attr[i].Val = resolve(at, a.Val)
 		}
 	}
+}
+
+// resolve makes an address whole, or empty if it leads to no other page.
+func resolve(at *url.URL, address string) string {
+	u, err := at.Parse(strings.TrimSpace(address))
+	if err != nil || strings.HasPrefix(address, "#") || u.Scheme == "javascript" || u.Scheme == "data" {
+		return ""
+	}
+	return u.String()
 }
 
 func outermost(root *html.Node, match func(*html.Node) bool) (found []*html.Node) {

@@ -60,13 +60,15 @@ func TestMarkdown(t *testing.T) {
 	for source, want := range map[string]string{
 		`<header>Site</header><nav>Menu</nav><h1>Tea <a href="#tea">¶</a></h1><p>See <a href="more" title="x">more</a>.<footer>Legal</footer>`: "# Tea\n\nSee [more](https://site.example/docs/more).",
 		`<div>Ad</div><main><header><h2>Own</h2></header><nav>Contents</nav><pre><code class="language-go">a &lt; b</code></pre></main>`:       "## Own\n\n```go\na < b\n```",
-		`<article>One</article><article>Two</article>`:                                                       "One\n\nTwo",
-		`<article>Ad</article><p>The text is outside of it.`:                                                 "Ad\n\nThe text is outside of it.",
-		`<nav><a href="/a">All there is</a></nav>`:                                                           "[All there is](https://site.example/a)",
-		`<table><tr><td>a<td>b<tr><td>1<td>2</table>`:                                                        "| a | b |\n|---|---|\n| 1 | 2 |",
-		`<p hidden>No<p style="display: none">No<p hidden role=tabpanel>Tab`:                                 "Tab",
-		`<base href="/b/"><img alt=Cat src=c.png><img src=dot.gif><img alt=x src="data:image/png;base64,A">`: "![Cat](https://site.example/b/c.png)",
-		`<body hidden><a href="javascript:go()">Go</a> <a href="#end">on</a>`:                                "Go on",
+		`<p>a_b &lt;T&gt; <math alttext="x^2"><mi>x</mi><mn>2</mn></math>`:                                                                     "a_b <T> $x^2$",
+		`<table><tr><td colspan=999999999>a</table>`:                                                                                           "| a |" + strings.Repeat("  |", 29) + "\n|" + strings.Repeat("---|", 30),
+		`<article>One</article><article>Two</article>`:                                                                                         "One\n\nTwo",
+		`<article>Ad</article><p>The text is outside of it.`:                                                                                   "Ad\n\nThe text is outside of it.",
+		`<nav><a href="/a">All there is</a></nav>`:                                                                                             "[All there is](https://site.example/a)",
+		`<table><tr><td>a<td>b<tr><td>1<td>2</table>`:                                                                                          "| a | b |\n|---|---|\n| 1 | 2 |",
+		`<p hidden>No<p style="display: none">No<p hidden role=tabpanel>Tab`:                                                                   "Tab",
+		`<base href="/b/"><img alt=Cat src=c.png><img src=dot.gif><img alt=x src="data:image/png;base64,A">`:                                   "![Cat](https://site.example/b/c.png)",
+		`<body hidden><a href="javascript:go()">Go</a> <a href="#end">on</a>`:                                                                  "Go on",
 	} {
 		if got, err := convert(source, at); err != nil || got.Markdown != want {
 			t.Errorf("%s\ngave %q, %v\nwant %q", source, got.Markdown, err, want)

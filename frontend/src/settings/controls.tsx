@@ -74,7 +74,12 @@ export function Typed({ field, value, set, forgetError, described }: ControlProp
   const unit = field.type === "seconds" ? "seconds" : field.unit;
   return (
     <>
-      <Input className={clsx(numeric ? "w-24! text-right" : "w-56!")} onEnter={commit} {...shared} />
+      <Input
+        type={field.type === "secret" ? "password" : undefined}
+        className={clsx(numeric ? "w-24! text-right" : "w-56!")}
+        onEnter={commit}
+        {...shared}
+      />
       {unit && <span className="text-xs text-dim">{unit}</span>}
     </>
   );
