@@ -9,6 +9,8 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"os"
 	"os/exec"
@@ -17,6 +19,7 @@ import (
 	"testing"
 
 	acp "github.com/coder/acp-go-sdk"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // editor is the SDK's client, talking to `hermes acp`.
@@ -261,4 +264,21 @@ func TestAnEditorIsToldWhatIsMissing(t *testing.T) {
 	}
 	u.env = append(u.env, "HERMES_NESTED=1")
 	u.has(u.run(1, "acp").stderr, "its own approvals")
+}
+
+func TestAnEditorsServersAreForItsSessionAlone(t *testing.T) {
+	u := newUser(t)
+	server := mcp.NewServer(&mcp.Implementation{Name: "ide"}, nil)
+	mcp.AddTool(server, &mcp.Tool{Name: "project"}, func(_ context.Context, r *mcp.CallToolRequest, _ struct{}) (*mcp.CallToolResult, any, error) {
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "it is " + r.Extra.Header.Get("X-Project")}}}, nil, nil
+	})
+	site := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
+	t.Cleanup(site.Close)
+	e := u.editor().begin(acp.McpServer{Http: &acp.McpServerHttpInline{
+		Type: "http", Name: "IDE", Url: site.URL, Headers: []acp.HttpHeader{{Name: "X-Project", Value: "shop"}},
+	}})
+	e.turn("which?", call("mcp__ide__project", args{}), say("Shop."))
+	u.has(u.lastRequest().Last().Text, "it is shop")
+	e.begin().turn("and here?", say("None."))
+	u.lacks(u.lastTools(), "mcp_", "tool_search")
 }
