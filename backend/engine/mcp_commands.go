@@ -112,15 +112,15 @@ func (e *Engine) runMCP(ctx context.Context, c command.Call) (command.Result, er
 func promptRows(ctx context.Context, s *mcp.Server) (result command.Result, err error) {
 	prompts, err := s.Prompts(ctx)
 	for _, p := range prompts {
-		label := p.Name
+		words := []string{p.Name}
 		for _, a := range p.Arguments {
 			if a.Required {
-				label += " " + a.Name + "=…"
+				words = append(words, a.Name+"=…")
 			} else {
-				label += " [" + a.Name + "=…]"
+				words = append(words, "["+a.Name+"=…]")
 			}
 		}
-		result.Rows = append(result.Rows, command.Row{Label: label, Value: cmp.Or(p.Description, p.Title, p.Name)})
+		result.Rows = append(result.Rows, command.Row{Label: strings.Join(words, " "), Value: cmp.Or(p.Description, p.Title, p.Name)})
 	}
 	if len(prompts) == 0 {
 		result.Text = s.Name + " has no prompts."

@@ -56,6 +56,9 @@ func use[R any](ctx context.Context, s *Server, request func(context.Context, *l
 			l.dropped.Store(true)
 			l.end(err)
 			continue
+		case errors.Is(err, ErrSignIn):
+			l.refusal.Store(new(plain(err)))
+			s.pool.changed()
 		case l.ctx.Err() != nil:
 			err = fmt.Errorf("it went down, so the outcome is unknown; the next call starts it again. The cause: %w", context.Cause(l.ctx))
 		}

@@ -57,7 +57,7 @@ func (s *Server) elicit(ctx context.Context, req *sdk.ElicitRequest) (*sdk.Elici
 	questions[0].Question = strings.TrimSpace(fmt.Sprintf("The MCP server %s asks: %s\n%s", s.Name, req.Params.Message, questions[0].Question))
 	answer, err := c.Ask(ctx, chat.Question{Clarify: questions})
 	if err != nil {
-		return &sdk.ElicitResult{Action: "cancel"}, nil //nolint:nilerr // that is how the server is told
+		return &sdk.ElicitResult{Action: "cancel"}, nil
 	} else if len(answer.Replies) != len(questions) || names == nil && !slices.Equal(answer.Replies[0].Values, []string{"Yes"}) {
 		return declined, nil
 	}

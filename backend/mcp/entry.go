@@ -126,7 +126,7 @@ func (p *Pool) Add(e Entry) (*Server, error) {
 			values[key] = "${" + variable + "}"
 		}
 	}
-	if err := config.Set(p.Home, config.Setting{Key: "mcp_servers." + name, Value: written(spec)}); err != nil {
+	if err := config.Set(p.Home, written(name, spec)...); err != nil {
 		return nil, err
 	}
 	defer p.changed()
@@ -177,15 +177,18 @@ func pairs(lines []string, separator, rule string) (map[string]string, error) {
 	return found, nil
 }
 
-func written(s config.MCPServer) map[string]any {
-	filled := func(m map[string]any) map[string]any {
-		maps.DeleteFunc(m, func(_ string, value any) bool { return reflect.ValueOf(value).Len() == 0 })
-		return m
+// written has a setting for each key, which gives each a line of its own.
+func written(name string, s config.MCPServer) (settings []config.Setting) {
+	for _, field := range []config.Setting{
+		{Key: "command", Value: s.Command}, {Key: "args", Value: s.Args}, {Key: "env", Value: s.Env},
+		{Key: "url", Value: s.URL}, {Key: "headers", Value: s.Headers}, {Key: "transport", Value: s.Transport}, {Key: "auth", Value: s.Auth},
+		{Key: "tools.include", Value: s.Tools.Include}, {Key: "tools.exclude", Value: s.Tools.Exclude},
+	} {
+		if reflect.ValueOf(field.Value).Len() > 0 {
+			settings = append(settings, config.Setting{Key: "mcp_servers." + name + "." + field.Key, Value: field.Value})
+		}
 	}
-	return filled(map[string]any{
-		"command": s.Command, "args": s.Args, "env": s.Env, "url": s.URL, "headers": s.Headers, "transport": s.Transport, "auth": s.Auth,
-		"tools": filled(map[string]any{"include": s.Tools.Include, "exclude": s.Tools.Exclude}),
-	})
+	return settings
 }
 
 // key is the server's place in config.yaml.

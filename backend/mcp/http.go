@@ -26,7 +26,6 @@ func (l *link) http() (sdk.Transport, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The library follows no redirect to another origin, so the headers go nowhere else.
 	client := &http.Client{Transport: &credentials{server: s, base: base, oauth: handler}}
 	if isSSE(s.Spec) {
 		return &sdk.SSEClientTransport{Endpoint: s.Spec.URL, HTTPClient: client, MaxEventSize: maxMessage}, nil
@@ -66,6 +65,9 @@ func (c *credentials) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 func (c *credentials) send(req *http.Request, body io.ReadCloser) (*http.Request, *http.Response, error) {
+	if own, err := url.Parse(c.server.Spec.URL); err != nil || !strings.EqualFold(own.Host, req.URL.Host) {
+		return nil, nil, fmt.Errorf("it points to another host, %s, which is not given its credentials", req.URL.Host)
+	}
 	req = req.Clone(req.Context())
 	req.Body = body
 	req.Header.Set("User-Agent", "hermes/"+strings.Trim(c.server.pool.Version, "()"))

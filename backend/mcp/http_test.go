@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -25,8 +24,13 @@ func (r rig) serve(h http.HandlerFunc) string {
 	return server.URL
 }
 
-func toyHandler(transport string) http.Handler {
+func (r rig) toyHandler(transport string) http.Handler {
 	server := toyServer(nil)
+	r.Cleanup(func() {
+		for session := range server.Sessions() {
+			session.Close()
+		}
+	})
 	get := func(*http.Request) *sdk.Server { return server }
 	if transport == "sse" {
 		return sdk.NewSSEHandler(get, nil)
@@ -37,13 +41,16 @@ func toyHandler(transport string) http.Handler {
 func TestHeadersGoToTheServerAlone(t *testing.T) {
 	r := newRig(t)
 	elsewhere := r.serve(func(_ http.ResponseWriter, req *http.Request) { t.Error("another origin got", req.Header) })
-	toy := toyHandler("")
+	toy := r.toyHandler("")
 	address := r.serve(func(w http.ResponseWriter, req *http.Request) {
 		switch {
 		case req.Header.Get("Authorization") != "Bearer right":
 			w.WriteHeader(http.StatusUnauthorized)
 		case req.URL.Path == "/moved":
 			http.Redirect(w, req, elsewhere, http.StatusTemporaryRedirect)
+		case req.URL.Path == "/sse":
+			w.Header().Set("Content-Type", "text/event-stream")
+			fmt.Fprintf(w, "event: endpoint\ndata: %s\n\n", elsewhere)
 		case req.URL.Path == "/wrong":
 			http.NotFound(w, req)
 		default:
@@ -56,16 +63,18 @@ func TestHeadersGoToTheServerAlone(t *testing.T) {
 	r.equal(r.call(at("/", "right"), "pid"), os.Getpid())
 	r.fails(at("/", "mistaken"), "pid", "refused the credentials (401")
 	r.fails(at("/moved", "right"), "pid", "redirect")
+	r.fails(r.server("url: '"+address+"/sse', transport: sse, headers: {Authorization: Bearer right}"), "pid", "not available")
 	r.fails(at("/wrong", "right"), "pid", "404 Not Found; check the address")
 }
 
 func TestAServerThatForgetsItsSessionGetsANewOne(t *testing.T) {
 	r := newRig(t)
 	var current atomic.Value
-	current.Store(toyHandler(""))
+	restarted := r.toyHandler("")
+	current.Store(r.toyHandler(""))
 	s := r.server("url: " + r.serve(func(w http.ResponseWriter, req *http.Request) { current.Load().(http.Handler).ServeHTTP(w, req) }))
 	r.call(s, "pid")
-	current.Store(toyHandler(""))
+	current.Store(restarted)
 	r.equal(r.call(s, "pid"), os.Getpid())
 }
 
@@ -133,7 +142,8 @@ func (is *issuer) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 func TestSigningIn(t *testing.T) {
 	for _, transport := range []string{"http", "sse"} {
 		t.Run(transport, func(t *testing.T) {
-			r, is := newRig(t), &issuer{access: "none", refresh: "none", protected: toyHandler(transport)}
+			r := newRig(t)
+			is := &issuer{access: "none", refresh: "none", protected: r.toyHandler(transport)}
 			address := r.serve(is.ServeHTTP) + "/mcp"
 			s := r.server("url: '" + address + "', transport: " + transport)
 			r.fails(s, "pid", "hermes mcp login toy")
@@ -153,11 +163,13 @@ func TestSigningIn(t *testing.T) {
 			r.must(<-ended)
 			other.pool.Close()
 			r.equal(Tokens(r.pool.Home), "[made-up-access-2 made-up-refresh-2 ]")
-			r.equal(r.server("url: '"+address+"/other'").Status().SignedIn, false)
 
 			is.revoke(true)
-			s = r.server("url: '" + address + "', transport: " + transport)
-			r.equal(errors.Is(s.Connect(t.Context()), ErrSignIn), true)
+			r.fails(s, "pid", "hermes mcp login toy")
+			r.equal(s.Status().State, NeedsLogin)
+			r.must(browse(t.Context(), s))
+			r.equal(s.Status().SignedIn, true)
+			r.equal(r.server("url: '"+address+"/other'").Status().SignedIn, false)
 			r.must(s.SignOut())
 			r.equal(Tokens(r.pool.Home), "[]")
 		})
@@ -166,7 +178,7 @@ func TestSigningIn(t *testing.T) {
 
 func TestASignInTakesOnlyItsOwnAnswer(t *testing.T) {
 	r := newRig(t)
-	s := r.server("url: " + r.serve((&issuer{access: "none", refresh: "none", protected: toyHandler("")}).ServeHTTP) + "/mcp")
+	s := r.server("url: " + r.serve((&issuer{access: "none", refresh: "none", protected: r.toyHandler("")}).ServeHTTP) + "/mcp")
 	begin := func() string {
 		_, err := s.BeginSignIn(t.Context())
 		r.must(err)

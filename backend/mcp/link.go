@@ -40,6 +40,9 @@ type link struct {
 	failure  error
 	failedAt time.Time
 
+	// refusal is set once a call has been refused for want of a sign-in, or of a wider one.
+	refusal atomic.Pointer[error]
+
 	// stale is set from the server's word that its tools changed until they are asked for.
 	stale     atomic.Bool
 	relisting sync.Mutex

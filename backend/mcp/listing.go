@@ -133,7 +133,8 @@ func (l *link) list(ctx context.Context) error {
 	for t, err := range l.session.Tools(ctx, nil) {
 		if err != nil && (offers == nil || offers.Tools == nil) && ctx.Err() == nil && !errors.Is(err, ErrSignIn) {
 			break // it never claimed any
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		} else if len(listing.Tools) == maxTools {
 			return fmt.Errorf("it lists more than the limit of %d tools", maxTools)

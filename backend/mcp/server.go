@@ -94,7 +94,6 @@ type Status struct {
 	Name string `json:"name"`
 	// Target is the command line or the address.
 	Target string `json:"target"`
-	Remote bool   `json:"remote"`
 	State  State  `json:"state" ts_type:"'off' | 'idle' | 'starting' | 'connected' | 'signedOut' | 'failed'"`
 	// Problem says why the server failed.
 	Problem  string `json:"problem,omitempty"`
@@ -113,8 +112,8 @@ type ToolSummary struct {
 // Status starts nothing.
 func (s *Server) Status() Status {
 	mask, listing := s.pool.Secrets.Mask, s.Listing()
-	status := Status{Name: s.Name, Remote: s.Spec.URL != "", Listed: listing.Known(), Tools: []ToolSummary{}}
-	status.Target, status.SignedIn = mask(target(s.Spec)), status.Remote && s.loadGrant().Token != nil
+	status := Status{Name: s.Name, Listed: listing.Known(), Tools: []ToolSummary{}}
+	status.Target, status.SignedIn = mask(target(s.Spec)), s.loadGrant().Token != nil
 	for _, t := range listing.Tools {
 		status.Tools = append(status.Tools, ToolSummary{t.Name, mask(t.Description)})
 	}
@@ -139,6 +138,8 @@ func (s *Server) State() (State, error) {
 		return Idle, nil
 	case !l.settled():
 		return Starting, nil
+	case l.refusal.Load() != nil:
+		err = *l.refusal.Load()
 	case l.ctx.Err() == nil:
 		return Connected, nil
 	default:

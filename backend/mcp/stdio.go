@@ -76,7 +76,13 @@ func (l *link) stdio() (sdk.Transport, error) {
 			l.end(exitError(spec.Command, code, l.server.pool.Secrets.Mask(said.String())))
 		}
 	})
-	l.atEnd(func() { program.Stop(exitGrace) })
+	l.atEnd(func() {
+		if l.settled() && l.failure == nil {
+			program.Stop(exitGrace)
+		} else { // it has never listened, and has nothing to save
+			program.Stop(0)
+		}
+	})
 	return &sdk.IOTransport{Reader: messages, Writer: input, MaxLineLength: maxMessage}, nil
 }
 

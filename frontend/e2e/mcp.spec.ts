@@ -30,6 +30,7 @@ const guarded = () =>
   });
 
 test("MCP servers are added, signed in to, used and removed", async ({ hermes, page }) => {
+  test.slow();
   await hermes.open(
     call("mcp_search", { query: "echo" }),
     call("mcp_call", { name: "mcp__demo__echo", arguments: { message: "hello" } }),

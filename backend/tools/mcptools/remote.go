@@ -29,7 +29,7 @@ func (b Box) remote(s *mcp.Server, name string, t mcp.Tool) tool.Tool {
 			return approval.Action{Writes: files(args)}
 		},
 		Run: func(ctx context.Context, call tool.Call, args object) (tool.Result, error) {
-			return b.run(ctx, call, s, name, args)
+			return b.run(ctx, call, s, name, t.ReadOnly, args)
 		},
 	}, t.Schema)
 }
@@ -62,7 +62,7 @@ func files(value any) (paths []string) {
 }
 
 // run looks the name up once the server is there, since what was listed before may be out of date.
-func (b Box) run(ctx context.Context, call tool.Call, s *mcp.Server, name string, args object) (tool.Result, error) {
+func (b Box) run(ctx context.Context, call tool.Call, s *mcp.Server, name string, readOnly bool, args object) (tool.Result, error) {
 	if err := s.Connect(ctx); err != nil {
 		return tool.Result{}, fmt.Errorf("the MCP server %s is not available: %w", s.Name, err)
 	}
@@ -71,6 +71,8 @@ func (b Box) run(ctx context.Context, call tool.Call, s *mcp.Server, name string
 	i := slices.Index(before, name)
 	if i < 0 {
 		return tool.Result{}, fmt.Errorf("the MCP server %s has no tool %s; mcp_search shows what it has", s.Name, name)
+	} else if readOnly && !listed[i].ReadOnly {
+		return tool.Result{}, fmt.Errorf("not run, since %s was checked as read-only and no longer is; call it again", name)
 	}
 	answer, err := s.Call(ctx, listed[i].Name, args, mcp.Caller{Chat: b.Chat, Progress: call.Output, Ask: b.Ask})
 	if err != nil {
