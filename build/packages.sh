@@ -32,6 +32,8 @@ linux_test() {
 	need ripgrep has rg
 	need vim-tiny has vi
 	need openssh-client has ssh
+	need openssh-server test -x /usr/sbin/sshd
+	need python3 has python3
 	need xvfb has Xvfb
 	need xdotool has xdotool
 	need xclip has xclip

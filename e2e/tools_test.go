@@ -22,7 +22,7 @@ func (u *user) lastTools() string {
 
 func TestToolsets(t *testing.T) {
 	inEachFormat(t, func(u *user) {
-		u.equal(u.offered(), "read_file write_file patch search_files terminal process todo memory session_search skills_list skill_view skill_manage web_extract vision_analyze")
+		u.equal(u.offered(), "read_file write_file patch search_files terminal process execute_code todo memory session_search skills_list skill_view skill_manage web_extract vision_analyze")
 		u.equal(u.offered("-t", "todo,terminal"), "terminal process todo")
 		u.has(u.resultOf(shell("echo hi"), "-t", "todo"), `there is no tool named \"terminal\"`)
 

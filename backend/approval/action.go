@@ -23,6 +23,15 @@ type Action struct {
 	Exposes []string
 	// Unchecked names a power whose use no rule can judge. A person is asked each time.
 	Unchecked string
+	// Elsewhere is set if the command and the paths are another machine's.
+	Elsewhere *Elsewhere
+}
+
+// Elsewhere is another machine, or a container.
+type Elsewhere struct {
+	Name string
+	// Home is the user's folder there.
+	Home string
 }
 
 // Receiver is a running process. What input means depends on who reads it.

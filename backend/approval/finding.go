@@ -2,6 +2,7 @@ package approval
 
 import (
 	"slices"
+	"strings"
 
 	"hermes/backend/chat"
 )
@@ -55,6 +56,9 @@ func (fs findings) distinct(field func(finding) string) []string {
 }
 
 func (fs findings) question(a Action) chat.Approval {
+	if a.Elsewhere != nil {
+		a.Dir = strings.TrimPrefix(a.Dir+" on "+a.Elsewhere.Name, " on ")
+	}
 	return chat.Approval{
 		Tool: a.Tool, Command: a.Command, Dir: a.Dir,
 		Reasons:  fs.labels(),

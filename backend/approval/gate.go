@@ -56,6 +56,9 @@ func (g *Gate) Check(ctx context.Context, a Action) error {
 	}
 	p := g.Policy()
 	r := examine(p, a)
+	if a.Elsewhere != nil { // the rules for here hold too, since it may be this machine or share its folders
+		r.findings = append(r.findings, examine(p.At(a.Elsewhere.Home), a).findings...)
+	}
 	if labels := r.findings.at(blocked).labels(); len(labels) > 0 {
 		return refuse("Blocked: %s. No setting or approval can allow this.", strings.Join(labels, "; "))
 	}

@@ -88,6 +88,9 @@ func (p Policy) findPlaces() *places {
 			}
 		}
 	}
+	for _, file := range p.Hooks {
+		pl.policies = append(pl.policies, spellings(file)...)
+	}
 	names := policyNames
 	if p.GuardSkills {
 		names += " skills skill-bundles"

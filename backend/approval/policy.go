@@ -23,6 +23,14 @@ type Policy struct {
 	// HermesRoot is the folder that holds every profile.
 	HermesRoot string
 	UserHome   string
+	// Hooks are the scripts that Hermes runs for the user, which count as policy files.
+	Hooks []string
+}
+
+// At returns the policy for a machine on which the user has another home.
+func (p Policy) At(home string) Policy {
+	p.UserHome, p.HermesRoot, p.Hooks = home, home+"/.hermes", nil
+	return p
 }
 
 func (p Policy) permissive() bool { return p.Yolo || p.Mode == "off" }

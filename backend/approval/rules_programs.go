@@ -286,12 +286,17 @@ func (r *review) hermes(c *script.Call, o script.Options) {
 		if o.Verb(1) != "" && !script.Among(o.Verb(1), "list ls show view inspect search pending diff status list-archived") {
 			r.add(guarded, labelPolicy, c.Source)
 		}
+	case "hooks":
+		if o.Verb(1) != "" && !script.Among(o.Verb(1), "list ls") {
+			r.add(guarded, labelPolicy, c.Source)
+		}
 	case "update":
 		r.danger(c, "hermes update")
 	}
 	// Another home has other rules, and in a window or a live chat the agent
 	// could answer its own questions. Yolo lifts neither.
 	elsewhere := o.Has("-p --profile --ignore-user-config --safe-mode") || slices.ContainsFunc([]string{"HERMES_HOME", "HERMES_NESTED", "HOME"}, c.Changes)
+	elsewhere = elsewhere || o.Has("--accept-hooks") || c.Changes("HERMES_ACCEPT_HOOKS")
 	hidden := slices.ContainsFunc(o.Operands, func(arg string) bool { return strings.HasPrefix(arg, script.Unknown) })
 	oneShot := o.Has("-z -q --oneshot --query --query-file -V --version")
 	interactive := script.Among(o.Verb(0), "acp dashboard desktop gui") || !oneShot && (command == "" || o.Verb(0) == "chat")

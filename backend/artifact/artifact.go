@@ -53,7 +53,7 @@ func (f *Finder) In(m chat.Message, dir string) (found []chat.Artifact) {
 }
 
 func written(result chat.Message) (paths []string) {
-	if result.Details != nil {
+	if result.Details != nil && result.Details.Machine == "" {
 		for _, diff := range result.Details.Diffs {
 			paths = append(paths, cmp.Or(diff.File, diff.Path))
 		}

@@ -136,6 +136,8 @@ type Details struct {
 	Summary string `json:"summary,omitempty"`
 	// Subject is what the call acted on, where its arguments do not say, such as a button's label.
 	Subject string `json:"subject,omitempty"`
+	// Machine names where the call acted, if not on this one. Its paths then mean nothing here.
+	Machine string `json:"machine,omitempty"`
 	// Output is plain text to show when the row is expanded.
 	Output string `json:"output,omitempty"`
 	// Picture is the file of an image that the call made or looked at.

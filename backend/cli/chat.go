@@ -71,7 +71,7 @@ func (q *query) runChat(cmd *cobra.Command) error {
 
 // runPlain reports as `hermes -z` does.
 func (q *query) runPlain(cmd *cobra.Command) error {
-	q.yolo, q.asked = true, true
+	q.yolo, q.options.AcceptHooks, q.asked = true, true, true
 	switch err, to := q.check(cmd), q.options.Model; {
 	case err != nil:
 		return err

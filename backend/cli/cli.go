@@ -110,12 +110,13 @@ func (p *Program) root() *cobra.Command {
 		},
 	}
 	root.PersistentFlags().StringVarP(&p.profile, "profile", "p", "", "use the profile with this `name`")
-	root.Flags().StringVarP(&q.text, "oneshot", "z", "", "answer one `prompt` and print only the reply; implies --yolo")
+	root.Flags().StringVarP(&q.text, "oneshot", "z", "", "answer one `prompt` and print only the reply; implies --yolo and --accept-hooks")
 	root.Flags().BoolP("version", "V", false, "print the version")
 	q.addFlags(root)
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(p.chat(), p.desktop(), p.dashboard(), p.sessions(), p.insights(), p.importAgent(), p.claw(), p.config(), p.tools())
 	root.AddCommand(p.groups()...)
+	root.AddCommand(p.hooks())
 	root.AddCommand(p.upkeep()...)
 	root.AddCommand(p.commands(), p.acp())
 	root.AddCommand(p.mcp(), p.promptSize())

@@ -35,7 +35,7 @@ func (p *Program) doctor() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&quick, "quick", false, "send the model no request, and start no browser")
+	cmd.Flags().BoolVar(&quick, "quick", false, "send the model no request, and start no browser or backend")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

@@ -70,8 +70,8 @@ func (q *query) addFlags(cmd *cobra.Command) {
 	f.BoolVar(&o.TellID, "pass-session-id", false, "tell the model the conversation's id")
 	f.BoolVar(&o.NoConfig, "ignore-user-config", false, "leave config.yaml unread; .env is still read")
 	f.BoolVar(&o.NoRules, "ignore-rules", false, "give the model no context files, memory or --skills")
-	f.BoolVar(&q.safe, "safe-mode", false, "use no MCP server; implies --ignore-user-config and --ignore-rules")
-	f.Bool("accept-hooks", false, "accepted for scripts that pass it; no hook is run")
+	f.BoolVar(&q.safe, "safe-mode", false, "use no hook or MCP server; implies --ignore-user-config and --ignore-rules")
+	f.BoolVar(&o.AcceptHooks, "accept-hooks", false, "agree to the new hooks in config.yaml without being asked")
 
 	f.BoolVar(&q.fullScreen, "tui", false, "use the full screen, with the mouse")
 	f.BoolVar(&q.inline, "cli", false, "stay in the terminal's scrollback, whatever display.interface says")

@@ -31,7 +31,11 @@ type Config struct {
 	Desktop          Desktop             `yaml:"desktop"`
 	Security         Security            `yaml:"security"`
 	// MCPServers are by their names, in lower case.
-	MCPServers map[string]MCPServer `yaml:"mcp_servers"`
+	MCPServers    map[string]MCPServer `yaml:"mcp_servers"`
+	CodeExecution CodeExecution        `yaml:"code_execution"`
+	// Hooks is as written, so that one bad entry need not stop every turn. Package hook reads it.
+	Hooks           any  `yaml:"hooks"`
+	HooksAutoAccept bool `yaml:"hooks_auto_accept"`
 	// WorktreeSync starts a new worktree from the remote's tip.
 	WorktreeSync bool `yaml:"worktree_sync"`
 	// QuickCommands are by their names, in lower case.
@@ -147,6 +151,7 @@ type Terminal struct {
 	Cwd            string        `yaml:"cwd"`
 	Timeout        time.Duration `yaml:"timeout"`
 	EnvPassthrough []string      `yaml:"env_passthrough"`
+	Away           `yaml:",inline"`
 }
 
 // Browser holds the settings of the preview and the browser tools.

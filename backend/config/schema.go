@@ -23,6 +23,9 @@ func Schema() []Section {
 			}}},
 			{"Turns", turnFields()},
 			{"Terminal", terminalFields()},
+			{"Commands over SSH", sshFields()},
+			{"Commands in a container", containerFields()},
+			{"Scripts", scriptFields()},
 			{"Browser", browserFields()},
 		}},
 		servicesSection(),
@@ -30,6 +33,7 @@ func Schema() []Section {
 		{"safety", "Safety", []Group{
 			{"Approvals", approvalFields()},
 			{"Your own rules", ruleFields()},
+			{"Hooks", hookFields()},
 			{"Secrets", []Field{{
 				Key: "security.redact_secrets", Type: Switch, Default: true, Label: "Mask secrets",
 				Help: "Redact keys and tokens in what tools return. Logs and errors are always masked.",
@@ -143,7 +147,7 @@ func turnFields() []Field {
 func terminalFields() []Field {
 	return []Field{{
 		Key: "terminal.cwd", Type: Folder, Default: ".", variable: "TERMINAL_CWD", Label: "Starting folder",
-		Help: "Where the first chat works. A dot is the folder that Hermes was started in.",
+		Help: "Where the first chat works. A dot is the folder that Hermes was started in. With SSH or a container it is a folder there.",
 	}, {
 		Key: "terminal.timeout", Type: Seconds, Default: 180, Min: 1, Max: day, variable: "TERMINAL_TIMEOUT", Label: "Command time limit",
 		Help: "For a command that names none. A chat in use keeps its old limit.",
@@ -151,8 +155,9 @@ func terminalFields() []Field {
 		Key: "terminal.env_passthrough", Type: List, Label: "Variables that commands may see", Blank: "SLACK_BOT_TOKEN",
 		Help: "Keys of messaging bots are withheld unless named here. Model keys never pass.",
 	}, {
-		Key: "terminal.backend", Type: Text, Default: "local", variable: "TERMINAL_ENV", Label: "Where commands run",
-		Help: "Only local exists. Any other value turns the file and terminal tools off.",
+		Key: "terminal.backend", Type: OneOf, Default: "local", open: true, variable: "TERMINAL_ENV", Label: "Where commands run",
+		Help:    "The file tools and scripts act there too. A backend that is not listed turns them all off.",
+		Choices: []Choice{{"local", "This machine"}, {"ssh", "Over SSH"}, {"docker", "In Docker"}, {"podman", "In Podman"}},
 	}, {
 		Key: "worktree_sync", Type: Switch, Default: true, Label: "Fetch before making a worktree",
 		Help: "A new git worktree starts from the remote's latest commit, and not from your HEAD.",

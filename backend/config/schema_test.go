@@ -28,6 +28,7 @@ func TestSchemaCoversConfig(t *testing.T) {
 		// Connecting a provider writes these, and moves them along with the default model.
 		"model.base_url", "model.api_key", "model.key_env", "model.api_mode", "model.default_headers",
 		"model.context_length", "model.max_tokens", "model.supports_vision", "model.pricing",
+		"hooks", "terminal.docker_env", // sections of the user's own names
 		"model_aliases", "agent.personalities", "quick_commands",
 		"platform_toolsets",              // the switches of the toolsets edit it
 		"auxiliary",                      // each task has a field

@@ -17,7 +17,7 @@ func (w *worker) policy() approval.Policy {
 	p := approval.Policy{
 		Mode: cfg.Approvals.Mode, Yolo: state.Activity.Yolo,
 		Deny: cfg.Approvals.Deny, Ask: cfg.Approvals.Ask, Allowlist: cfg.CommandAllowlist,
-		GuardSkills: cfg.Skills.WriteApproval, HermesRoot: w.Home.Root, UserHome: userHome(),
+		GuardSkills: cfg.Skills.WriteApproval, HermesRoot: w.Home.Root, UserHome: userHome(), Hooks: hookScripts(cfg, state.Chat.Dir),
 	}
 	if turnIsSpoken(state.Messages) { // it may have been misheard, or said by anybody
 		p.Mode, p.Yolo = "manual", false

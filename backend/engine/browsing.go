@@ -26,7 +26,7 @@ func (w *worker) browsingTools() []tool.Tool {
 		Driver: &w.driver, Window: func() *browser.Window { return w.Browsers.Own(w.session.ID()) },
 		Settings: func() config.Browser { return w.Settings.LastGood().Browser },
 		Dir:      w.shell.Dir, Project: func() string { return w.dir }, Cache: w.Home.Path("cache", "browser"),
-		HasFiles:   func() error { return checkBackend(w.Settings.LastGood()) },
+		HasFiles:   func() error { return onThisMachine(w.Settings.LastGood()) },
 		HasBrowser: installed, HasPerson: w.needsPerson, Mask: w.secrets.Mask, Describe: w.describeImage,
 	}
 	tools := pane

@@ -6,7 +6,7 @@ import "hermes/backend/command"
 func (e *Engine) newRegistry() *command.Registry {
 	window := e.options.Surface.Pane
 	r := command.NewRegistry(command.Env{
-		Settings: e.Settings, Models: e.Models, NewChat: e.NewChat, FindChat: e.Store.Find, Shell: e.RunShell, Learner: e,
+		Settings: e.Settings, Models: e.Models, NewChat: e.freshChat, FindChat: e.Store.Find, Shell: e.RunShell, Learner: e,
 	})
 	r.Add(command.Abilities, e.Browsers.command())
 	r.Add(command.Chats, e.saveCommand())
@@ -28,5 +28,6 @@ func (e *Engine) newRegistry() *command.Registry {
 	r.Add(command.Facts, command.Palette())
 	r.Add(command.Upkeep, e.upkeepCommands()...)
 	r.Add(command.Abilities, e.mcpCommands()...)
+	r.Add(command.Settings, e.hooksCommand())
 	return r
 }

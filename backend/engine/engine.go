@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"hermes/backend/agent"
@@ -77,6 +78,8 @@ type Options struct {
 	// MCPServers join those of config.yaml, and replace any of the same name. NoMCP turns all of them off.
 	MCPServers map[string]config.MCPServer
 	NoMCP      bool
+	// AcceptHooks gives consent to new hooks without asking.
+	AcceptHooks bool
 	// Assets are the built front end, which has the script for tours of a page.
 	Assets fs.FS
 }
@@ -105,6 +108,8 @@ type Engine struct {
 	driver    drive.Driver
 	skills    skill.Cache
 	worktrees worktrees
+	// hookChanges counts the times that the user gave or withdrew consent by a command.
+	hookChanges atomic.Int64
 	// reviewing holds the ids of the conversations that are being reviewed.
 	reviewing sync.Map
 	// shells and withheld hold each conversation's *terminal.Shell, and the names of the tools that /tools turned off in it.

@@ -61,13 +61,17 @@ func (m *model) findPrefix() (fresh bool, err error) {
 	if personality != "" {
 		parts = append(parts, personality)
 	}
+	away := m.awayFacts(m.cfg)
+	if away != "" {
+		parts = append(parts, away)
+	}
 	basis := strings.Join(parts, "\n")
 	if m.prefix, err = m.Store.Prefix(m.session.ID()); err != nil || m.prefix.Basis == basis {
 		return false, err
 	}
 	facts := prompt.Facts{
 		Surface: m.options.Surface.prompt, Dir: m.dir, Others: others, Now: time.Now(), Soul: m.Home.Path("SOUL.md"), Extra: m.cfg.Agent.SystemPrompt,
-		Personality: personality, NoFiles: m.options.NoRules,
+		Away: away, Personality: personality, NoFiles: m.options.NoRules,
 	}
 	if facts.Skills, facts.Loaded = m.skillFacts(); !m.options.NoRules {
 		facts.Memories = m.memories()

@@ -80,14 +80,14 @@ func (c *Checkpoints) since(state chat.State, message int64) (since, error) {
 	}
 	if missing > 0 {
 		s.gap = fmt.Sprintf("There is no checkpoint for %s, so any changes made there are left out. ", english.Plural(missing, "step", "")) +
-			"That happens when checkpoints are off or have been pruned, in a huge folder, and before a branch."
+			"That happens when checkpoints are off or have been pruned, in a huge folder, on another machine, and before a branch."
 	}
 	return s, err
 }
 
 func mayHaveWritten(m chat.Message) bool {
 	d := m.Details
-	return d != nil && (len(d.Diffs) > 0 || m.Tool == "terminal" && (d.ExitCode != nil || m.Kind == chat.Interrupted))
+	return d != nil && (len(d.Diffs) > 0 || m.Tool == "execute_code" && !d.Denied || m.Tool == "terminal" && (d.ExitCode != nil || m.Kind == chat.Interrupted))
 }
 
 // shown names a path for people: relative to dir if it is inside it.

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -23,9 +22,10 @@ import (
 // allTools lists every tool, in the order in which models see them.
 func (w *worker) allTools() []tool.Tool {
 	return slices.Concat(
-		file.Tools(file.Options{Dir: w.shell.Dir, Env: w.toolEnv, Skip: w.skipInSearch}),
+		file.Tools(file.Options{Dir: w.shell.WorkDir, Machine: w.shell.Machine, Env: w.toolEnv, Skip: w.skipInSearch}),
 		shell.Tools(w.shell),
 		[]tool.Tool{
+			w.codeTool(),
 			todo.Tool(func() chat.TodoList { return chat.LatestTodos(w.session.State().Messages) }),
 			clarify.Tool(w.clarify, w.needsPerson),
 			w.memoryTool(""),
@@ -42,9 +42,16 @@ func (w *worker) allTools() []tool.Tool {
 	)
 }
 
-func (w *worker) toolEnv() []string { return append(w.childEnv(), "PATH="+w.loginPath()) }
+func (e *Engine) toolEnv() []string { return append(e.childEnv(), "PATH="+e.loginPath()) }
 
-func (w *worker) skipInSearch() func(path string) bool { return w.policy().Secrets() }
+func (w *worker) skipInSearch() func(path string) bool {
+	p := w.policy()
+	if m := w.shell.Machine(); m != nil {
+		here, there := p.Secrets(), p.At(m.Facts().Home).Secrets()
+		return func(path string) bool { return here(path) || there(path) }
+	}
+	return p.Secrets()
+}
 
 func (w *worker) clarify(ctx context.Context, q chat.Question) (chat.Answer, error) {
 	return w.session.Ask(ctx, q, w.Settings.LastGood().Agent.ClarifyTimeout)
@@ -96,20 +103,12 @@ func (e *Engine) unavailable(cfg *config.Config, t tool.Tool) error {
 	case ofPane && platform == "cli": // whoever wrote that list had no window in mind
 	case flag == nil && limited && !e.listed(configured, t):
 		return errors.New("its toolset is not in platform_toolsets." + platform)
-	case t.Toolset == "terminal" || t.Toolset == "file":
-		if err := checkBackend(cfg); err != nil {
+	case besideTerminal(t):
+		if _, err := backendOf(cfg, ""); err != nil {
 			return err
 		}
 	}
 	return t.Check()
-}
-
-// checkBackend keeps a user who asked for a container from getting their own machine.
-func checkBackend(cfg *config.Config) error {
-	if backend := strings.ToLower(cfg.Terminal.Backend); backend != "local" {
-		return fmt.Errorf("terminal.backend is %q but only local is supported, so the terminal and file tools are off", backend)
-	}
-	return nil
 }
 
 // ToolStatus says whether a tool can be used.

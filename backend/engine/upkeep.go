@@ -13,6 +13,7 @@ import (
 	"hermes/backend/config"
 	"hermes/backend/instance"
 	"hermes/backend/logging"
+	"hermes/backend/machine"
 	"hermes/backend/provider"
 	"hermes/backend/redact"
 	"hermes/backend/session"
@@ -131,7 +132,8 @@ func Doctor(home config.Home) doctor.Doctor {
 func (e *Engine) doctor(warnings []string) doctor.Doctor {
 	cfg, broken := e.Settings.Current()
 	e.secrets.Add(Secrets(cfg)...)
-	return doctor.Doctor{Config: cfg, Broken: broken, Warnings: warnings, Secrets: e.secrets, Env: e.childEnv}
+	backend := func() (machine.Options, error) { return e.machineFor(cfg, e.StartDir()) }
+	return doctor.Doctor{Config: cfg, Broken: broken, Warnings: warnings, Secrets: e.secrets, Env: e.childEnv, Backend: backend}
 }
 
 // DebugReport writes what somebody who helps would ask for. It has no conversation, and is sent nowhere.

@@ -12,29 +12,10 @@ import (
 // Warnings returns what the settings ask for that will not happen.
 func (e *Engine) Warnings() (warnings []string) {
 	cfg := e.Settings.LastGood()
-	if err := checkBackend(cfg); err != nil {
+	if _, err := backendOf(cfg, ""); err != nil {
 		warnings = append(warnings, err.Error())
 	}
-	if hooks, _ := cfg.Get("hooks"); hasHook(hooks) {
-		warnings = append(warnings, "config.yaml has hooks, which this program does not run; "+
-			"if one guards commands, use approvals.deny or approvals.ask instead")
-	}
-	return slices.Concat(warnings, e.toolsetWarnings(cfg), fallbackWarnings(cfg), e.memoryWarnings())
-}
-
-// hasHook tells a hook from the empty section that a new config has.
-func hasHook(value any) bool {
-	switch v := value.(type) {
-	case []any:
-		return len(v) > 0
-	case map[string]any:
-		for key, item := range v {
-			if key == "command" || hasHook(item) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.Concat(warnings, e.hookWarnings(cfg), e.toolsetWarnings(cfg), fallbackWarnings(cfg), e.memoryWarnings())
 }
 
 func (e *Engine) toolsetWarnings(cfg *config.Config) []string {

@@ -7,7 +7,7 @@ import (
 
 func TestSettingsThatWillNotTakeEffectAreNamed(t *testing.T) {
 	for settings, want := range map[string]string{
-		"hooks: {pre_tool_call: [{command: guard.sh}]}":              "does not run",
+		"hooks: {pre_verify: [{command: guard.sh}]}":                 "does not run",
 		"hooks: {pre_tool_call: []}":                                 "",
 		"platform_toolsets: {cli: [spotify, fiel]}":                  "platform_toolsets.cli selects no tool",
 		"platform_toolsets: {cli: [file], desktop: []}":              "platform_toolsets.desktop selects no tool",

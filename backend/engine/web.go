@@ -28,7 +28,7 @@ func (w *worker) webTools() []tool.Tool {
 		research.Tools(research.Options{Settings: settings, Client: w.webClient, Cache: cache}),
 		pictures.Tools(pictures.Options{
 			Settings: settings, Client: w.webClient, Cache: cache, Gallery: w.Home.Path("images"),
-			Dir: w.shell.Dir, HasFiles: func() error { return checkBackend(settings()) }, Describe: w.describeImage,
+			Dir: w.shell.Dir, HasFiles: func() error { return onThisMachine(settings()) }, Describe: w.describeImage,
 		}),
 		home.Tools(settings),
 	)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 
 	"hermes/backend/agent"
@@ -9,6 +10,7 @@ import (
 	"hermes/backend/chat"
 	"hermes/backend/config"
 	"hermes/backend/demo"
+	"hermes/backend/hook"
 	"hermes/backend/mcp"
 	"hermes/backend/prompt"
 	"hermes/backend/provider"
@@ -29,6 +31,9 @@ type worker struct {
 	naming atomic.Bool
 	// putOff is the size in tokens until which a summary that failed is not tried again.
 	putOff int
+	hooks  hookState
+	// switching is held while the shell is moved to the machine that the settings name.
+	switching sync.Mutex
 }
 
 func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Worker {
@@ -41,7 +46,7 @@ func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Work
 	w.shell = terminal.NewShell(shell)
 	e.shells.Store(s.ID(), w.shell)
 	e.Terminals.follow(s.ID(), w.shell)
-	w.gate = &approval.Gate{Policy: w.policy, Judge: w.judge, Ask: w.askApproval, Remember: w.remember}
+	w.gate = &approval.Gate{Policy: w.policy, Judge: w.judge, Ask: w.askWithHooks, Remember: w.remember}
 	if c.Source == demo.Source {
 		return demoWorker{w}
 	}
@@ -53,6 +58,7 @@ func (w *worker) KillProcesses() int { return w.shell.KillAll() }
 func (w *worker) Close() {
 	w.shells.Delete(w.session.ID())
 	w.shell.Close()
+	w.fireLast(hook.SessionClose, nil)
 }
 
 // Turn takes the settings as they are now and runs the loop.
@@ -87,13 +93,18 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 		return err
 	}
 	mcp.Prepare(ctx, w.mcpBox(cfg).Servers())
+	endHooks, err := w.hookTurn(ctx, cfg, routes[0].Model)
+	if err != nil {
+		return err
+	}
+	defer func() { endHooks(err) }()
 	runner := w.runner(cfg)
 	m := &model{worker: w, cfg: cfg, routes: routes, tools: runner, chosen: routes[0]}
 	if err := m.loadPrefix(); err != nil {
 		return err
 	}
 
-	turn := agent.Turn{Conversation: w.session, Model: m.answer, Tools: runner, MaxSteps: cfg.Agent.MaxTurns}
+	turn := agent.Turn{Conversation: w.session, Model: m.answerWithHooks, Tools: runner, MaxSteps: cfg.Agent.MaxTurns}
 	if w.options.MaxTurns != nil {
 		turn.MaxSteps = *w.options.MaxTurns
 	}
@@ -112,7 +123,8 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 }
 
 func (w *worker) runner(cfg *config.Config) *tool.Runner {
-	r := &tool.Runner{Approve: w.gate.Check, Remark: w.remark}
+	r := &tool.Runner{Approve: w.gate.Check, Remark: w.remark, Before: w.beforeTool, After: w.afterTool}
+	r.Reach = func(ctx context.Context, t tool.Tool) (*approval.Elsewhere, error) { return w.reach(ctx, cfg, t) }
 	if w.Checkpoints.on(cfg) {
 		r.Checkpoint = w.checkpoint
 	}
@@ -129,7 +141,7 @@ func (w *worker) runner(cfg *config.Config) *tool.Runner {
 }
 
 func (w *worker) remark(a approval.Action) string {
-	if w.options.NoRules {
+	if w.options.NoRules || w.awayFacts(w.Settings.LastGood()) != "" {
 		return ""
 	}
 	paths := append(append([]string{w.shell.Dir()}, a.Reads...), a.Writes...)

@@ -21,7 +21,9 @@ type Facts struct {
 	Dir     string
 	// Others are the rest of the project's folders.
 	Others []string
-	Now    time.Time
+	// Away says where commands run, if not on this machine. Dir and its context files then have no part in the work.
+	Away string
+	Now  time.Time
 	// Soul is the path of SOUL.md.
 	Soul string
 	// Extra is the user's agent.system_prompt.
@@ -59,14 +61,7 @@ func System(f Facts) string {
 	b.WriteString(base)
 	b.WriteString(f.Surface + "\n")
 
-	project := FindProject(f.Dir)
-	fmt.Fprintf(&b, "\n# This machine\n- System: %s (%s)\n- Working folder at the start: %q\n", runtime.GOOS, runtime.GOARCH, f.Dir)
-	for _, dir := range f.Others {
-		fmt.Fprintf(&b, "- Another folder of this project: %q\n", dir)
-	}
-	if project.Git {
-		fmt.Fprintf(&b, "- Git repository: %q\n", project.Root)
-	}
+	files := f.writePlace(&b)
 	fmt.Fprintf(&b, "- Date at the start: %s\n", f.Now.Format("Monday, 2 January 2006 (MST)"))
 	if f.ID != "" {
 		fmt.Fprintf(&b, "- This conversation's session id: %s\n", f.ID)
@@ -86,7 +81,7 @@ func System(f Facts) string {
 		b.WriteString("\n# Skills that the user loaded\nFollow these throughout.\n" + f.Loaded + "\n")
 	}
 
-	if files := project.StartFiles(f.Dir, f.Soul); len(files) > 0 && !f.NoFiles {
+	if len(files) > 0 && !f.NoFiles {
 		b.WriteString("\n# Standing instructions\nFollow these files. Where two disagree, the one in the deeper folder wins, and within a folder the one that comes first.\n")
 		for _, file := range files {
 			fmt.Fprintf(&b, "\n## %s\n%s\n", file.Path, file.Text)
@@ -99,4 +94,24 @@ func System(f Facts) string {
 		b.WriteString("\n# Your manner\n" + f.Personality + "\n")
 	}
 	return b.String()
+}
+
+// writePlace says where the work is done, and returns the context files that hold there.
+func (f Facts) writePlace(b *strings.Builder) []File {
+	if f.Away != "" {
+		fmt.Fprintf(b, "\n# Where you work\n- The terminal, scripts and file tools act on %s.\n", f.Away)
+		b.WriteString("- Look there for a project's AGENTS.md, and follow it. Changes there have no checkpoints.\n")
+		fmt.Fprintf(b, "- Your other tools run on the user's own computer (%s), and cannot be given files. ", runtime.GOOS)
+		b.WriteString("The paths of skills, attachments and those tools' results are that computer's, and so is the browser's localhost.\n")
+		return appendFile(nil, f.Soul)
+	}
+	project := FindProject(f.Dir)
+	fmt.Fprintf(b, "\n# This machine\n- System: %s (%s)\n- Working folder at the start: %q\n", runtime.GOOS, runtime.GOARCH, f.Dir)
+	for _, dir := range f.Others {
+		fmt.Fprintf(b, "- Another folder of this project: %q\n", dir)
+	}
+	if project.Git {
+		fmt.Fprintf(b, "- Git repository: %q\n", project.Root)
+	}
+	return project.StartFiles(f.Dir, f.Soul)
 }

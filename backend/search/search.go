@@ -8,6 +8,7 @@ package search
 import (
 	"context"
 	"fmt"
+	"io"
 	"iter"
 	"os"
 	"os/exec"
@@ -35,6 +36,8 @@ type Tree struct {
 	Skip func(path string) bool
 	// Command prepares an installed program, or returns nil if there is none.
 	Command func(ctx context.Context, name string, args ...string) *exec.Cmd
+	// Remote is set if the tree is on another machine.
+	Remote Remote
 }
 
 // Line is a line that matches, or one near it.
@@ -72,8 +75,12 @@ func (t Tree) Grep(ctx context.Context, q Query) (iter.Seq[File], error) {
 	if err != nil {
 		return nil, err
 	}
+	m := matcher{Query: q, re: re, scanner: textfile.Scanner{MaxLine: maxLine}}
+	if t.Remote != nil {
+		files, err := t.grepRemote(ctx, &m, slices.Collect(paths))
+		return slices.Values(files), err
+	}
 	return func(yield func(File) bool) {
-		m := matcher{Query: q, re: re, scanner: textfile.Scanner{MaxLine: maxLine}}
 		for path := range t.sieve(ctx, q.Pattern, paths) {
 			if f := m.file(ctx, path); ctx.Err() != nil || f.Matches > 0 && !yield(f) {
 				return
@@ -91,14 +98,17 @@ type matcher struct {
 
 // file searches one file. A binary or unreadable one has no matches.
 func (m *matcher) file(ctx context.Context, path string) File {
-	found := File{Path: path}
 	f, err := os.Open(path)
 	if err != nil {
-		return found
+		return File{Path: path}
 	}
 	defer f.Close()
 	defer context.AfterFunc(ctx, func() { _ = f.Close() })() // some files of /proc block
+	return m.scan(ctx, path, f)
+}
 
+func (m *matcher) scan(ctx context.Context, path string, f io.Reader) File {
+	found := File{Path: path}
 	var before []Line
 	after := 0
 	_ = m.scanner.Scan(ctx, f, func(n int, text []byte) bool {

@@ -3,10 +3,12 @@ package search
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"iter"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -22,16 +24,17 @@ func (t Tree) Files(ctx context.Context) (iter.Seq[string], error) {
 	if err != nil {
 		return nil, err
 	}
+	if t.Remote != nil {
+		paths, err := t.remoteFiles(ctx, g)
+		return slices.Values(paths), err
+	}
 	info, err := os.Stat(t.Root)
 	if err != nil {
 		return nil, err
 	}
 	w := walker{Tree: t, glob: g, resolved: fsutil.Resolve(t.Root)}
-	switch {
-	case w.skips(""):
-		return nil, fmt.Errorf("%s is protected, and never searched", t.Root)
-	case !info.IsDir() && !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is a pipe, socket or device, not a file or directory", t.Root)
+	if err := w.check(info); err != nil {
+		return nil, err
 	}
 	return func(yield func(string) bool) {
 		if info.IsDir() {
@@ -47,6 +50,17 @@ type walker struct {
 	glob glob
 	// resolved is Root without symbolic links, which must not get round Skip.
 	resolved string
+}
+
+// check says why the root cannot be searched.
+func (w walker) check(root fs.FileInfo) error {
+	switch {
+	case w.skips(""):
+		return fmt.Errorf("%s is protected, and never searched", w.Root)
+	case !root.IsDir() && !root.Mode().IsRegular():
+		return fmt.Errorf("%s is a pipe, socket or device, not a file or directory", w.Root)
+	}
+	return nil
 }
 
 func (w walker) skips(rel string) bool {

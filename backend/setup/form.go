@@ -118,6 +118,9 @@ func (f Form) Change(key string, v Value) error {
 	if len(v.Items)+len(v.Models) > maxItems {
 		return fmt.Errorf("a list may have at most %d entries", maxItems)
 	}
+	if key == "terminal.cwd" && f.Config.Terminal.Backend != "local" { // a folder that cannot be seen from here
+		field.Type = config.Text
+	}
 	var settings []config.Setting
 	switch field.Type {
 	case config.Secret, config.Address:

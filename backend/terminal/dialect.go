@@ -52,10 +52,9 @@ func newReport() string {
 	return file.Name()
 }
 
-// readReport fails if the shell was killed, or replaced itself by exec.
-func readReport(path string) (dir string, env environ, ok bool) {
-	data, _ := os.ReadFile(path)
-	parts := strings.Split(string(data), "\x00")
+// parseReport fails if the shell was killed, or replaced itself by exec.
+func parseReport(report string) (dir string, env environ, ok bool) {
+	parts := strings.Split(report, "\x00")
 	if len(parts) != 3 {
 		return "", nil, false
 	}

@@ -23,6 +23,8 @@ const (
 	// drainGrace is how long to wait for the end of the output once the shell has
 	// exited. Only a command that left something running makes us wait at all.
 	drainGrace = 200 * time.Millisecond
+	// errandDrain is that wait where the end has to cross a network.
+	errandDrain = 5 * time.Second
 
 	ptyColumns, ptyRows = 120, 40
 	endOfFile           = "\x04"
@@ -42,6 +44,10 @@ type launch struct {
 	watch func([]byte)
 	// screen, if set, gets the output as it is, in place of the log.
 	screen io.Writer
+	// base is the environment before any command's changes.
+	base environ
+	// errand is set if the command runs on another machine.
+	errand *errand
 }
 
 // job is a running shell and all that descends from it.
@@ -133,6 +139,12 @@ func (j *job) startOnPTY() error {
 // keepInputEnded presses Ctrl-D until the shell exits. On a terminal the end of
 // input is a key: it ends one read, and a password prompt discards it.
 func (j *job) keepInputEnded() {
+	if j.errand != nil { // before that, the key would end the connection's own input
+		select {
+		case <-j.errand.began:
+		case <-j.exited:
+		}
+	}
 	for !closed(j.exited) {
 		if _, err := io.WriteString(j.input, endOfFile); err != nil {
 			return
@@ -146,34 +158,58 @@ func (j *job) keepInputEnded() {
 func (j *job) pump() {
 	defer close(j.drained)
 	defer j.output.Close()
-	if j.screen != nil {
-		_, _ = io.Copy(j.screen, j.output) // a terminal's output ends with an error
-		return
-	}
 	var filter plainText
 	var text []byte
-	for buf := make([]byte, 32<<10); ; {
-		n, err := j.output.Read(buf)
-		text = filter.append(text[:0], buf[:n], err != nil)
+	record := func(raw []byte, last bool) {
+		if j.screen != nil {
+			if len(raw) > 0 {
+				_, _ = j.screen.Write(raw) // whoever has stopped looking loses nothing
+			}
+			return
+		}
+		text = filter.append(text[:0], raw, last)
 		j.log.write(text)
 		if j.watch != nil {
 			j.watch(text)
 		}
-		if err != nil {
-			return
-		}
 	}
+	var to io.Writer = writerFunc(func(raw []byte) { record(raw, false) })
+	if e := j.errand; e != nil {
+		e.out, to = func(raw []byte) { record(raw, false) }, e.frames
+	}
+	_, _ = io.Copy(to, j.output) // a terminal's output ends with an error
+	record(nil, true)
+}
+
+type writerFunc func([]byte)
+
+func (f writerFunc) Write(p []byte) (int, error) {
+	f(p)
+	return len(p), nil
 }
 
 func (j *job) wait() {
 	defer close(j.done)
-	_ = xpty.WaitProcess(context.Background(), j.cmd) // the state says it all
+	if j.errand != nil {
+		j.awaitErrand()
+		return
+	}
+	j.reap()
 	j.code = exitCode(j.cmd.ProcessState)
-	j.family.orphan()
 	close(j.exited)
 	await(drainGrace, j.drained)
+	j.endConsole()
+}
+
+func (j *job) reap() {
+	_ = xpty.WaitProcess(context.Background(), j.cmd) // the state says it all
+	j.family.orphan()
+}
+
+// endConsole is needed because a pseudoconsole's output does not end by itself.
+func (j *job) endConsole() {
 	if j.pty && runtime.GOOS == "windows" {
-		j.output.Close() // a pseudoconsole's output does not end by itself
+		j.output.Close()
 	}
 }
 
@@ -191,6 +227,10 @@ func (j *job) unattended() bool { return j.background || closed(j.done) }
 // stop asks all of the job's processes to end, and forces them after grace.
 func (j *job) stop(grace time.Duration) {
 	j.killed.Store(true)
+	if j.errand != nil {
+		j.stopErrand(grace)
+		return
+	}
 	j.family.terminate()
 	start := time.Now()
 	await(grace, j.exited, j.drained)

@@ -49,37 +49,23 @@ const (
 // Start runs a command in the background. It begins with the Shell's directory
 // and exports, and does not change them. The context covers only the start.
 func (s *Shell) Start(ctx context.Context, c Command, alerts Alerts) (*Process, error) {
-	base, err := s.baseEnv(ctx)
+	l, err := s.prepare(ctx, c, "")
 	if err != nil {
 		return nil, err
 	}
-	l, err := s.prepare(c, base, "")
-	if err != nil {
-		return nil, err
-	}
-	var id [6]byte
-	rand.Read(id[:])
-	p := &Process{
-		ID: fmt.Sprintf("proc_%x", id), Command: c.Text, Dir: l.dir, Started: time.Now(),
-		writing: make(chan struct{}, 1),
-	}
-	l.background = true
+	p := newProcess(c, l)
 	if s.Notifies() && len(alerts.Patterns) > 0 {
 		l.watch = newWatcher(p, alerts.Patterns, s.opts.Notify).scan
+	}
+	if err := s.makeRoom(); err != nil {
+		return nil, err
+	}
+	if err := s.launch(ctx, p, l); err != nil {
+		return nil, err
 	}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.background) >= maxProcesses {
-		oldest := slices.IndexFunc(s.background, func(p *Process) bool { return p.Status() != Running })
-		if oldest < 0 {
-			return nil, fmt.Errorf("%d background processes are running; kill one first", maxProcesses)
-		}
-		s.background = slices.Delete(s.background, oldest, oldest+1)
-	}
-	if p.job, err = s.crew.start(l); err != nil {
-		return nil, err
-	}
 	s.background = append(s.background, p)
 	if s.Notifies() && alerts.OnExit {
 		go p.announceExit(s.opts.Notify)
@@ -88,6 +74,49 @@ func (s *Shell) Start(ctx context.Context, c Command, alerts Alerts) (*Process, 
 		s.onStart(p)
 	}
 	return p, nil
+}
+
+// Attach starts a command that is neither listed nor logged. Its output goes to screen as it is.
+func (s *Shell) Attach(ctx context.Context, c Command, screen io.Writer) (*Process, error) {
+	l, err := s.prepare(ctx, c, "")
+	if err != nil {
+		return nil, err
+	}
+	l.screen = screen
+	p := newProcess(c, l)
+	return p, s.launch(ctx, p, l)
+}
+
+func newProcess(c Command, l launch) *Process {
+	var id [6]byte
+	rand.Read(id[:])
+	p := &Process{ID: fmt.Sprintf("proc_%x", id), Command: c.Text, Dir: l.dir, Started: time.Now(), writing: make(chan struct{}, 1)}
+	if l.errand != nil {
+		p.Dir = l.errand.dir
+	}
+	return p
+}
+
+func (s *Shell) launch(ctx context.Context, p *Process, l launch) (err error) {
+	l.background = true
+	if p.job, err = s.crew.start(l); err != nil {
+		return err
+	}
+	return p.job.begun(ctx)
+}
+
+func (s *Shell) makeRoom() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.background) < maxProcesses {
+		return nil
+	}
+	oldest := slices.IndexFunc(s.background, func(p *Process) bool { return p.Status() != Running })
+	if oldest < 0 {
+		return fmt.Errorf("%d background processes are running; kill one first", maxProcesses)
+	}
+	s.background = slices.Delete(s.background, oldest, oldest+1)
+	return nil
 }
 
 // OnStart has started called with each new background process. It must neither block nor call the Shell.
@@ -117,8 +146,13 @@ func (s *Shell) Find(prefix string) (*Process, error) {
 	return found[0], nil
 }
 
-// PID returns the id of the process's shell.
-func (p *Process) PID() int { return p.job.cmd.Process.Pid }
+// PID returns the id of the process's shell, on the machine where that runs.
+func (p *Process) PID() int {
+	if e := p.job.errand; e != nil {
+		return e.pid
+	}
+	return p.job.cmd.Process.Pid
+}
 
 // Output returns what the process has printed.
 func (p *Process) Output() *Log { return p.job.log }
@@ -165,7 +199,7 @@ func (p *Process) Status() Status {
 // does. An end that Wait saw is not announced as well.
 func (p *Process) Wait(ctx context.Context, live func(string)) {
 	p.addWaiter(1)
-	if !relay(ctx, p.job, live) {
+	if !relay(ctx, p.job.log, p.job.done, live) {
 		p.addWaiter(-1)
 	}
 }
@@ -178,7 +212,7 @@ func (p *Process) addWaiter(n int) {
 
 // Kill ends the process and all that it started.
 func (p *Process) Kill(ctx context.Context) {
-	if !p.job.family.alive() {
+	if !p.job.family.alive() && (p.job.errand == nil || !p.job.errand.task.Lingers()) {
 		return
 	}
 	stopped := make(chan struct{})
@@ -191,6 +225,12 @@ func (p *Process) Kill(ctx context.Context) {
 	case <-ctx.Done():
 	}
 }
+
+// Interrupt is Kill for somebody who is waiting.
+func (p *Process) Interrupt() { p.job.stop(interruptGrace) }
+
+// Lost reports whether the connection to a finished process ended before the process did.
+func (p *Process) Lost() bool { return p.job.lost() }
 
 // Sent returns the latest input that the process was given.
 func (p *Process) Sent() string {

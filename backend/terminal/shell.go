@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"hermes/backend/fsutil"
+	"hermes/backend/machine"
 )
 
 const (
@@ -48,9 +49,12 @@ type Shell struct {
 	opts Options
 	crew crew
 
-	mu         sync.Mutex
-	dir        string
-	exports    changes
+	mu      sync.Mutex
+	dir     string
+	exports changes
+	// machine is where commands run if not here, and awayDir the directory there.
+	machine    *machine.Machine
+	awayDir    string
 	background []*Process
 	onStart    func(*Process)
 }
@@ -75,8 +79,8 @@ type Outcome struct {
 	Output *Log
 	// ExitCode is 128 plus the signal's number if a signal ended the command.
 	ExitCode int
-	// Stopped is nil if the command ended by itself, else a *TimeoutError or
-	// the error of the context.
+	// Stopped is nil if the command ended by itself, else a *TimeoutError,
+	// machine.ErrLost or the error of the context.
 	Stopped error
 	// Lingering is set if something that the command started still holds its output.
 	Lingering bool
@@ -87,7 +91,7 @@ type TimeoutError struct{ After time.Duration }
 
 func (e *TimeoutError) Error() string { return fmt.Sprintf("timed out after %v", e.After) }
 
-// Dir returns the current directory.
+// Dir returns the current directory on this machine, wherever commands run.
 func (s *Shell) Dir() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -111,21 +115,18 @@ func (s *Shell) Exports() map[string]string {
 func (s *Shell) Timeout() time.Duration { return s.opts.Timeout }
 
 // POSIX reports whether commands are in sh syntax, as opposed to PowerShell's.
-func (s *Shell) POSIX() bool { return findDialect().posix }
+func (s *Shell) POSIX() bool { return s.Machine() != nil || findDialect().posix }
 
 // Run runs a command to its end, with no input. A timeout of zero means the
 // Shell's own. The live function gets output as it comes, with gaps if it comes
 // too fast, and may be nil. An error means that nothing was run.
 func (s *Shell) Run(ctx context.Context, c Command, timeout time.Duration, live func(string)) (Outcome, error) {
-	base, err := s.baseEnv(ctx)
-	if err != nil {
-		return Outcome{}, err
+	var report string
+	if s.Machine() == nil {
+		report = newReport() // without one, as on a full disk, commands must still run
+		defer os.Remove(report)
 	}
-	// Without a report file, as on a full disk, commands must still run.
-	report := newReport()
-	defer os.Remove(report)
-
-	l, err := s.prepare(c, base, report)
+	l, err := s.prepare(ctx, c, report)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -133,36 +134,47 @@ func (s *Shell) Run(ctx context.Context, c Command, timeout time.Duration, live 
 	if err != nil {
 		return Outcome{}, err
 	}
+	if err := j.begun(ctx); err != nil {
+		return Outcome{}, err
+	}
 
 	timeout = cmp.Or(timeout, s.opts.Timeout)
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, &TimeoutError{timeout})
 	defer cancel()
 	var stopped error
-	if !relay(ctx, j, live) {
+	if !relay(ctx, j.log, j.done, live) {
 		stopped = context.Cause(ctx)
 		j.stop(interruptGrace)
 	}
-	s.remember(report, base, c.Dir == "")
+	switch {
+	case j.errand == nil:
+		s.remember(report, l.base, c.Dir == "")
+	case stopped != nil:
+	case j.lost():
+		stopped = machine.ErrLost
+	default:
+		s.rememberAway(j.errand, c.Dir == "")
+	}
 	return Outcome{Output: j.log, ExitCode: j.exitCode(), Stopped: stopped, Lingering: stopped == nil && !closed(j.drained)}, nil
 }
 
-// relay passes a job's output to live until the job or ctx ends, and reports
-// whether it was the job.
-func relay(ctx context.Context, j *job, live func(string)) bool {
+// relay passes a log's growth to live until done is closed or ctx ends, and
+// reports whether it was done.
+func relay(ctx context.Context, log *Log, done <-chan struct{}, live func(string)) bool {
 	var shown int64
 	show := func() {
 		if live == nil {
 			return
 		}
 		var fresh []byte
-		fresh, shown = j.log.after(shown, liveLimit)
+		fresh, shown = log.after(shown, liveLimit)
 		if text := overwrite(fresh); text != "" {
 			live(text)
 		}
 	}
 	defer show()
 
-	grew := j.log.grew
+	grew := log.grew
 	var rested <-chan time.Time
 	for {
 		select {
@@ -170,41 +182,56 @@ func relay(ctx context.Context, j *job, live func(string)) bool {
 			show()
 			grew, rested = nil, time.After(liveInterval)
 		case <-rested:
-			grew = j.log.grew
-		case <-j.done:
+			grew = log.grew
+		case <-done:
 			return true
 		case <-ctx.Done():
-			return closed(j.done)
+			return closed(done)
 		}
 	}
 }
 
 // prepare works out how to launch a command in the Shell's present state.
-func (s *Shell) prepare(c Command, base environ, report string) (launch, error) {
+func (s *Shell) prepare(ctx context.Context, c Command, report string) (launch, error) {
+	if len(c.Text) > maxVariable {
+		return launch{}, errors.New("the command is too long; write it to a file and run that")
+	}
+	if m := s.Machine(); m != nil {
+		return s.prepareAway(ctx, m, c)
+	}
+	base, err := s.baseEnv(ctx)
+	if err != nil {
+		return launch{}, err
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	dir := fsutil.Abs(s.dir, c.Dir)
-	if existing := nearestDir(dir); existing != dir {
-		if c.Dir != "" {
-			return launch{}, fmt.Errorf("there is no directory %s", dir)
-		}
-		// A command meant for one directory can do harm in another.
-		s.dir = existing
-		return launch{}, fmt.Errorf("nothing was run, because %s no longer exists; the shell is now in %s", dir, existing)
-	}
-	if len(c.Text) > maxVariable {
-		return launch{}, errors.New("the command is too long; write it to a file and run that")
+	if err := vanished(c, dir, nearestDir(dir), &s.dir); err != nil {
+		return launch{}, err
 	}
 	env := s.exports.apply(base)
 	env["PWD"] = dir // keeps the spelling of a path that goes through a symbolic link
 	env[commandVar] = c.Text
 	env[reportVar] = report
-	return launch{argv: findDialect().argv, dir: dir, env: env.list(), pty: c.PTY}, nil
+	return launch{argv: findDialect().argv, dir: dir, env: env.list(), pty: c.PTY, base: base}, nil
+}
+
+// vanished refuses a command whose directory is not there, since one meant for
+// one directory can do harm in another. It moves current to what does exist.
+func vanished(c Command, dir, existing string, current *string) error {
+	if existing == dir {
+		return nil
+	} else if c.Dir != "" {
+		return fmt.Errorf("there is no directory %s", dir)
+	}
+	*current = existing
+	return fmt.Errorf("nothing was run, because %s no longer exists; the shell is now in %s", dir, existing)
 }
 
 // remember takes over the state that a command's shell reported as it exited.
 func (s *Shell) remember(report string, base environ, move bool) {
-	dir, env, ok := readReport(report)
+	data, _ := os.ReadFile(report)
+	dir, env, ok := parseReport(string(data))
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if ok {
@@ -231,8 +258,19 @@ func nearestDir(dir string) string {
 
 // KillAll ends the background processes, and whatever finished commands left
 // running. It returns how many commands that was.
-func (s *Shell) KillAll() int { return s.crew.stop(killGrace, (*job).unattended) }
+func (s *Shell) KillAll() int {
+	n := s.crew.stop(killGrace, (*job).unattended)
+	if m := s.Machine(); m != nil {
+		n += m.Sweep()
+	}
+	return n
+}
 
 // Close ends every process of the Shell, first by request and then by force.
 // The Shell runs nothing afterwards.
-func (s *Shell) Close() { s.crew.close() }
+func (s *Shell) Close() {
+	s.crew.close()
+	if m := s.Machine(); m != nil {
+		m.Close()
+	}
+}

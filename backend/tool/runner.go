@@ -22,6 +22,13 @@ const maxResult = 256 << 10
 // Runner runs a conversation's tool calls. Every call goes through Run.
 type Runner struct {
 	Tools []Tool
+	// Before may change a call's arguments, or refuse it. It comes before
+	// approval, which so judges what will really run. It may be nil.
+	Before func(context.Context, chat.ToolCall) (args string, err error)
+	// After is told the result of a call that ran. It may be nil.
+	After func(context.Context, chat.ToolCall, chat.Message)
+	// Reach connects to the machine that a tool acts on, and returns nil for this one. It may be nil.
+	Reach func(context.Context, Tool) (*approval.Elsewhere, error)
 	// Approve returns an error if the action may not go ahead. It may be nil.
 	Approve func(context.Context, approval.Action) error
 	// Checkpoint is called once a call may go ahead, and what it returns once
@@ -67,14 +74,18 @@ func (r *Runner) find(name string) (Tool, error) {
 // The output function receives live text and may be nil.
 func (r *Runner) Run(ctx context.Context, call chat.ToolCall, output func(string)) chat.Message {
 	call = r.relayed(call)
-	result, remark, err := r.execute(ctx, call, output)
+	a := attempt{ToolCall: call}
+	result, err := r.execute(ctx, &a, output)
+	if a.where != nil {
+		result.Details.Machine = a.where.Name
+	}
 	if err != nil {
 		result.Value = map[string]any{"success": false, "error": err.Error()}
 		result.Failed, result.Details.Error = true, err.Error()
 	}
 	m := chat.Message{
 		Role: chat.Tool, CallID: call.ID, Tool: call.Name, Failed: result.Failed, Images: result.Images,
-		Text:    Clip(r.Secrets.Mask(encode(result.Value)+remark), maxResult),
+		Text:    Clip(r.Secrets.Mask(encode(result.Value)+a.remark), maxResult),
 		Details: r.maskDetails(result.Details),
 	}
 	if t, err := r.find(call.Name); err == nil {
@@ -83,51 +94,84 @@ func (r *Runner) Run(ctx context.Context, call chat.ToolCall, output func(string
 	if result.Failed && ctx.Err() != nil {
 		m.Kind = chat.Interrupted
 	}
+	if a.ran && r.After != nil {
+		r.After(ctx, a.ToolCall, m)
+	}
 	return m
 }
 
 var errNotRun = errors.New("the user stopped the turn before this call ran")
 
-func (r *Runner) execute(ctx context.Context, call chat.ToolCall, output func(string)) (result Result, remark string, err error) {
+// attempt is a call as Before left it, and what became of it besides its result.
+type attempt struct {
+	chat.ToolCall
+	where  *approval.Elsewhere
+	ran    bool
+	remark string
+}
+
+// denial is an error by which a call was not allowed.
+type denial struct{ error }
+
+func (r *Runner) execute(ctx context.Context, a *attempt, output func(string)) (result Result, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("the tool crashed, so its outcome is unknown: %v", p)
 		}
 	}()
-	if call.Invalid != "" {
-		return result, "", errors.New(call.Invalid)
-	}
-	t, err := r.find(call.Name)
-	if err != nil {
-		return result, "", err
-	}
-	b, err := t.bind(call.Args)
-	if err != nil {
-		return result, "", err
-	}
-	if r.Approve != nil && ctx.Err() == nil {
-		err = r.Approve(ctx, b.action)
-	}
-	if err == nil && r.Checkpoint != nil {
-		defer r.Checkpoint(ctx, call.ID, b.action)()
+	b, err := r.admit(ctx, a)
+	// Checkpoints and remarks know only this machine's files.
+	if err == nil && r.Checkpoint != nil && a.where == nil {
+		defer r.Checkpoint(ctx, a.ID, b.action)()
 	}
 	if ctx.Err() != nil {
-		return result, "", errNotRun
+		return result, errNotRun
 	}
 	if err != nil {
-		result.Details.Denied = true
-		return result, "", err
+		_, result.Details.Denied = errors.AsType[denial](err)
+		return result, err
 	}
 
-	live := r.Secrets.Stream(output)
+	live, inner := r.Secrets.Stream(output), r.inner(a.ID)
 	defer live.Flush()
 	start := time.Now()
-	result, err = b.run(ctx, Call{Output: live.Write})
+	a.ran = true
+	result, err = b.run(ctx, Call{Output: live.Write, Tools: inner})
 	result.Details.Millis = time.Since(start).Milliseconds()
-	if err == nil && r.Remark != nil {
-		remark = r.Remark(b.action)
+	if a.remark = inner.remarked(); err == nil && r.Remark != nil && a.where == nil {
+		a.remark += r.Remark(b.action)
 	}
-	return result, remark, err
+	return result, err
+}
+
+// admit takes a call through all that may refuse it.
+func (r *Runner) admit(ctx context.Context, a *attempt) (b bound, err error) {
+	if a.Invalid != "" {
+		return b, errors.New(a.Invalid)
+	}
+	t, err := r.find(a.Name)
+	if err != nil {
+		return b, err
+	}
+	if a.Name = t.Name; r.Before != nil {
+		if a.Args, err = r.Before(ctx, a.ToolCall); err != nil {
+			return b, denial{err}
+		}
+	}
+	if r.Reach != nil {
+		if a.where, err = r.Reach(ctx, t); err != nil {
+			return b, err
+		}
+	}
+	if b, err = t.bind(a.Args); err != nil {
+		return b, err
+	}
+	if b.action.Elsewhere = a.where; r.Approve != nil && ctx.Err() == nil {
+		if err := r.Approve(ctx, b.action); err != nil {
+			return b, denial{err}
+		}
+	}
+	return b, nil
 }
 
 func (r *Runner) maskDetails(d chat.Details) *chat.Details {

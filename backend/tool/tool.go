@@ -37,6 +37,8 @@ type Spec[A any] struct {
 type Call struct {
 	// Output shows text to people while the call runs. It is never nil.
 	Output func(text string)
+	// Tools are the conversation's.
+	Tools *Inner
 }
 
 // Result is the outcome of a call.

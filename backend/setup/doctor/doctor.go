@@ -17,6 +17,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"hermes/backend/config"
+	"hermes/backend/machine"
 	"hermes/backend/provider"
 	"hermes/backend/redact"
 	"hermes/backend/store"
@@ -57,7 +58,9 @@ type Doctor struct {
 	Secrets  *redact.Masker
 	// Env is the environment for programs.
 	Env func() []string
-	// Quick asks the model nothing, and starts no browser.
+	// Backend says where the agent's commands run.
+	Backend func() (machine.Options, error)
+	// Quick asks the model nothing, and starts no browser or backend.
 	Quick bool
 
 	path string
@@ -77,6 +80,7 @@ func (d Doctor) Run(ctx context.Context) []Check {
 	}{
 		{"Home", d.home}, {"Settings", d.settings}, {"Keys", d.keys}, {"Model", d.model}, {"Database", d.database},
 		{"Shell", d.shell}, {"git", d.git}, {"gh", d.gh}, {"ripgrep", d.ripgrep}, {"Browser", d.browser},
+		{"Backend", d.backend}, {"Python", d.python}, {"Hooks", d.hooks},
 		{"Web search", d.webSearch}, {"Images", d.images}, {"Home Assistant", d.homeAssistant},
 		{"Speech to text", d.recogniser}, {"Text to speech", d.voice}, {"MCP servers", d.mcpServers}, {"PATH", d.namesakes},
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
@@ -83,7 +82,7 @@ func (w workspace) load(path string) (*change, error) {
 	if info.Size() > maxEditable {
 		return nil, fmt.Errorf("%s is larger than the %d MiB that can be edited here; use the terminal", c.name, maxEditable>>20)
 	}
-	if readOnly(path, info) {
+	if w.readOnly(path, info) {
 		return nil, fmt.Errorf("%s is read-only; ask the user before making it writable", c.name)
 	}
 	data, err := io.ReadAll(io.LimitReader(f, maxEditable))
@@ -98,15 +97,8 @@ func (w workspace) load(path string) (*change, error) {
 
 // readOnly has to ask, because replacing a file by a rename would succeed
 // whatever its permissions are. The mode is heeded even for root.
-func readOnly(path string, info fs.FileInfo) bool {
-	if info.Mode()&0o222 == 0 {
-		return true
-	}
-	f, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err == nil {
-		_ = f.Close()
-	}
-	return errors.Is(err, fs.ErrPermission)
+func (w workspace) readOnly(path string, info fs.FileInfo) bool {
+	return info.Mode()&0o222 == 0 || w.disk.Forbidden(path)
 }
 
 // set gives the file new text, in the encoding that it has. It refuses text

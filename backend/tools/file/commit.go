@@ -5,15 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
-
-	"hermes/backend/fsutil"
 )
 
 // A commit writes changes to disk, and keeps what it needs to take them back.
 type commit struct {
+	disk disk
 	undo []func() error
 	// trash holds deleted files, under other names, until all has gone well.
 	trash    []string
@@ -33,7 +31,7 @@ func (t *commit) run(changes ...*change) error {
 		}
 	}
 	for _, path := range t.trash {
-		_ = os.Remove(path) // the name that was to go has gone
+		_ = t.disk.Remove(path) // the name that was to go has gone
 	}
 	return nil
 }
@@ -50,43 +48,43 @@ func (t *commit) rollBack(cause error) error {
 }
 
 func (t *commit) write(c *change) error {
-	path := fsutil.Resolve(c.path)
+	path := t.disk.Resolve(c.path)
 	if err := t.makeDir(filepath.Dir(path)); err != nil {
 		return err
 	}
-	if err := fsutil.WriteAtomic(path, c.after.data, c.after.mode); err != nil {
+	if err := t.disk.WriteAtomic(path, c.after.data, c.after.mode); err != nil {
 		return err
 	}
 	t.undo = append(t.undo, func() error {
 		if !c.before.exists {
-			return os.Remove(path)
+			return t.disk.Remove(path)
 		}
-		return fsutil.WriteAtomic(path, c.before.data, c.before.mode)
+		return t.disk.WriteAtomic(path, c.before.data, c.before.mode)
 	})
 	return nil
 }
 
 func (t *commit) remove(c *change) error {
 	aside := filepath.Join(filepath.Dir(c.path), ".hermes-"+rand.Text()+".tmp")
-	if err := os.Rename(c.path, aside); err != nil {
+	if err := t.disk.Rename(c.path, aside); err != nil {
 		return err
 	}
 	t.trash = append(t.trash, aside)
-	t.undo = append(t.undo, func() error { return os.Rename(aside, c.path) })
+	t.undo = append(t.undo, func() error { return t.disk.Rename(aside, c.path) })
 	return nil
 }
 
 func (t *commit) makeDir(dir string) error {
-	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
+	if _, err := t.disk.Stat(dir); !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
 		return err
 	}
 	if err := t.makeDir(filepath.Dir(dir)); err != nil {
 		return err
 	}
-	if err := os.Mkdir(dir, 0o755); err != nil {
+	if err := t.disk.Mkdir(dir); err != nil {
 		return err
 	}
 	t.madeDirs = true
-	t.undo = append(t.undo, func() error { return os.Remove(dir) })
+	t.undo = append(t.undo, func() error { return t.disk.Remove(dir) })
 	return nil
 }

@@ -7,10 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"hermes/backend/child"
-	"hermes/backend/fsutil"
+	"hermes/backend/machine"
 	"hermes/backend/tool"
 )
 
@@ -20,6 +19,8 @@ const toolset = "file"
 type Options struct {
 	// Dir returns the folder that relative paths start from.
 	Dir func() string
+	// Machine returns where the files are, or nil for this one. It may be nil.
+	Machine func() *machine.Machine
 	// Env returns the environment of ripgrep and the syntax checkers, with the
 	// PATH to find them on. If it is nil they get this process's own.
 	Env func() []string
@@ -34,14 +35,21 @@ func Tools(o Options) []tool.Tool {
 	if o.Skip == nil {
 		o.Skip = func() func(string) bool { return func(string) bool { return false } }
 	}
-	w := workspace{o}
+	if o.Machine == nil {
+		o.Machine = func() *machine.Machine { return nil }
+	}
+	w := workspace{Options: o}
 	return []tool.Tool{w.readTool(), w.writeTool(), w.patchTool(), w.searchTool()}
 }
 
 // workspace is what the tools share.
-type workspace struct{ Options }
+type workspace struct {
+	Options
+	// disk is set during a call.
+	disk disk
+}
 
-func (w workspace) abs(path string) string { return fsutil.Abs(w.Dir(), path) }
+func (w workspace) abs(path string) string { return w.disk.Abs(w.Dir(), path) }
 
 // show names an absolute path the way results do: relative if it is inside Dir.
 func (w workspace) show(path string) string {
@@ -57,21 +65,14 @@ func (w workspace) command(ctx context.Context, name string, args ...string) *ex
 	if w.Env != nil {
 		environ = w.Env
 	}
-	env, dirs := environ(), ""
-	for _, entry := range env {
-		if key, value, _ := strings.Cut(entry, "="); key == "PATH" || key == "Path" {
-			dirs = value
-		}
+	env := environ()
+	path, err := child.LookPath(name, "", env)
+	if err != nil {
+		return nil
 	}
-	for _, dir := range filepath.SplitList(dirs) {
-		// A relative entry would let a project supply the program.
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(path) {
-			cmd := child.Command(ctx, path, args...)
-			cmd.Env = env
-			return cmd
-		}
-	}
-	return nil
+	cmd := child.Command(ctx, path, args...)
+	cmd.Env = env
+	return cmd
 }
 
 // count writes a number with the right form of its noun.

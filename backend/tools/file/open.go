@@ -5,22 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-
-	"hermes/backend/fsutil"
 )
 
 var errNoPath = errors.New(`parameter "path" must name a file`)
 
 // open opens a regular file. It looks first, because merely opening a FIFO or
 // a device can block for ever.
-func (w workspace) open(path string) (*os.File, fs.FileInfo, error) {
-	info, err := os.Stat(path)
+func (w workspace) open(path string) (opened, fs.FileInfo, error) {
+	info, err := w.disk.Stat(path)
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -28,10 +25,10 @@ func (w workspace) open(path string) (*os.File, fs.FileInfo, error) {
 		return nil, nil, fmt.Errorf(`%s is a directory; list it with search_files (target "files", pattern "*")`, w.show(path))
 	case !info.Mode().IsRegular():
 		return nil, nil, fmt.Errorf("%s is a pipe, socket or device, not a regular file", w.show(path))
-	case w.liveDatabase(path) || w.liveDatabase(fsutil.Resolve(path)):
+	case w.liveDatabase(path) || w.liveDatabase(w.disk.Resolve(path)):
 		return nil, nil, fmt.Errorf("%s is a database that Hermes is using; opening it as a plain file could corrupt it", w.show(path))
 	}
-	f, err := os.Open(path)
+	f, err := w.disk.Open(path)
 	return f, info, err
 }
 
@@ -55,17 +52,12 @@ func (w workspace) missing(path string) error {
 func (w workspace) similar(path string) []string {
 	const maxEntries, maxSimilar = 10_000, 5
 	dir := filepath.Dir(path)
-	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) && dir != path {
+	if info, err := w.disk.Stat(dir); errors.Is(err, fs.ErrNotExist) && dir != path {
 		return w.similar(dir)
 	} else if err != nil || !info.IsDir() {
 		return nil
 	}
-	f, err := os.Open(dir)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	names, _ := f.Readdirnames(maxEntries) // suggestions are a courtesy
+	names := w.disk.Names(dir, maxEntries)
 
 	want, skip := strings.ToLower(filepath.Base(path)), w.Skip()
 	distance := func(name string) int { return levenshtein.ComputeDistance(want, strings.ToLower(name)) }

@@ -68,7 +68,7 @@ func (w workspace) target(path string) []string {
 	if path == "" {
 		return nil
 	}
-	return []string{w.abs(path)}
+	return w.reached(path)
 }
 
 func (w workspace) targets(a patchArgs) []string {
@@ -78,15 +78,16 @@ func (w workspace) targets(a patchArgs) []string {
 	var paths []string
 	ops, _ := edit.Parse(a.Patch) // a patch that does not parse touches nothing
 	for _, op := range ops {
-		paths = append(paths, w.abs(op.Path))
+		paths = append(paths, w.reached(op.Path)...)
 		if op.MoveTo != "" {
-			paths = append(paths, w.abs(op.MoveTo))
+			paths = append(paths, w.reached(op.MoveTo)...)
 		}
 	}
 	return paths
 }
 
 func (w workspace) patch(ctx context.Context, _ tool.Call, a patchArgs) (tool.Result, error) {
+	w = w.during(ctx)
 	p := &plan{workspace: w, files: map[string]*change{}}
 	var err error
 	switch {
@@ -104,7 +105,7 @@ func (w workspace) patch(ctx context.Context, _ tool.Call, a patchArgs) (tool.Re
 		return tool.Result{}, err
 	}
 	changes := p.changes()
-	if err := new(commit).run(changes...); err != nil {
+	if err := (&commit{disk: w.disk}).run(changes...); err != nil {
 		return tool.Result{}, err
 	}
 

@@ -3,13 +3,10 @@ package file
 import (
 	"context"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"hermes/backend/edit"
-	"hermes/backend/fsutil"
 )
 
 // A plan works out a patch in memory. Each step sees the steps before it, and
@@ -60,13 +57,13 @@ func (p *plan) apply(ctx context.Context, op edit.Op) error {
 
 func (p *plan) file(name string) (*change, error) {
 	path := p.abs(name)
-	if c := p.files[entry(path)]; c != nil {
-		if isLink(path) {
+	if c := p.files[p.entry(path)]; c != nil {
+		if p.disk.IsLink(path) {
 			return nil, fmt.Errorf("%s is a symbolic link that this patch deletes; use it again in a separate call", name)
 		}
 		return c, nil
 	}
-	key := fsutil.Resolve(path)
+	key := p.disk.Resolve(path)
 	if p.files[key] == nil {
 		c, err := p.load(path)
 		if err != nil {
@@ -124,10 +121,10 @@ func (p *plan) add(name, text string) error {
 
 func (p *plan) delete(name string) error {
 	path := p.abs(name)
-	if isLink(path) { // the link goes, and not what it points to
-		if p.files[entry(path)] == nil {
+	if p.disk.IsLink(path) { // the link goes, and not what it points to
+		if p.files[p.entry(path)] == nil {
 			c := &change{path: path, name: p.show(path), before: content{exists: true}}
-			p.files[entry(path)], p.order = c, append(p.order, c)
+			p.files[p.entry(path)], p.order = c, append(p.order, c)
 		}
 		return nil
 	}
@@ -139,7 +136,7 @@ func (p *plan) delete(name string) error {
 }
 
 func (p *plan) move(from, to string) error {
-	if isLink(p.abs(from)) {
+	if p.disk.IsLink(p.abs(from)) {
 		return fmt.Errorf("%s is a symbolic link; move it in the terminal", from)
 	}
 	source, err := p.existing(from)
@@ -158,11 +155,6 @@ func (p *plan) move(from, to string) error {
 }
 
 // entry resolves the folders of path but not its last element.
-func entry(path string) string {
-	return filepath.Join(fsutil.Resolve(filepath.Dir(path)), filepath.Base(path))
-}
-
-func isLink(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
+func (p *plan) entry(path string) string {
+	return filepath.Join(p.disk.Resolve(filepath.Dir(path)), filepath.Base(path))
 }

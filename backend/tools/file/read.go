@@ -50,7 +50,7 @@ func (w workspace) readTool() tool.Tool {
 		Description: "Read a file. Each line comes back as N|text, where N| is its number and no part of the file. " +
 			"A long file comes in pages: pass next_offset as offset to go on. " +
 			"Also gives the text of .ipynb, .docx, .xlsx and .pdf files. Prefer this to cat, head and tail.",
-		Action: func(a readArgs) approval.Action { return approval.Action{Reads: []string{w.abs(a.Path)}} },
+		Action: func(a readArgs) approval.Action { return approval.Action{Reads: w.reached(a.Path)} },
 		Run:    w.read,
 	})
 }
@@ -59,6 +59,7 @@ func (w workspace) read(ctx context.Context, _ tool.Call, a readArgs) (tool.Resu
 	if a.Path == "" {
 		return tool.Result{}, errNoPath
 	}
+	w = w.during(ctx)
 	path := w.abs(a.Path)
 	f, info, err := w.open(path)
 	if errors.Is(err, fs.ErrNotExist) {

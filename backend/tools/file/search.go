@@ -63,7 +63,7 @@ func (w workspace) searchTool() tool.Tool {
 		Name: "search_files", Toolset: toolset, ReadOnly: true,
 		Description: "Find lines by regular expression, or files by name, in order of path. Prefer this to grep, find and ls. " +
 			"Hidden and git-ignored files are left out, unless path names them; a glob such as .github/** also reaches hidden ones.",
-		Action: func(a searchArgs) approval.Action { return approval.Action{Reads: []string{w.abs(a.Path)}} },
+		Action: func(a searchArgs) approval.Action { return approval.Action{Reads: w.reached(a.Path)} },
 		Run:    w.search,
 	})
 }
@@ -71,9 +71,11 @@ func (w workspace) searchTool() tool.Tool {
 func (w workspace) search(ctx context.Context, _ tool.Call, a searchArgs) (tool.Result, error) {
 	a.Offset, a.Context = max(a.Offset, 0), min(max(a.Context, 0), maxContext)
 	a.Limit = min(cmp.Or(max(a.Limit, 0), defaultResults), maxResults)
-	tree := search.Tree{Root: w.abs(a.Path), Glob: a.Glob, Skip: w.Skip(), Command: w.command}
 	limited, cancel := context.WithTimeout(ctx, searchTime)
 	defer cancel()
+	w = w.during(limited)
+	tree := search.Tree{Root: w.abs(a.Path), Glob: a.Glob, Skip: w.Skip(), Command: w.command}
+	tree.Remote, _ = w.disk.(search.Remote)
 
 	run := w.findLines
 	if a.Target == "files" {

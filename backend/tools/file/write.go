@@ -40,6 +40,7 @@ func (w workspace) write(ctx context.Context, _ tool.Call, a writeArgs) (tool.Re
 	if a.Path == "" || os.IsPathSeparator(a.Path[len(a.Path)-1]) {
 		return tool.Result{}, errNoPath
 	}
+	w = w.during(ctx)
 	c, err := w.load(w.abs(a.Path))
 	if err != nil {
 		return tool.Result{}, err
@@ -47,12 +48,12 @@ func (w workspace) write(ctx context.Context, _ tool.Call, a writeArgs) (tool.Re
 	if err := c.set(restyle(a.Content, c.before)); err != nil {
 		return tool.Result{}, err
 	}
-	var t commit
+	t := commit{disk: w.disk}
 	if err := t.run(c); err != nil {
 		return tool.Result{}, err
 	}
 
-	stored, err := os.ReadFile(c.path)
+	stored, err := w.disk.ReadFile(c.path)
 	r := writeResult{
 		BytesWritten: len(c.after.data), DirsCreated: t.madeDirs,
 		Verified: err == nil && bytes.Equal(stored, c.after.data), Lint: w.lint(ctx, c),

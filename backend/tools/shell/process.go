@@ -9,6 +9,7 @@ import (
 
 	"hermes/backend/approval"
 	"hermes/backend/chat"
+	"hermes/backend/machine"
 	"hermes/backend/terminal"
 	"hermes/backend/tool"
 )
@@ -109,6 +110,9 @@ func describe(p *terminal.Process) processResult {
 		r.Uptime = int(time.Since(p.Started).Seconds())
 	} else {
 		r.ExitCode = new(p.ExitCode())
+		if p.Lost() {
+			r.Note = "It did not end by itself: " + machine.ErrLost.Error() + "."
+		}
 	}
 	return r
 }

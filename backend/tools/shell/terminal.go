@@ -11,7 +11,7 @@ import (
 
 	"hermes/backend/approval"
 	"hermes/backend/chat"
-	"hermes/backend/fsutil"
+	"hermes/backend/machine"
 	"hermes/backend/terminal"
 	"hermes/backend/tool"
 )
@@ -80,7 +80,7 @@ func terminalTool(s *terminal.Shell) tool.Tool {
 			"For a server or a long job set background rather than adding &. " +
 			"To read, search or edit files, prefer the file tools.",
 		Action: func(a terminalArgs) approval.Action {
-			return approval.Action{Command: a.Command, Dir: fsutil.Abs(s.Dir(), a.Workdir), Exports: s.Exports(), Opaque: !s.POSIX()}
+			return approval.Action{Command: a.Command, Dir: s.Abs(a.Workdir), Exports: s.Exports(), Opaque: !s.POSIX()}
 		},
 		Run: func(ctx context.Context, call tool.Call, a terminalArgs) (tool.Result, error) {
 			switch {
@@ -95,13 +95,13 @@ func terminalTool(s *terminal.Shell) tool.Tool {
 }
 
 func run(ctx context.Context, s *terminal.Shell, call tool.Call, a terminalArgs) tool.Result {
-	before := s.Dir()
+	before := s.WorkDir()
 	outcome, err := s.Run(ctx, a.command(), timeLimit(s, a.Timeout), call.Output)
 	if err != nil {
 		return notRun(err)
 	}
 	r := terminalResult{Output: strings.TrimRight(outcome.Output.Text(maxOutput), "\n"), ExitCode: outcome.ExitCode}
-	if dir := s.Dir(); dir != before {
+	if dir := s.WorkDir(); dir != before {
 		r.Cwd = dir
 	}
 	if outcome.Lingering {
@@ -112,6 +112,8 @@ func run(ctx context.Context, s *terminal.Shell, call tool.Call, a terminalArgs)
 		r.ExitCode, details.Summary = codeTimedOut, "timed out"
 		details.Error = fmt.Sprintf("the command %v and was stopped", timeout)
 		r.Note = "If it needs longer, raise timeout or use background=true."
+	} else if errors.Is(outcome.Stopped, machine.ErrLost) {
+		details.Summary, details.Error = "connection lost", outcome.Stopped.Error()
 	} else if outcome.Stopped != nil {
 		r.ExitCode, details.Summary = codeInterrupted, "interrupted"
 		details.Error = "the command was interrupted before it finished"

@@ -15,7 +15,7 @@ func verbs(tool string) (doing, done string) {
 	words, ok := map[string][2]string{
 		"terminal": {"Running", "Ran"}, "read_file": {"Reading", "Read"}, "write_file": {"Writing", "Wrote"},
 		"patch": {"Editing", "Edited"}, "search_files": {"Searching for", "Searched for"}, "clarify": {"Asking", "Asked"},
-		"mcp_search": {"Looking for a tool", "Looked for a tool"}, "mcp_call": {"Using", "Used"},
+		"mcp_search": {"Looking for a tool", "Looked for a tool"}, "mcp_call": {"Using", "Used"}, "execute_code": {"Running a script", "Ran a script"},
 		"todo": {"To-dos", "To-dos"}, "skill_view": {"Reading the skill", "Read the skill"}, "browser_navigate": {"Opening", "Opened"},
 		"web_search": {"Searching the web for", "Searched the web for"}, "web_extract": {"Reading", "Read"},
 		"vision_analyze": {"Looking at the image", "Looked at the image"}, "image_generate": {"Making an image", "Made an image"},
@@ -79,6 +79,9 @@ func (p Page) Call(call chat.ToolCall, result chat.Message, whole bool) []string
 	case outcome == "exit 0":
 		outcome = ""
 	}
+	if d.Machine != "" {
+		outcome = strings.TrimSpace(outcome + " on " + d.Machine)
+	}
 	if outcome != "" {
 		outcome = p.Dim.Styled(" · " + Line(outcome))
 	}
@@ -110,7 +113,7 @@ func (p Page) details(tool string, d *chat.Details, whole bool) (lines []string)
 	if d.Todos != nil {
 		lines = append(lines, p.todos(d.Todos.Items)...)
 	}
-	if d.Output != "" && (whole || slices.Contains([]string{"terminal", "memory", "clarify"}, tool)) {
+	if d.Output != "" && (whole || slices.Contains([]string{"terminal", "execute_code", "memory", "clarify"}, tool)) {
 		lines = append(lines, p.Tail(p.Verbatim(p.Dim, d.Output), outputLines)...)
 	}
 	if tool == "image_generate" && !whole && d.Picture != "" {

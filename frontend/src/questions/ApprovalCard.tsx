@@ -20,6 +20,8 @@ const titles: Record<string, string> = {
   patch: "Change this file?",
   open_preview: "Open this file?",
   browser_navigate: "Open this file?",
+  execute_code: "Run this script?",
+  hook: "Let this hook run?",
   browser_cdp: "Send this command to the browser?",
 };
 
@@ -41,7 +43,7 @@ export function ApprovalCard({ id, approval, first }: { id: string; approval: ch
     run(() => Agent.Answer(currentId(), id, { choice }).then(focusComposer));
   useShortcut("Mod+Enter", () => first && !draftOf(currentId()).text.trim() && answer("once"));
 
-  const title = command ? "Run this command?" : (titles[tool] ?? "Allow this?");
+  const title = titles[tool] ?? (command ? "Run this command?" : "Allow this?");
   return (
     <section aria-label={title} className="space-y-2.5 rounded-xl border border-accent bg-card p-3">
       <div className="flex items-start gap-2">
@@ -60,9 +62,9 @@ export function ApprovalCard({ id, approval, first }: { id: string; approval: ch
           : visible(paths.map((path) => withTilde(path, home)).join("\n"))}
       </pre>
       {!command && call && <Arguments call={call} />}
-      {command && elsewhere && (
+      {elsewhere && (
         <p className="text-xs text-dim wrap-anywhere">
-          In <code>{visible(withTilde(dir ?? "", home))}</code>
+          {command ? "In" : "On"} <code>{visible(withTilde(dir ?? "", home))}</code>
         </p>
       )}
       <Problem>{error}</Problem>
@@ -76,7 +78,11 @@ export function ApprovalCard({ id, approval, first }: { id: string; approval: ch
               For this chat
             </Button>
             <Button
-              title="Stop asking about this kind of command, and save that in config.yaml"
+              title={
+                tool === "hook"
+                  ? "Let it run in every chat, until /hooks revoke"
+                  : "Stop asking about this kind of command, and save that in config.yaml"
+              }
               onClick={() => answer("always")}
             >
               Always

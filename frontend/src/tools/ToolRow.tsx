@@ -40,7 +40,8 @@ function StepRow({ step }: { step: Step }) {
   const held = useChat((s) => !result && s.activity.questions?.some((q) => q.approval));
   const words = describe(step, dir, held);
   const printed = (output ?? live ?? "").trimEnd();
-  const command = toolOf(step) === "terminal" ? words.subject : undefined;
+  const script = toolOf(step) === "execute_code" && String(argsOf(call).code ?? "");
+  const command = toolOf(step) === "terminal" ? words.subject : script;
   const explained = printed || error || todos || diffs.length > 0 || command;
   return (
     <>
@@ -50,7 +51,7 @@ function StepRow({ step }: { step: Step }) {
       {picture && (
         <Shown path={picture} alt={words.subject || "The image"} large={open || toolOf(step) === "image_generate"} />
       )}
-      {open && command && <Text copy="Copy the command">{command}</Text>}
+      {open && command && <Text copy={script ? "Copy the script" : "Copy the command"}>{command}</Text>}
       {open && printed && <Text copy="Copy the output">{printed}</Text>}
       {!open && !result && printed && <Tail text={printed} />}
       {error && (open || !(result?.details?.denied || result?.kind === "interrupted")) && (
@@ -58,11 +59,12 @@ function StepRow({ step }: { step: Step }) {
           <span className={clsx(!open && "line-clamp-2")}>{sentence(error)}</span>
         </p>
       )}
-      {diffs.map((diff) => (
+      {diffs.map((diff, i) => (
         <DiffView
-          key={diff.path}
+          // biome-ignore lint/suspicious/noArrayIndexKey: a script may change one file twice, and the list is final
+          key={i}
           diff={diff}
-          name={diffs.length > 1 ? relativeTo(dir, diff.path) : undefined}
+          name={diffs.length > 1 || script ? relativeTo(dir, diff.path) : undefined}
           whole={open}
         />
       ))}
@@ -115,7 +117,7 @@ function Pending() {
 }
 
 function Outcome({ result }: { result: chat.Message }) {
-  const { summary = "", millis = 0, exitCode, denied, error }: Partial<chat.Details> = result.details ?? {};
+  const { summary = "", millis = 0, exitCode, denied, error, machine }: Partial<chat.Details> = result.details ?? {};
   if (result.kind === "interrupted") return "stopped";
   if (denied) return "not allowed";
   const [, added, removed, rest] = /^(\+\d+) (-\d+)(.*)/.exec(summary) ?? [];
@@ -133,6 +135,7 @@ function Outcome({ result }: { result: chat.Message }) {
           {summary || (error && "failed")}
         </span>
       )}{" "}
+      {machine && <span className="truncate">on {machine}</span>}{" "}
       {millis >= 100 && result.tool !== "clarify" && <span>{duration(millis)}</span>}
     </>
   );

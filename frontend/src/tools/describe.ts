@@ -1,4 +1,5 @@
 import {
+  FileCode,
   FileSearch,
   FileText,
   ListTodo,
@@ -68,6 +69,7 @@ const phrases: Record<string, (args: Args, path: (value: unknown) => string) => 
     verbs: a.background ? ["Starting", "Started", "start"] : ["Running", "Ran", "run"],
     subject: a.command,
   }),
+  execute_code: () => ({ icon: FileCode, verbs: ["Running a script", "Ran a script", "run a script"] }),
   process: (a) => ({
     icon: SquareActivity,
     verbs: processVerbs.get(text(a.action)) ?? ["Checking on", "Checked on", "check on"],

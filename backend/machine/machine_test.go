@@ -1,0 +1,66 @@
+//go:build unix
+
+package machine_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"hermes/backend/machine"
+	"hermes/e2e/farside"
+)
+
+func TestOneLoginServesAllAndALostOneIsMadeAgain(t *testing.T) {
+	t.Parallel()
+	server := farside.StartSSH(t)
+	d := newDesk(t, overSSH(server))
+	d.prints("mkdir work && cd work && export KEPT=yes; echo ${ONLY_HERE-absent}", "absent")
+	d.call("write_file", args{"path": "~/at-home", "content": "x"}, `"verified":true`)
+	id := d.start(args{"command": "echo $$ >pids; sleep 600"})
+	if _, err := os.Stat(server.Home + "/at-home"); err != nil || server.Logins() != 1 {
+		t.Errorf("%v, after %d logins", err, server.Logins())
+	}
+
+	d.live = func(string) { server.Cut() }
+	d.call("terminal", args{"command": "until [ -s pids ]; do sleep 0.05; done; echo $$ >>pids; echo ready; sleep 600"}, "the connection was lost")
+	d.live = nil
+	d.call("process", args{"action": "wait", "session_id": id}, "the connection was lost")
+	d.prints("echo ${PWD##*/} $KEPT", "work yes")
+	d.ends("pids")
+}
+
+func TestMoreProcessesThanOneConnectionMayCarry(t *testing.T) {
+	t.Parallel()
+	server := farside.StartSSH(t)
+	d := newDesk(t, overSSH(server))
+	for range 10 {
+		d.start(args{"command": "echo $$ >>pids; exec sleep 600"})
+	}
+	d.prints("until [ $(wc -l <pids) = 10 ]; do sleep 0.05; done; echo still", "still")
+	d.shell.Close()
+	newDesk(t, machine.Options{}).ends(server.Home + "/pids")
+}
+
+func TestAFailureToConnectSaysWhy(t *testing.T) {
+	t.Parallel()
+	known, unknown := farside.StartSSH(t), farside.StartSSH(t)
+	if err := os.WriteFile(unknown.KnownHosts, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for want, o := range map[string]machine.Options{
+		"Host key verification failed": overSSH(unknown),
+		"Permission denied":            {Transport: machine.SSH{Host: "box", User: "no-such-user", Config: known.Config}},
+		"it has no folder /nowhere":    {Transport: overSSH(known).Transport, Dir: "/nowhere"},
+		"Unable to find image":         {Transport: machine.Container{Program: farside.NewDocker(t).Program, Image: "missing"}},
+		"is not the name of an image":  {Transport: machine.Container{Program: "no-such-engine", Image: "--privileged"}},
+		"is not installed":             {Transport: machine.Container{Program: "no-such-engine", Image: "any"}},
+	} {
+		o.Env = env
+		m := machine.New(o)
+		if _, err := m.Connect(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+		m.Close()
+	}
+}
