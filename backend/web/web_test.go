@@ -1,7 +1,6 @@
 package web
 
 import (
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -123,18 +122,15 @@ func TestWhatIsNotFetched(t *testing.T) {
 			http.Redirect(w, r, private, http.StatusFound)
 		case "/loop":
 			http.Redirect(w, r, "/loop", http.StatusFound)
-		case "/packed":
-			w.Header().Set("Content-Encoding", "gzip")
-			z, _ := gzip.NewWriterLevel(w, gzip.HuffmanOnly)
-			_, _ = z.Write(make([]byte, MaxSize+1))
-			z.Close()
+		case "/endless": // with no length given
+			_, _ = w.Write(make([]byte, MaxSize+1))
 		default:
 			http.NotFound(w, r)
 		}
 	})
 	for address, want := range map[string]string{
 		private: "security.allow_private_urls", site + "/away": "security.allow_private_urls", site + "/loop": "redirects",
-		site + "/packed": "32 MiB", site + "/none": "404", site + "/?k=%68ush": "secret", "file:///notes.txt": "not an http", "": "not an http",
+		site + "/endless": "32 MiB", site + "/none": "404", site + "/?k=%68ush": "secret", "file:///notes.txt": "not an http", "": "not an http",
 	} {
 		if _, err := client.Read(t.Context(), address); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", address, err, want)
