@@ -104,3 +104,6 @@ func tether(*exec.Cmd) (release func(), err error) { return func() {}, nil }
 
 func (lifeline) hold([]*job) {}
 func (lifeline) close()      {}
+
+// tethered has nothing to wait for, since a job object needs no lifeline.
+func tethered(argv ...string) []string { return argv }
