@@ -54,7 +54,11 @@ func (t *thread) askPermission(ctx context.Context, q chat.Question, open []chat
 	case err == nil && picked == nil:
 		_ = t.session.Stop()
 	case err == nil && picked.OptionId != "deny" && slices.ContainsFunc(request.Options, func(o sdk.PermissionOption) bool { return o.OptionId == picked.OptionId }):
-		t.send(sdk.UpdateToolCall(request.ToolCall.ToolCallId, sdk.WithUpdateStatus(sdk.ToolCallStatusInProgress)))
+		status := sdk.ToolCallStatusInProgress
+		if len(open) == 0 { // as for a hook: no result will follow
+			status = sdk.ToolCallStatusCompleted
+		}
+		t.send(sdk.UpdateToolCall(request.ToolCall.ToolCallId, sdk.WithUpdateStatus(status)))
 		_ = t.session.Answer(q.ID, chat.Answer{Choice: chat.Choice(picked.OptionId)})
 	default:
 		_ = t.session.Answer(q.ID, chat.Answer{Choice: chat.Deny})

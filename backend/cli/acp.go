@@ -40,6 +40,7 @@ func (p *Program) acp() *cobra.Command {
 	f.StringVarP(&options.Model.Model, "model", "m", "", "start chats with this `model`, alias or provider:model")
 	f.StringSliceVarP(&options.Toolsets, "toolsets", "t", nil, "offer only these `toolsets`, separated by commas")
 	f.BoolVar(&options.Checkpoints, "checkpoints", false, "keep what files held before the agent changes them, for /rollback")
+	f.BoolVar(&options.AcceptHooks, "accept-hooks", false, "agree to the new hooks in config.yaml without being asked")
 	f.BoolVar(&setup, "setup", false, "connect a model in this terminal, and exit")
 	return cmd
 }
