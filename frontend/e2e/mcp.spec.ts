@@ -34,6 +34,7 @@ test("MCP servers are added, signed in to, used and removed", async ({ hermes, p
   await hermes.open(
     call("mcp_search", { query: "echo" }),
     call("mcp_call", { name: "mcp__demo__echo", arguments: { message: "hello" } }),
+    call("mcp__demo__get_tiny_image", {}),
     { text: "It echoed." },
   );
   await page.keyboard.press("Control+,");
@@ -75,4 +76,5 @@ test("MCP servers are added, signed in to, used and removed", async ({ hermes, p
   await hermes.send("Echo something");
   await hermes.answers("It echoed.");
   await expect(hermes.transcript).toContainText("Used demo: echo");
+  await expect(hermes.transcript.locator("img")).toBeVisible();
 });

@@ -25,6 +25,8 @@ type output struct {
 	secrets *redact.Masker
 	lines   []string
 	images  []chat.Image
+	// picture is the file of the first image, for people to see.
+	picture string
 }
 
 func (b Box) newOutput() *output {
@@ -79,30 +81,32 @@ func (o *output) addData(mediaType string, data []byte) {
 	if len(kind) < 3 || len(kind) > 4 {
 		kind = "bin"
 	}
-	where := o.save(kind, data)
+	file, where := o.save(kind, data)
 	if image, err := chat.NewImage(data); err == nil && len(o.images) < maxImages {
+		o.picture = cmp.Or(o.picture, file)
 		o.images, where = append(o.images, image), "attached, and "+where
 	}
 	o.say(fmt.Sprintf("[%s, %d bytes, %s]", cmp.Or(mediaType, "data"), len(data), where))
 }
 
-// save says where the data went.
-func (o *output) save(extension string, data []byte) string {
+// save returns the file, and a remark on it for the model.
+func (o *output) save(extension string, data []byte) (file, where string) {
 	file, err := o.cache.Keep("*."+extension, data)
 	if err != nil {
-		return "not saved: " + err.Error()
+		return "", "not saved: " + err.Error()
 	}
-	return "saved as " + file
+	return file, "saved as " + file
 }
 
 // result also returns its Value, to be added to.
 func (o *output) result(failed bool) (tool.Result, object) {
 	text, value := o.secrets.Mask(strings.Join(o.lines, "\n")), object{}
 	if len(text) > maxText {
-		value["truncated"] = "The whole text is " + o.save("txt", []byte(text))
+		_, where := o.save("txt", []byte(text))
+		value["truncated"] = "The whole text is " + where
 		text = tool.Clip(text, maxText)
 	}
-	result := tool.Result{Value: value, Images: o.images, Failed: failed}
+	result := tool.Result{Value: value, Images: o.images, Failed: failed, Details: chat.Details{Picture: o.picture}}
 	if failed {
 		text = cmp.Or(text, "the server reported a failure, and no reason")
 		value["success"], value["error"], result.Details.Error = false, text, shorten(text, 2000)
