@@ -7,6 +7,7 @@ package chat
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 )
 
 // Role says who wrote a message.
@@ -53,6 +54,8 @@ type Message struct {
 	Covers int64 `json:"covers,omitempty"`
 	// Label, on a summary, tells a person what it came to.
 	Label string `json:"label,omitempty"`
+	// Agents, on a notice, are those whose results it brings.
+	Agents []string `json:"agents,omitempty"`
 	// Context, on a reply or a summary, is the size in tokens of all that the model holds with it.
 	Context int `json:"context,omitempty"`
 
@@ -79,6 +82,16 @@ func ContextUsed(messages []Message) int {
 		}
 	}
 	return 0
+}
+
+// LastReply returns the latest text that the model has written.
+func LastReply(messages []Message) string {
+	for _, m := range slices.Backward(messages) {
+		if m.Role == Assistant && strings.TrimSpace(m.Text) != "" {
+			return strings.TrimSpace(m.Text)
+		}
+	}
+	return ""
 }
 
 // WithoutSummaries drops the summaries from the end of messages, which leaves what happened last at the end.
@@ -148,6 +161,10 @@ type Details struct {
 	Denied   bool       `json:"denied,omitempty"`
 	ExitCode *int       `json:"exitCode,omitempty"`
 	Diffs    []FileDiff `json:"diffs,omitempty"`
+	// Agents are those that the call started.
+	Agents []Agent `json:"agents,omitempty"`
+	// Pending is set if their results are to come in a notice.
+	Pending bool `json:"pending,omitempty"`
 	// Todos is the whole task list after the call. The latest one in a
 	// conversation is the list in force, so undoing a turn undoes it too.
 	Todos *TodoList `json:"todos,omitempty"`

@@ -27,6 +27,9 @@ type Approval struct {
 	Paths   []string `json:"paths,omitempty"`
 	Dir     string   `json:"dir,omitempty"`
 	Reasons []string `json:"reasons"`
+	// Agent is the goal of the subagent that asks, if one does. Its Call is not among the chat's own messages.
+	Agent string    `json:"agent,omitempty"`
+	Call  *ToolCall `json:"call,omitempty"`
 	// OnceOnly is set when a yes cannot be remembered for later calls.
 	OnceOnly bool `json:"onceOnly,omitempty"`
 }

@@ -33,12 +33,27 @@ type Conversation struct {
 	Model    string `json:"model"`
 	Effort   string `json:"effort"`
 
+	// Parent is the chat that started this one as its agent.
+	Parent string `json:"parent,omitempty"`
+	// Cap is for ParseCap, and replaces the one in the settings unless it is empty.
+	Cap  string `json:"cap,omitempty"`
+	Goal *Goal  `json:"goal,omitempty"`
+
+	// Usage includes that of the chat's agents.
 	Usage Usage `json:"usage"`
 	// ContextUsed is the latest message's Context.
 	ContextUsed int `json:"contextUsed"`
 	// ContextWindow is 0 when the model's window is unknown.
 	ContextWindow int `json:"contextWindow"`
 }
+
+// The sources of the conversations that Hermes starts by itself.
+const (
+	FromSubagent   = "subagent"
+	FromBackground = "background"
+	FromCron       = "cron"
+	FromKanban     = "kanban"
+)
 
 // Entry is a conversation in a list.
 type Entry struct {
@@ -59,6 +74,9 @@ type Activity struct {
 	// Failure is why the latest turn ended early.
 	Failure *Failure `json:"failure,omitempty"`
 	Yolo    bool     `json:"yolo,omitempty"`
+	// Agents and Heartbeat go on between turns.
+	Agents    []Agent    `json:"agents,omitempty"`
+	Heartbeat *Heartbeat `json:"heartbeat,omitempty"`
 }
 
 // Input is what a person sends.

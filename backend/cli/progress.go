@@ -24,11 +24,14 @@ type progress struct {
 }
 
 func (p progress) show(batches iter.Seq[[]chat.Event]) {
-	var waiting string
+	waiting, doing := "", map[string]string{}
 	for batch := range batches {
 		for _, e := range batch {
 			if e.Message != nil {
 				p.message(*e.Message)
+			}
+			if e.News != "" {
+				p.news(e.News)
 			}
 			if e.Activity == nil {
 				continue
@@ -38,9 +41,28 @@ func (p progress) show(batches iter.Seq[[]chat.Event]) {
 				p.line("… ", reason)
 			}
 			waiting = reason
+			for _, a := range e.Activity.Agents {
+				if a.Doing != "" && a.Doing != doing[a.ID] {
+					p.line("  "+a.ShortID()+" → ", a.Doing)
+				}
+				doing[a.ID] = a.Doing
+			}
 		}
 	}
 }
+
+// showNews prints only what the user must not miss, such as that a spending cap is near.
+func (p progress) showNews(batches iter.Seq[[]chat.Event]) {
+	for batch := range batches {
+		for _, e := range batch {
+			if e.News != "" {
+				p.news(e.News)
+			}
+		}
+	}
+}
+
+func (p progress) news(text string) { fmt.Fprintln(p.out, printable(text)) }
 
 func (p progress) message(m chat.Message) {
 	if p.verbose && m.Reasoning != "" {

@@ -72,15 +72,16 @@ func (q *query) run(cmd *cobra.Command) (outcome, error) {
 
 // startWatching returns once the watcher has the state, so that it misses no event.
 func (q *query) startWatching(s *session.Session) (stop func()) {
-	if q.watch == nil {
-		return func() {}
+	watch := q.watch
+	if watch == nil {
+		watch = progress{out: q.Stderr}.showNews
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	ready, done := make(chan struct{}), make(chan struct{})
 	started := sync.OnceFunc(func() { close(ready) })
 	go func() {
 		defer close(done)
-		q.watch(func(yield func([]chat.Event) bool) {
+		watch(func(yield func([]chat.Event) bool) {
 			for batch := range s.Watch(ctx) {
 				if started(); !yield(batch) {
 					return

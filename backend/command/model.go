@@ -74,7 +74,7 @@ func (c Call) resolve(ctx context.Context, cfg *config.Config, t config.Target, 
 	if t.Provider == "" && strings.EqualFold(t.Model, "custom") {
 		t = config.Target{Provider: "custom"}
 	}
-	if t.Model != "" {
+	if t.Model != "" || strings.EqualFold(t.Provider, provider.MoA) {
 		if t.Provider == "" && !provider.NamesProvider(cfg, t.Model) {
 			t.Provider = current
 		}
@@ -123,6 +123,24 @@ func reasoning() Command {
 			}
 			return say("Reasoning effort: %s.", cmp.Or(level, "the model's default")),
 				c.Session.Update(func(to *chat.Conversation) { to.Effort = level })
+		},
+	}
+}
+
+// MoA returns /moa.
+func MoA() Command {
+	return Command{
+		Name: "moa", Args: "<message>", Summary: "Answer one message with the default mixture of agents",
+		Run: func(_ context.Context, c Call) (Result, error) {
+			cfg, err := c.Settings.Current()
+			if err != nil {
+				return Result{}, err
+			}
+			mixture := config.Target{Provider: provider.MoA}
+			if _, err := provider.Resolve(cfg, mixture); err != nil {
+				return Result{}, err
+			}
+			return Result{}, c.Session.SendTo(mixture, chat.Input{Text: c.Args, Images: c.Images})
 		},
 	}
 }

@@ -36,16 +36,17 @@ type Topic string
 
 // The topics.
 const (
-	Chats     Topic = "Conversation"
-	Settings  Topic = "Settings"
-	Abilities Topic = "Tools and skills"
-	Facts     Topic = "Information"
-	Upkeep    Topic = "Upkeep"
-	Screen    Topic = "Terminal"
+	Chats      Topic = "Conversation"
+	Settings   Topic = "Settings"
+	Abilities  Topic = "Tools and skills"
+	Unattended Topic = "Unattended work"
+	Facts      Topic = "Information"
+	Upkeep     Topic = "Upkeep"
+	Screen     Topic = "Terminal"
 )
 
 // Topics returns them in the order in which they are listed.
-func Topics() []Topic { return []Topic{Chats, Settings, Abilities, Facts, Upkeep, Screen} }
+func Topics() []Topic { return []Topic{Chats, Settings, Abilities, Unattended, Facts, Upkeep, Screen} }
 
 // Env is what commands work on.
 type Env struct {

@@ -78,7 +78,7 @@ func undo() Command {
 
 func stop() Command {
 	return Command{
-		Name: "stop", Summary: "Stop the turn and end this chat's background processes",
+		Name: "stop", Summary: "Stop the turn and end this chat's agents and background processes",
 		Run: func(_ context.Context, c Call) (Result, error) {
 			running := c.Session.State().Activity.Status != chat.Idle
 			if err := c.Session.Stop(); err != nil {

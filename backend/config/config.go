@@ -41,6 +41,12 @@ type Config struct {
 	// QuickCommands are by their names, in lower case.
 	QuickCommands map[string]QuickCommand `yaml:"quick_commands"`
 
+	Spending   Spending   `yaml:"spending"`
+	Delegation Delegation `yaml:"delegation"`
+	Goals      Goals      `yaml:"goals"`
+	MoA        MoA        `yaml:"moa"`
+	Timezone   string     `yaml:"timezone"`
+
 	Memory   Memory   `yaml:"memory"`
 	Skills   Skills   `yaml:"skills"`
 	Curator  Curator  `yaml:"curator"`

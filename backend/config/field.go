@@ -81,6 +81,8 @@ type Field struct {
 	off string
 	// open lets a OneOf hold what is not among its choices, which whoever uses it then judges.
 	open bool
+	// check says what a Text must be, if it is not that.
+	check func(string) error
 	// windowOnly keeps Default out of Config, since the other surfaces do otherwise.
 	windowOnly bool
 }
@@ -135,6 +137,10 @@ func (f Field) Parse(text string) (any, error) {
 		return nil, errors.New("it must be one line")
 	case strings.Contains(text, "${"):
 		return text, nil
+	case f.check != nil:
+		if err := f.check(text); err != nil {
+			return nil, fmt.Errorf("it %w", err)
+		}
 	}
 	switch f.Type {
 	case Switch:

@@ -125,10 +125,15 @@ func (c *Config) unwritten(fields []Field) tree {
 	return t
 }
 
-// spellChoices gives each choice the one spelling that the program compares with.
+// spellChoices gives each choice the one spelling that the program compares with, and checks the texts that have a form.
 func (c *Config) spellChoices(doc *document, fields []Field) error {
 	for _, f := range fields {
 		given, ok := lookup(c.tree, f.path())
+		if ok && f.check != nil && given != nil {
+			if err := f.check(fmt.Sprint(given)); err != nil {
+				return doc.errorAt(f.Key, err.Error())
+			}
+		}
 		if !ok || f.Type != OneOf {
 			continue
 		}

@@ -40,6 +40,7 @@ func Schema() []Section {
 			}}},
 			{"Checkpoints", checkpointFields()},
 		}},
+		unattendedSection(),
 		memorySection(),
 		skillsSection(),
 		voiceSection(),
@@ -104,6 +105,8 @@ func sideTaskFields() []Field {
 		task("commit_message", "Model for commit messages", "Writes one when you ask for it in the review pane."),
 		task("compression", "Model for summaries", "Shortens a long chat."),
 		task("background_review", "Model for reviews", "Looks back over a chat for memories and skills to save."),
+		task("goal_judge", "Model for judging goals", "Decides after each turn whether a /goal is reached."),
+		task("review", "Model for /review", "Checks the chat's latest work with fresh eyes."),
 		task("approval", "Model for smart approvals", "Judges whether a flagged command is harmless."),
 		task("vision", "Model for seeing", "Describes images and screenshots to a model that cannot see."),
 	}

@@ -29,7 +29,8 @@ func TestSchemaCoversConfig(t *testing.T) {
 		"model.base_url", "model.api_key", "model.key_env", "model.api_mode", "model.default_headers",
 		"model.context_length", "model.max_tokens", "model.supports_vision", "model.pricing",
 		"hooks", "terminal.docker_env", // sections of the user's own names
-		"model_aliases", "agent.personalities", "quick_commands",
+		"delegation.provider", "delegation.base_url", "delegation.api_key", "delegation.reasoning_effort", // delegation.model can name an alias
+		"moa.presets", "model_aliases", "agent.personalities", "quick_commands",
 		"platform_toolsets",              // the switches of the toolsets edit it
 		"auxiliary",                      // each task has a field
 		"stt.providers", "tts.providers", // the usual ones have fields

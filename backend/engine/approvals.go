@@ -4,15 +4,29 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"hermes/backend/approval"
 	"hermes/backend/chat"
 	"hermes/backend/config"
+	"hermes/backend/session"
 )
 
+// asker is the key under which a context holds the conversation of the agent that asks for approval.
+type asker struct{}
+
+// approve leaves an agent's calls to the gate of the chat that it works for, so that it can do no more than that.
+func (w *worker) approve(ctx context.Context, a approval.Action) error {
+	if w.parent() != nil {
+		ctx = context.WithValue(ctx, asker{}, w.session)
+	}
+	return w.root().gate.Check(ctx, a)
+}
+
 func (w *worker) policy() approval.Policy {
+	w = w.root()
 	cfg, state := w.Settings.LastGood(), w.session.State()
 	p := approval.Policy{
 		Mode: cfg.Approvals.Mode, Yolo: state.Activity.Yolo,
@@ -22,7 +36,7 @@ func (w *worker) policy() approval.Policy {
 	if turnIsSpoken(state.Messages) { // it may have been misheard, or said by anybody
 		p.Mode, p.Yolo = "manual", false
 	}
-	if !w.options.Surface.Attended {
+	if !w.opts().Surface.Attended {
 		p.Unattended = cfg.Approvals.SingleQueryMode == "approve"
 		// The judge stands in for a person who could overrule it. With nobody there, the answer is no.
 		if p.Mode == "smart" {
@@ -38,8 +52,16 @@ func userHome() string {
 }
 
 func (w *worker) askApproval(ctx context.Context, a chat.Approval) (chat.Choice, error) {
-	if !w.options.Surface.Attended {
+	if !w.opts().Surface.Attended {
 		return chat.Deny, chat.ErrNobody
+	}
+	if agent, ok := ctx.Value(asker{}).(*session.Session); ok {
+		state := agent.State()
+		a.Agent = state.Chat.Title
+		open := chat.OpenCalls(state.Messages)
+		if i := slices.IndexFunc(open, func(c chat.ToolCall) bool { return c.Name == a.Tool }); i >= 0 {
+			a.Call = &open[i]
+		}
 	}
 	answer, err := w.session.Ask(ctx, chat.Question{Approval: &a}, w.Settings.LastGood().Approvals.Timeout)
 	return answer.Choice, err

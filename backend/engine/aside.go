@@ -18,12 +18,19 @@ import (
 // asideRoutes leads to the model that auxiliary.<task> names, or else to the conversation's own.
 func (w *worker) asideRoutes(task string) ([]provider.Route, error) {
 	cfg := w.Settings.LastGood()
-	target := cfg.Auxiliary[task]
+	return provider.Chain(cfg, w.orOwn(cfg.Auxiliary[task]))
+}
+
+// orOwn fills in what a setting for a model leaves open from the conversation's.
+func (w *worker) orOwn(target config.Target) config.Target {
 	if slices.Contains([]string{"", "auto", "main"}, strings.ToLower(target.Provider)) && target.BaseURL == "" {
 		c := w.session.State().Chat
-		target = config.Target{Provider: c.Provider, Model: cmp.Or(target.Model, c.Model)}
+		if provider.NamesProvider(w.Settings.LastGood(), target.Model) {
+			return config.Target{Model: target.Model}
+		}
+		return config.Target{Provider: c.Provider, Model: cmp.Or(target.Model, c.Model)}
 	}
-	return provider.Chain(cfg, target)
+	return target
 }
 
 var errCutOff = errors.New("the reply was cut off at the model's output limit")
@@ -37,12 +44,9 @@ func (w *worker) aside(ctx context.Context, task string, timeout time.Duration, 
 	wanted := w.Settings.LastGood().Auxiliary[task]
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(wanted.Timeout, timeout))
 	defer cancel()
-	reply, err := w.Models.Complete(ctx, routes, provider.Request{
+	reply, err := w.complete(ctx, routes, provider.Request{
 		System: instructions, Messages: []chat.Message{{Role: chat.User, Text: text, Images: images}}, Effort: wanted.Effort,
 	}, provider.Listener{})
-	if err == nil {
-		err = w.charge(reply)
-	}
 	if err == nil && reply.Truncated {
 		err = errCutOff
 	}

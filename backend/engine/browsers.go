@@ -13,6 +13,8 @@ import (
 type Browsers struct {
 	engine *Engine
 	own    *chatWindows
+	// spare is for errands, which nobody watches and so must not be signed in anywhere. It has a throwaway profile.
+	spare *chatWindows
 	// closing waits for the browsers that were disconnected.
 	closing sync.WaitGroup
 
@@ -49,7 +51,7 @@ func newBrowsers(e *Engine) *Browsers {
 		options.Profile = e.Home.Path("browser", "profile")
 		options.Extensions = append(options.Extensions, preview.Extension())
 	}
-	return &Browsers{engine: e, own: newChatWindows("", options)}
+	return &Browsers{engine: e, own: newChatWindows("", options), spare: newChatWindows("", e.browserOptions())}
 }
 
 func (e *Engine) browserOptions() browser.Options {
@@ -80,6 +82,9 @@ func (b *Browsers) Own(chat string) *browser.Window {
 func (b *Browsers) ForTools(chat string) *browser.Window {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if _, ok := b.engine.errands.Load(chat); ok {
+		return cmp.Or(b.connection(), b.spare).of(chat)
+	}
 	return cmp.Or(b.connection(), b.own).of(chat)
 }
 
@@ -98,9 +103,9 @@ func (b *Browsers) holdForTurn(chat string) (release func()) {
 // all returns every browser. The caller has the lock.
 func (b *Browsers) all() []*chatWindows {
 	if b.connected == nil {
-		return []*chatWindows{b.own}
+		return []*chatWindows{b.own, b.spare}
 	}
-	return []*chatWindows{b.own, b.connected}
+	return []*chatWindows{b.own, b.spare, b.connected}
 }
 
 // Forbid keeps pages from a port that Hermes listens on.
@@ -128,5 +133,6 @@ func (b *Browsers) Forget(chat string) {
 func (b *Browsers) close() {
 	b.use(nil)
 	b.own.Close()
+	b.spare.Close()
 	b.closing.Wait()
 }

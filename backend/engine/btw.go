@@ -51,10 +51,7 @@ func (m *model) answerAside(ctx context.Context, question string) (string, error
 		Messages: append(slices.Clip(prompt.MarkNotices(view)), chat.Message{Role: chat.User, Text: asideInstructions + question}),
 	}
 	for range 2 {
-		reply, err := m.Models.Complete(ctx, m.routes, request, provider.Listener{})
-		if err == nil {
-			err = m.charge(reply)
-		}
+		reply, err := m.complete(ctx, m.routes, request, provider.Listener{})
 		if err != nil || len(reply.Message.Calls) == 0 {
 			return strings.TrimSpace(reply.Message.Text), err
 		}

@@ -29,5 +29,8 @@ func (e *Engine) newRegistry() *command.Registry {
 	r.Add(command.Upkeep, e.upkeepCommands()...)
 	r.Add(command.Abilities, e.mcpCommands()...)
 	r.Add(command.Settings, e.hooksCommand())
+	r.Add(command.Unattended, e.agentCommands()...)
+	r.Add(command.Unattended, command.Goals()...)
+	r.Add(command.Unattended, heartbeatCommand(), e.capCommand(), command.MoA())
 	return r
 }

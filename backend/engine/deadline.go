@@ -14,8 +14,8 @@ import (
 // runInTime runs a turn within its budget, and tells the model once when little of that is left.
 func (m *model) runInTime(ctx context.Context, turn agent.Turn) error {
 	budget := m.cfg.Agent.RunBudget
-	if m.options.RunBudget != nil {
-		budget = *m.options.RunBudget
+	if m.opts().RunBudget != nil {
+		budget = *m.opts().RunBudget
 	}
 	if budget == 0 {
 		return turn.Run(ctx)

@@ -8,7 +8,9 @@ import (
 )
 
 // InEditor is a chat in an editor that speaks the Agent Client Protocol.
-func InEditor() Surface { return Surface{Name: "acp", Attended: true, prompt: prompt.Editor} }
+func InEditor() Surface {
+	return Surface{Name: "acp", Attended: true, Lockstep: true, prompt: prompt.Editor}
+}
 
 // HasModel is false if none has been set up. One that is set up wrongly is reported by the first turn.
 func (e *Engine) HasModel() bool {

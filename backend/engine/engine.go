@@ -28,6 +28,7 @@ import (
 	"hermes/backend/redact"
 	"hermes/backend/session"
 	"hermes/backend/skill"
+	"hermes/backend/spend"
 	"hermes/backend/store"
 	"hermes/backend/terminal"
 	"hermes/backend/voice"
@@ -40,8 +41,10 @@ type Surface struct {
 	// Attended is set if a person can answer questions.
 	Attended bool
 	// Pane is set if the user can see the browser, in the preview pane.
-	Pane   bool
-	prompt string
+	Pane bool
+	// Lockstep is set if it shows a turn only in answer to a prompt, so that a turn must wait for its subagents.
+	Lockstep bool
+	prompt   string
 }
 
 // Window is the desktop app and the dashboard.
@@ -110,6 +113,9 @@ type Engine struct {
 	worktrees worktrees
 	// hookChanges counts the times that the user gave or withdrew consent by a command.
 	hookChanges atomic.Int64
+	meter       spend.Meter
+	// errands holds the *Errand of each conversation that runs one.
+	errands sync.Map
 	// reviewing holds the ids of the conversations that are being reviewed.
 	reviewing sync.Map
 	// shells and withheld hold each conversation's *terminal.Shell, and the names of the tools that /tools turned off in it.
@@ -168,10 +174,15 @@ func (e *Engine) Close() error {
 func (e *Engine) NewChat(dir string) *session.Session { return e.Sessions.New(e.newConversation(dir)) }
 
 func (e *Engine) newConversation(dir string) chat.Conversation {
+	return e.conversation(&e.options, dir)
+}
+
+func (e *Engine) conversation(o *Options, dir string) chat.Conversation {
 	e.useWorktree(dir)
 	cfg := e.Settings.LastGood()
-	c := chat.Conversation{Source: cmp.Or(e.options.Source, e.options.Surface.Name), Dir: dir, Effort: cmp.Or(e.options.Effort, cfg.Agent.Effort)}
-	if route, err := provider.Resolve(cfg, e.options.Model); err == nil { // otherwise the first turn reports it
+	c := chat.Conversation{Source: cmp.Or(o.Source, o.Surface.Name), Dir: dir, Effort: cmp.Or(o.Effort, cfg.Agent.Effort)}
+	c.Provider, c.Model = o.Model.Provider, o.Model.Model
+	if route, err := provider.Resolve(cfg, o.Model); err == nil { // otherwise the first turn reports it
 		c.Provider, c.Model, c.ContextWindow = route.Provider, route.Model, e.Models.Info(route).Window
 	}
 	return c
@@ -196,6 +207,8 @@ func (e *Engine) Explain(err error) *chat.Failure {
 		f.Hint = failed.Hint()
 	} else if _, ok := errors.AsType[*config.Error](err); ok {
 		f.Hint = "Correct the file and try again. Hermes has not changed it."
+	} else if refused, ok := errors.AsType[*spend.Refusal](err); ok {
+		f.Hint = refused.Hint
 	} else if errors.Is(err, agent.ErrPartial) {
 		f.Hint = "The work so far is saved, and the chat can go on from here."
 	}

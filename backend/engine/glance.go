@@ -39,7 +39,7 @@ func (e *Engine) glance(since time.Time) chat.Glance {
 		if g.Status != chat.Waiting && s.Activity.Status != chat.Idle {
 			g.Status = s.Activity.Status
 		}
-		if key, text := newsOf(s, since); key != "" {
+		if key, text := newsOf(s, since); key != "" && s.Chat.Parent == "" {
 			entry := chat.Entry{Chat: s.Chat, Status: s.Activity.Status}
 			if len(s.Messages) > 0 {
 				entry.Preview = s.Messages[0].Text

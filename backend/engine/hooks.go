@@ -73,6 +73,10 @@ func (e *Engine) hookWarnings(cfg *config.Config) []string {
 
 // settleHooks asks about new hooks. It does so before a turn, since some run when nobody could be asked.
 func (w *worker) settleHooks(ctx context.Context, cfg *config.Config) {
+	if inherited := w.root().hooks.active.Load(); w.parent() != nil && inherited != nil { // some may be allowed for that chat only
+		w.hooks.active.Store(w.hookSet(w.session, inherited.Hooks, w.shell.Dir, &w.hooks.failed))
+		return
+	}
 	if now := w.hookChanges.Load(); now != w.hooks.changes {
 		w.hooks.changes = now
 		w.hooks.answers.Clear()
@@ -148,7 +152,7 @@ func (w *worker) hookTurn(ctx context.Context, cfg *config.Config, model string)
 	w.settleHooks(ctx, cfg)
 	messages := w.session.State().Messages
 	first := !slices.ContainsFunc(messages, func(m chat.Message) bool { return m.Role == chat.Assistant })
-	extra := map[string]any{"model": model, "platform": w.options.Surface.Name, "user_message": lastPrompt(messages).Text, "is_first_turn": first}
+	extra := map[string]any{"model": model, "platform": w.opts().Surface.Name, "user_message": lastPrompt(messages).Text, "is_first_turn": first}
 	if first {
 		w.fire(ctx, hook.SessionStart, extra)
 	}
@@ -195,7 +199,7 @@ func toolFacts(call chat.ToolCall) hook.Facts {
 
 // askWithHooks is askApproval for a tool call.
 func (w *worker) askWithHooks(ctx context.Context, a chat.Approval) (chat.Choice, error) {
-	if !w.options.Surface.Attended {
+	if !w.opts().Surface.Attended {
 		return w.askApproval(ctx, a)
 	}
 	facts := hook.Facts{Tool: a.Tool, Extra: map[string]any{"command": a.Command, "description": strings.Join(a.Reasons, "; ")}}

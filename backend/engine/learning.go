@@ -19,7 +19,7 @@ import (
 
 // afterTurn starts what Hermes does by itself to get better. A one-shot run cannot wait for that.
 func (w *worker) afterTurn(messages []chat.Message) {
-	if !w.options.Surface.Attended {
+	if !w.opts().Surface.Attended {
 		return
 	}
 	if learn.Due(w.Settings.LastGood(), messages) {
@@ -118,11 +118,7 @@ func (w *worker) newReview(focus string) (learn.Review, error) {
 			Effort: cmp.Or(cfg.Auxiliary[reviewTask].Effort, state.Chat.Effort), CacheKey: state.Chat.ID,
 		},
 		Complete: func(ctx context.Context, request provider.Request) (provider.Reply, error) {
-			reply, err := w.Models.Complete(ctx, routes, request, provider.Listener{})
-			if err != nil {
-				return reply, err
-			}
-			return reply, w.charge(reply)
+			return w.complete(ctx, routes, request, provider.Listener{})
 		},
 	}, nil
 }

@@ -11,7 +11,7 @@ import (
 // attachMentions stores what the user has just named with @, so that later requests repeat it byte for byte.
 // A one-shot run has no mentions: what is piped to it may be anybody's text.
 func (m *model) attachMentions(ctx context.Context) error {
-	if !m.options.Surface.Attended {
+	if !m.opts().Surface.Attended {
 		return nil
 	}
 	state := m.session.State()

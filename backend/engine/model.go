@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,11 +9,13 @@ import (
 	"strings"
 	"time"
 
+	"hermes/backend/agent"
 	"hermes/backend/chat"
 	"hermes/backend/compact"
 	"hermes/backend/config"
 	"hermes/backend/prompt"
 	"hermes/backend/provider"
+	"hermes/backend/spend"
 	"hermes/backend/store"
 	"hermes/backend/tool"
 )
@@ -30,6 +33,8 @@ type model struct {
 	project string
 	// refused is the size in tokens of the latest request that overflowed in this turn. The window is taken to be no larger.
 	refused int
+	// steps counts the replies that the turn has asked for.
+	steps int
 }
 
 func (m *model) loadPrefix() error {
@@ -49,8 +54,8 @@ func (m *model) findPrefix() (fresh bool, err error) {
 	m.project = state.Chat.Project
 	view, others := compact.View(state.Messages), m.Folders(state.Chat)[1:]
 	m.guide.Reset(m.dir, view)
-	parts := []string{m.options.Surface.prompt, m.chosen.Provider, m.chosen.Model, m.dir, fmt.Sprint(m.options.TellID, m.options.NoConfig, m.options.NoRules)}
-	parts = slices.Concat(parts, others, m.options.Skills, m.mcpBasis())
+	parts := []string{m.opts().Surface.prompt, m.chosen.Provider, m.chosen.Model, m.dir, fmt.Sprint(m.opts().TellID, m.opts().NoConfig, m.opts().NoRules)}
+	parts = slices.Concat(parts, others, m.opts().Skills, m.mcpBasis())
 	for _, t := range m.tools.Tools {
 		parts = append(parts, t.Name)
 	}
@@ -70,13 +75,13 @@ func (m *model) findPrefix() (fresh bool, err error) {
 		return false, err
 	}
 	facts := prompt.Facts{
-		Surface: m.options.Surface.prompt, Dir: m.dir, Others: others, Now: time.Now(), Soul: m.Home.Path("SOUL.md"), Extra: m.cfg.Agent.SystemPrompt,
-		Away: away, Personality: personality, NoFiles: m.options.NoRules,
+		Surface: m.opts().Surface.prompt, Dir: m.dir, Others: others, Now: time.Now(), Soul: m.Home.Path("SOUL.md"), Extra: m.cfg.Agent.SystemPrompt,
+		Away: away, Personality: personality, NoFiles: m.opts().NoRules,
 	}
-	if facts.Skills, facts.Loaded = m.skillFacts(); !m.options.NoRules {
+	if facts.Skills, facts.Loaded = m.skillFacts(); !m.opts().NoRules && state.Chat.Source != chat.FromSubagent {
 		facts.Memories = m.memories()
 	}
-	if m.options.TellID {
+	if m.opts().TellID {
 		facts.ID = state.Chat.ID
 	}
 	system := prompt.System(facts)
@@ -89,7 +94,7 @@ func (m *model) findPrefix() (fresh bool, err error) {
 const maxOverflows = 3
 
 func (m *model) answer(ctx context.Context, on provider.Listener) (provider.Reply, error) {
-	if err := errors.Join(m.attachSkills(ctx), m.attachMentions(ctx)); err != nil {
+	if err := errors.Join(m.attachSkills(ctx), m.attachMentions(ctx), m.consult(ctx)); err != nil {
 		return provider.Reply{}, err
 	}
 	c := m.session.State().Chat
@@ -104,12 +109,16 @@ func (m *model) answer(ctx context.Context, on provider.Listener) (provider.Repl
 			return provider.Reply{}, errors.Join(err, overflow)
 		}
 		view, size := m.view()
-		reply, err := m.Models.Complete(ctx, m.routes, provider.Request{
-			System: m.prefix.System, Tools: m.prefix.Tools, Messages: prompt.MarkNotices(view), Effort: c.Effort, CacheKey: c.ID,
+		reply, err := m.complete(ctx, m.routes, provider.Request{
+			System: m.prefix.System, Tools: m.prefix.Tools, Messages: prompt.MarkNotices(view), CacheKey: c.ID,
+			Effort: cmp.Or(m.mixture().Aggregator.Effort, c.Effort),
 		}, on)
 		if err == nil {
 			reply.Message.Context = reply.Usage.Total()
 			return reply, m.record(reply)
+		}
+		if _, capped := errors.AsType[*spend.Refusal](err); capped {
+			return reply, fmt.Errorf("%w: %w", agent.ErrPartial, err)
 		}
 		if !provider.Overflowed(err) || !m.cfg.Compression.Enabled || overflows == maxOverflows {
 			return reply, err
@@ -124,14 +133,10 @@ func (m *model) record(reply provider.Reply) error {
 		m.routes = m.routes[1:]
 	}
 	window := m.Models.Info(reply.Route).Window
-	return errors.Join(m.charge(reply), m.session.Update(func(c *chat.Conversation) {
+	return m.session.Update(func(c *chat.Conversation) {
 		c.ContextUsed, c.ContextWindow = reply.Message.Context, window
 		if c.Model == "" {
 			c.Provider, c.Model = reply.Route.Provider, reply.Route.Model
 		}
-	}))
-}
-
-func (w *worker) charge(reply provider.Reply) error {
-	return w.session.Charge(store.Charge{Provider: reply.Route.Provider, Model: reply.Route.Model, Usage: reply.Usage})
+	})
 }

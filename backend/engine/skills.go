@@ -63,8 +63,8 @@ func (m *model) skillFacts() (index, loaded string) {
 	if m.offers("skill_view") {
 		index = skill.Index(library.Offered())
 	}
-	if m.options.Skills != nil && !m.options.NoRules {
-		loaded = instructions(m.ctx, library, m.options.Skills)
+	if m.opts().Skills != nil && !m.opts().NoRules {
+		loaded = instructions(m.ctx, library, m.opts().Skills)
 	}
 	return index, loaded
 }
@@ -80,7 +80,7 @@ func instructions(ctx context.Context, library skill.Library, names []string) st
 // attachSkills stores the skills that the user has just called for with a slash, so that later requests repeat them byte for byte.
 // What is piped to a one-shot run may be anybody's text, and calls for none.
 func (m *model) attachSkills(ctx context.Context) error {
-	if !m.options.Surface.Attended {
+	if !m.opts().Surface.Attended {
 		return nil
 	}
 	var names []string

@@ -25,7 +25,10 @@ func (w *worker) unavailable(cfg *config.Config, t tool.Tool) error {
 	if slices.Contains(w.withheldIn(w.session.ID()), t.Name) {
 		return errWithheld
 	}
-	return w.Engine.unavailable(cfg, t)
+	if errand := w.errand(); errand != nil && errand.Allows != nil && !errand.Allows(t) {
+		return errNotForErrand
+	}
+	return w.unavailableWith(w.opts(), cfg, t)
 }
 
 func (e *Engine) toolCommands() []command.Command {
@@ -51,7 +54,7 @@ func (e *Engine) toolCommands() []command.Command {
 
 // surfaceTools leaves out those that this surface can never have.
 func (w *worker) surfaceTools() []tool.Tool {
-	return slices.DeleteFunc(w.Catalog(), func(t tool.Tool) bool { return needsWindow(t) && !w.options.Surface.Pane })
+	return slices.DeleteFunc(w.Catalog(), func(t tool.Tool) bool { return needsWindow(t) && !w.opts().Surface.Pane })
 }
 
 func (w *worker) toolRows() (rows []command.Row) {
@@ -89,7 +92,7 @@ func (w *worker) switchTools(names []string, on bool) (command.Result, error) {
 		var reason error
 		before := len(changed)
 		for _, t := range tools {
-			if reason = w.Engine.unavailable(w.Settings.LastGood(), t); reason == nil || !on {
+			if reason = w.unavailableWith(w.opts(), w.Settings.LastGood(), t); reason == nil || !on {
 				changed = append(changed, t.Name)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"hermes/backend/tool"
 	"hermes/backend/tools/browsing"
 	"hermes/backend/tools/clarify"
+	"hermes/backend/tools/delegate"
 	"hermes/backend/tools/file"
 	"hermes/backend/tools/projects"
 	"hermes/backend/tools/shell"
@@ -30,6 +31,7 @@ func (w *worker) allTools() []tool.Tool {
 			clarify.Tool(w.clarify, w.needsPerson),
 			w.memoryTool(""),
 			w.pastTool(),
+			delegate.Tool(team{w}),
 			tts.Tool(tts.Options{Speech: w.Speech, Dir: w.shell.Dir}),
 		},
 		w.skillTools(""),
@@ -58,7 +60,7 @@ func (w *worker) clarify(ctx context.Context, q chat.Question) (chat.Answer, err
 }
 
 func (w *worker) needsPerson() error {
-	if !w.options.Surface.Attended {
+	if !w.opts().Surface.Attended {
 		return errors.New("nobody can answer in a one-shot run")
 	}
 	return nil
@@ -88,13 +90,17 @@ func needsWindow(t tool.Tool) bool {
 
 // unavailable says why a tool is not offered, or returns nil if it is.
 func (e *Engine) unavailable(cfg *config.Config, t tool.Tool) error {
-	platform := e.options.Surface.Name
+	return e.unavailableWith(&e.options, cfg, t)
+}
+
+func (e *Engine) unavailableWith(o *Options, cfg *config.Config, t tool.Tool) error {
+	platform := o.Surface.Name
 	if _, ok := cfg.PlatformToolsets[platform]; !ok {
 		platform = "cli"
 	}
 	configured, limited := cfg.PlatformToolsets[platform]
-	switch flag, ofPane := e.options.Toolsets, needsWindow(t); {
-	case ofPane && !e.options.Surface.Pane:
+	switch flag, ofPane := o.Toolsets, needsWindow(t); {
+	case ofPane && !o.Surface.Pane:
 		return errors.New("it needs the desktop app or the dashboard")
 	case anySelects(cfg.Agent.DisabledToolsets, t):
 		return errors.New("its toolset is in agent.disabled_toolsets")

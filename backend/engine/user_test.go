@@ -287,3 +287,20 @@ func (u *user) lacks(text string, parts ...string) {
 		}
 	}
 }
+
+// eventually is for what no event of the chat tells.
+func (u *user) eventually(what string, done func() bool) {
+	u.Helper()
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			u.Fatal("gave up waiting until", what)
+		}
+	}
+}
+
+func (u *user) worker() *worker {
+	u.Helper()
+	w, err := u.chat.Worker()
+	u.must(err)
+	return w.(*worker)
+}

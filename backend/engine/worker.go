@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 
@@ -9,6 +10,7 @@ import (
 	"hermes/backend/approval"
 	"hermes/backend/chat"
 	"hermes/backend/config"
+	"hermes/backend/crew"
 	"hermes/backend/demo"
 	"hermes/backend/hook"
 	"hermes/backend/mcp"
@@ -27,6 +29,8 @@ type worker struct {
 	shell   *terminal.Shell
 	gate    *approval.Gate
 	guide   *prompt.Guide
+	crew    *crew.Crew
+	pulse   pulse
 	// naming is set while a title is being asked for.
 	naming atomic.Bool
 	// putOff is the size in tokens until which a summary that failed is not tried again.
@@ -37,15 +41,17 @@ type worker struct {
 }
 
 func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Worker {
-	w := &worker{Engine: e, session: s, dir: c.Dir, guide: prompt.NewGuide(c.Dir)}
+	w := &worker{Engine: e, session: s, dir: c.Dir, guide: prompt.NewGuide(c.Dir), crew: &crew.Crew{Show: s.SetAgents, Mask: e.secrets.Mask}}
 	shell := terminal.Options{Dir: c.Dir, Env: e.agentEnv, LoginPath: e.loginPath, Timeout: e.Settings.LastGood().Terminal.Timeout}
 	// A one-shot run ends with its turn, so its model must not be promised a later message.
-	if e.options.Surface.Attended {
+	if w.opts().Surface.Attended {
 		shell.Notify = func(text string) { s.Notify(e.secrets.Mask(text)) }
 	}
 	w.shell = terminal.NewShell(shell)
 	e.shells.Store(s.ID(), w.shell)
-	e.Terminals.follow(s.ID(), w.shell)
+	if w.errand() == nil {
+		e.Terminals.follow(s.ID(), w.shell)
+	}
 	w.gate = &approval.Gate{Policy: w.policy, Judge: w.judge, Ask: w.askWithHooks, Remember: w.remember}
 	if c.Source == demo.Source {
 		return demoWorker{w}
@@ -53,9 +59,11 @@ func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Work
 	return w
 }
 
-func (w *worker) KillProcesses() int { return w.shell.KillAll() }
+func (w *worker) KillProcesses() int { return w.crew.StopAll() + w.shell.KillAll() }
 
 func (w *worker) Close() {
+	w.setHeartbeat(nil)
+	w.crew.StopAll()
 	w.shells.Delete(w.session.ID())
 	w.shell.Close()
 	w.fireLast(hook.SessionClose, nil)
@@ -81,7 +89,7 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 	if cfg.Agent.Fast() {
 		routes[0], _ = routes[0].Fast()
 	}
-	if w.options.Surface.Attended { // a one-shot run cannot wait for prices
+	if w.opts().Surface.Attended { // a one-shot run cannot wait for prices
 		w.tasks.Go(func() { w.Models.Refresh(w.ctx, routes[0]) })
 	}
 	if err := w.enterWorktree(ctx, w.session.State().Chat.Dir); err != nil {
@@ -89,7 +97,7 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 	}
 	defer w.Browsers.holdForTurn(w.session.ID())()
 	defer w.Checkpoints.tidy()
-	if err := w.mentionRewinds(); err != nil {
+	if err := errors.Join(w.mentionRewinds(), w.mentionLostAgents()); err != nil {
 		return err
 	}
 	mcp.Prepare(ctx, w.mcpBox(cfg).Servers())
@@ -105,15 +113,15 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 	}
 
 	turn := agent.Turn{Conversation: w.session, Model: m.answerWithHooks, Tools: runner, MaxSteps: cfg.Agent.MaxTurns}
-	if w.options.MaxTurns != nil {
-		turn.MaxSteps = *w.options.MaxTurns
+	if w.opts().MaxTurns != nil {
+		turn.MaxSteps = *w.opts().MaxTurns
 	}
-	if err := m.runInTime(ctx, turn); err != nil {
+	if err := w.pursue(ctx, func() error { return m.runInTime(ctx, turn) }); err != nil {
 		return err
 	}
 	state := w.session.State()
 	w.afterTurn(state.Messages)
-	if w.options.Surface.Attended && state.Chat.Title == "" && w.naming.CompareAndSwap(false, true) {
+	if w.opts().Surface.Attended && state.Chat.Title == "" && w.naming.CompareAndSwap(false, true) {
 		w.tasks.Go(func() {
 			defer w.naming.Store(false)
 			w.giveTitle(state.Messages)
@@ -123,10 +131,10 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 }
 
 func (w *worker) runner(cfg *config.Config) *tool.Runner {
-	r := &tool.Runner{Approve: w.gate.Check, Remark: w.remark, Before: w.beforeTool, After: w.afterTool}
+	r := &tool.Runner{Approve: w.approve, Remark: w.remark, Before: w.beforeTool, After: w.afterTool}
 	r.Reach = func(ctx context.Context, t tool.Tool) (*approval.Elsewhere, error) { return w.reach(ctx, cfg, t) }
 	if w.Checkpoints.on(cfg) {
-		r.Checkpoint = w.checkpoint
+		r.Checkpoint = w.root().checkpoint // so that rewinding a chat takes back what its agents did
 	}
 	if cfg.Security.RedactSecrets {
 		r.Secrets = w.secrets
@@ -141,7 +149,7 @@ func (w *worker) runner(cfg *config.Config) *tool.Runner {
 }
 
 func (w *worker) remark(a approval.Action) string {
-	if w.options.NoRules || w.awayFacts(w.Settings.LastGood()) != "" {
+	if w.opts().NoRules || w.awayFacts(w.Settings.LastGood()) != "" {
 		return ""
 	}
 	paths := append(append([]string{w.shell.Dir()}, a.Reads...), a.Writes...)

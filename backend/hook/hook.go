@@ -33,11 +33,13 @@ const (
 	SessionEnd   Event = "on_session_end"
 	SessionClose Event = "on_session_finalize"
 	SessionReset Event = "on_session_reset"
+	AgentStart   Event = "subagent_start"
+	AgentStop    Event = "subagent_stop"
 )
 
 var events = []Event{
 	PreTool, PostTool, PreTurn, PostTurn, PreRequest, PostRequest, PreApproval, PostApproval,
-	SessionStart, SessionEnd, SessionClose, SessionReset,
+	SessionStart, SessionEnd, SessionClose, SessionReset, AgentStart, AgentStop,
 }
 
 const defaultTimeout, maxTimeout = time.Minute, 5 * time.Minute

@@ -53,6 +53,9 @@ const (
 	Editor   = "The user follows your work in their code editor, which renders Markdown and already shows your tool calls and diffs."
 	Pipe     = "This is a one-shot run. Only your last reply is printed, as plain text and perhaps for a script. " +
 		"Nobody can answer a question, and background processes are ended after that reply."
+	Subagent = "Another agent has handed you this task, and gets only your last reply: make it complete, with the findings, paths and what is left. " +
+		"Nobody can answer a question. Others may be at work in the same folder, so keep to your own task."
+	Background = "You work in the background while the user does something else, and they get only your last reply. Nobody can answer a question."
 )
 
 // System returns the system prompt.

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -60,6 +61,8 @@ func lookUp(cfg *config.Config, given string) (endpoint, error) {
 	case needsSignIn(name):
 		return endpoint{}, fmt.Errorf("the provider %s is not supported, because it signs in by OAuth or a cloud identity: "+
 			"choose one that takes an API key", name)
+	case name == MoA:
+		return endpoint{}, errors.New("the default is a mixture of agents, so any other model must be named with its provider")
 	case named:
 		return endpoint{}, fmt.Errorf("providers.%s has no base_url in config.yaml", name)
 	}

@@ -66,7 +66,7 @@ func Chain(cfg *config.Config, t config.Target) ([]Route, error) {
 // first. A route's Model is empty unless the config names one for it.
 func Configured(cfg *config.Config) []Route {
 	var routes []Route
-	if r, err := resolve(cfg, config.Target{}); err == nil {
+	if r, err := resolve(cfg, config.Target{}); err == nil && !strings.HasPrefix(r.Provider, MoA+":") {
 		routes = append(routes, r)
 	}
 	names := slices.Sorted(maps.Keys(cfg.Providers))
@@ -92,11 +92,15 @@ func Configured(cfg *config.Config) []Route {
 func NamesProvider(cfg *config.Config, text string) bool {
 	_, isAlias := cfg.Aliases[strings.ToLower(text)]
 	prefix, _ := splitModel(cfg, text)
-	return isAlias || prefix != ""
+	_, isMixture := mixtureIn(cfg, config.Target{Model: text})
+	return isAlias || prefix != "" || isMixture && text != ""
 }
 
 // resolve sets the route's Model even when it fails.
 func resolve(cfg *config.Config, t config.Target) (Route, error) {
+	if name, ok := mixtureIn(cfg, t); ok {
+		return mixture(cfg, name)
+	}
 	t, alias := expand(cfg, t)
 	if saved := cfg.Model.Provider; t.Provider+t.BaseURL == "" && (strings.HasPrefix(saved, aliasPrefix) || strings.Contains(saved, "@http")) {
 		// SaveDefault writes a Route's Provider, in any of its forms.
@@ -223,7 +227,10 @@ func errNoProvider() error {
 
 // targets returns the config's aliases, fallbacks and models for side tasks.
 func targets(cfg *config.Config) []config.Target {
-	all := slices.Clone(cfg.Fallbacks)
+	all := append(slices.Clone(cfg.Fallbacks), cfg.Delegation.Target())
+	for _, preset := range cfg.MoA.Presets {
+		all = append(append(all, preset.Aggregator), preset.Advisers...)
+	}
 	for _, group := range []map[string]config.Target{cfg.Auxiliary, cfg.Aliases} {
 		for _, name := range slices.Sorted(maps.Keys(group)) {
 			all = append(all, group[name])

@@ -128,6 +128,9 @@ func (e *editor) setDefault(r Route) {
 	if old.Provider != r.Provider || old.Model != r.Model {
 		e.moveFacts(old)
 	}
+	if name, ok := r.Mixture(); ok { // as Python Hermes writes it
+		r.Provider, r.Model = MoA, name
+	}
 	e.set("model.provider", r.Provider)
 	e.set("model.default", r.Model)
 }

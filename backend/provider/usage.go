@@ -21,7 +21,7 @@ func account(r Route, info ModelInfo, req Request, result wire.Result) chat.Usag
 	switch p := info.Pricing; {
 	case result.Cost != nil && r.facts.Pricing == nil:
 		u.Cost = *result.Cost
-	case p != nil && (!r.fast || r.facts.Pricing != nil):
+	case r.priced(info):
 		u.Cost = (float64(u.Input)*p.Input + float64(u.Output)*p.Output +
 			float64(u.CacheRead)*cmp.Or(p.CacheRead, p.Input) +
 			float64(u.CacheWrite)*cmp.Or(p.CacheWrite, p.Input)) / 1e6
@@ -29,6 +29,13 @@ func account(r Route, info ModelInfo, req Request, result wire.Result) chat.Usag
 		u.Unpriced = 1
 	}
 	return u
+}
+
+// Priced reports whether what a request along r costs will be known.
+func (c *Client) Priced(r Route) bool { return r.priced(c.Info(r)) }
+
+func (r Route) priced(info ModelInfo) bool {
+	return info.Pricing != nil && (!r.fast || r.facts.Pricing != nil)
 }
 
 // Estimate guesses the size of a request in tokens, at four bytes to a token.

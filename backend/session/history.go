@@ -77,7 +77,10 @@ func (s *Session) Branch(title string, messages []chat.Message) (string, error) 
 		}
 		title = OneLine(OneLine(c.Title, 60)+" (branch)", MaxTitle)
 	}
-	c.Title, c.Pinned, c.Usage = title, false, chat.Usage{}
+	c.Title, c.Pinned, c.Usage, c.Goal = title, false, chat.Usage{}, nil
+	if c.Parent != "" { // the branch is the user's, and is listed
+		c.Parent, c.Source = "", chat.FromBackground
+	}
 	c.ContextUsed = chat.ContextUsed(messages)
 	b := s.manager.New(c)
 	defer b.Release()

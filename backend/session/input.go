@@ -214,11 +214,11 @@ func (s *Session) deliver(m chat.Message, mode Mode) error {
 }
 
 // Notify tells the model something, such as that a background process ended:
-// in the running turn, or else in a new one.
-func (s *Session) Notify(text string) {
+// in the running turn, or else in a new one. agents are those whose results it brings.
+func (s *Session) Notify(text string, agents ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	m := chat.Message{Role: chat.User, Kind: chat.Notice, Text: text}
+	m := chat.Message{Role: chat.User, Kind: chat.Notice, Text: text, Agents: agents}
 	if err := s.deliver(m, Steer); err != nil {
 		s.inbox = append(s.inbox, pending{id: rand.Text(), message: m}) // the next turn here picks it up
 	}

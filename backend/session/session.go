@@ -31,7 +31,7 @@ type Worker interface {
 	Turn(context.Context) error
 	// Compact summarises its older messages.
 	Compact(context.Context, compact.Wish) error
-	// KillProcesses ends the background processes and returns how many there were.
+	// KillProcesses ends the background processes and agents, and returns how many there were.
 	KillProcesses() int
 	Close()
 }
@@ -61,6 +61,8 @@ type Session struct {
 	finished  time.Time // see Snapshot
 	yolo      bool
 	closed    bool
+	agents    []chat.Agent
+	heartbeat *chat.Heartbeat
 	// detour is the model for the next turn only.
 	detour *config.Target
 	// wish is set if the running turn, or else the latest, is a compaction that was asked for.
@@ -145,6 +147,24 @@ func (s *Session) Detour(model config.Target) {
 	s.detour = &model
 }
 
+// SendTo starts a turn that uses a different model. It returns ErrBusy if one is running.
+func (s *Session) SendTo(model config.Target, in chat.Input) error {
+	m, err := prompt(in)
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	l, err := s.acquire()
+	if err == nil {
+		err = s.start(l, m)
+	}
+	if err == nil { // the turn has yet to get the lock, and so to take it
+		s.detour = &model
+	}
+	return err
+}
+
 // TakeModel returns the model for the turn that is starting. It is for the Worker.
 func (s *Session) TakeModel() config.Target {
 	s.mu.Lock()
@@ -188,16 +208,25 @@ func (s *Session) recount() error {
 	return s.update(func(c *chat.Conversation) { c.ContextUsed = used })
 }
 
-// Charge records what a model request cost.
-func (s *Session) Charge(charge store.Charge) error {
+// Charge records what a model request cost. It was made by maker, which is s or one of its agents.
+func (s *Session) Charge(maker *Session, charge store.Charge) error {
+	add := func(to *Session) {
+		c := to.state.Chat
+		c.Usage.Add(charge.Usage)
+		to.publish(chat.Event{Chat: &c})
+	}
+	if maker != s {
+		charge.Agent = maker.id
+		maker.mu.Lock()
+		add(maker)
+		maker.mu.Unlock()
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if err := s.manager.store.AddCharge(s.id, charge); err != nil {
 		return err
 	}
-	c := s.state.Chat
-	c.Usage.Add(charge.Usage)
-	s.publish(chat.Event{Chat: &c})
+	add(s)
 	return nil
 }
 

@@ -48,9 +48,7 @@ func (s *Session) begin(l *lease, wish *compact.Wish, messages ...chat.Message) 
 		go s.Release()
 		return err
 	}
-	if s.worker == nil {
-		s.worker = s.manager.newWorker(s, s.state.Chat)
-	}
+	s.hire()
 	ctx, cancel := context.WithCancel(s.manager.ctx)
 	s.turn, s.failure, s.wish = &turn{cancel: cancel, done: make(chan struct{})}, nil, wish
 	s.publishActivity()
@@ -296,5 +294,9 @@ func (s *Session) stop() {
 	if s.turn != nil {
 		s.turn.stopped = true
 		s.turn.cancel()
+		return
+	}
+	for len(s.questions) > 0 { // an agent's, which are all that keeps the conversation from being idle
+		_ = s.answer(s.questions[0].ID, chat.Answer{Choice: chat.Deny})
 	}
 }

@@ -98,7 +98,7 @@ func listedAs(c chat.Conversation) chat.Conversation {
 }
 
 func (s *Session) activity() chat.Activity {
-	a := chat.Activity{Status: chat.Idle, Failure: s.failure, Yolo: s.yolo}
+	a := chat.Activity{Status: chat.Idle, Failure: s.failure, Yolo: s.yolo, Agents: s.agents, Heartbeat: s.heartbeat}
 	if s.turn != nil {
 		a.Status, a.Wait = chat.Running, s.wait
 	}

@@ -149,6 +149,9 @@ func (s Setup) Groups(ctx context.Context) []Group {
 		})
 	}
 	wg.Wait()
+	for _, r := range provider.Mixtures(s.Config) {
+		groups = append(groups, Group{Provider: r.Provider, Name: r.Name, Models: []Model{{ID: r.Model}}})
+	}
 	return groups
 }
 

@@ -22,15 +22,17 @@ type conversation struct {
 	Created, Updated           int64
 	Provider, Model, Effort    string
 	ContextUsed, ContextWindow int
-	Revision                   int64  `gorm:"->"`
-	Preview                    string `gorm:"->"`
+	Parent, Cap                string
+	Goal                       *chat.Goal `gorm:"serializer:json"`
+	Revision                   int64      `gorm:"->"`
+	Preview                    string     `gorm:"->"`
 }
 
 func recordOf(c chat.Conversation) conversation {
 	return conversation{
 		ID: c.ID, Title: c.Title, Source: c.Source, Dir: c.Dir, Pinned: c.Pinned, Created: c.Created, Updated: c.Updated,
 		Project: c.Project, Provider: c.Provider, Model: c.Model, Effort: c.Effort,
-		ContextUsed: c.ContextUsed, ContextWindow: c.ContextWindow,
+		ContextUsed: c.ContextUsed, ContextWindow: c.ContextWindow, Parent: c.Parent, Cap: c.Cap, Goal: c.Goal,
 	}
 }
 
@@ -38,7 +40,7 @@ func (c conversation) chat() chat.Conversation {
 	return chat.Conversation{
 		ID: c.ID, Title: c.Title, Source: c.Source, Dir: c.Dir, Pinned: c.Pinned, Created: c.Created, Updated: c.Updated,
 		Project: c.Project, Provider: c.Provider, Model: c.Model, Effort: c.Effort,
-		ContextUsed: c.ContextUsed, ContextWindow: c.ContextWindow,
+		ContextUsed: c.ContextUsed, ContextWindow: c.ContextWindow, Parent: c.Parent, Cap: c.Cap, Goal: c.Goal,
 	}
 }
 
@@ -55,9 +57,8 @@ func (s *Store) Get(id string) (c chat.Conversation, revision int64, err error) 
 		return c, 0, err
 	}
 	c = record.chat()
-	err = s.db.Raw(`SELECT sum(requests) requests, sum(input) input, sum(cache_read) cache_read,
-		sum(cache_write) cache_write, sum(output) output, sum(reasoning) reasoning, sum(cost) cost, sum(unpriced) unpriced
-		FROM charges WHERE conversation_id = ?`, id).Scan(&c.Usage).Error
+	tally, err := s.SpentOn(id)
+	c.Usage = tally.Usage
 	return c, record.Revision, err
 }
 
@@ -90,24 +91,28 @@ func (s *Store) Update(id string, change func(*chat.Conversation)) (c chat.Conve
 	return c, err
 }
 
-// Delete removes a conversation and its messages, and the draft that the window kept for it.
+// Delete removes a conversation with its messages, its subagents and the draft that the window kept for it.
 func (s *Store) Delete(id string) error {
-	return errors.Join(s.db.Delete(&conversation{ID: id}).Error, s.Prefer("draft "+id, ""))
+	err := s.db.Where("id = ? OR parent = ? AND source = 'subagent'", id, id).Delete(&conversation{}).Error
+	return errors.Join(err, s.Prefer("draft "+id, ""))
 }
 
 // Unlisted is the source of other programs' conversations, which people see only when they ask for them.
 const Unlisted = "tool"
 
+// listed leaves out subagents too, which are reached from the chat that they worked for.
+const listed = "source NOT IN ('" + Unlisted + "', '" + chat.FromSubagent + "')"
+
 // List returns up to limit conversations without their usage: the pinned
 // ones, then the rest, latest first.
 func (s *Store) List(limit int) ([]chat.Entry, error) {
-	return entries(s.db.Where("source != ?", Unlisted).Order("pinned DESC, updated DESC").Limit(limit))
+	return entries(s.db.Where(listed).Order("pinned DESC, updated DESC").Limit(limit))
 }
 
 // Listing says which conversations are wanted. Each field that is zero lets all through.
 type Listing struct {
 	Source string
-	// Listed leaves out the Unlisted source, unless that is the one wanted.
+	// Listed leaves out the Unlisted source and subagents, unless they are what is wanted.
 	Listed bool
 	// Within leaves those that work in this folder or below it.
 	Within string
@@ -122,7 +127,7 @@ type Listing struct {
 func (s *Store) Recent(l Listing) ([]chat.Entry, error) {
 	query := s.db.Where("lower(?) IN ('', source)", l.Source).Order("updated DESC").Limit(cmp.Or(l.Limit, -1))
 	if l.Listed && l.Source == "" {
-		query = query.Where("source != ?", Unlisted)
+		query = query.Where(listed)
 	}
 	if l.Within != "" {
 		slash := string(filepath.Separator)
@@ -178,23 +183,6 @@ func (s *Store) Find(ref string) (string, error) {
 		}
 	}
 	return "", cmp.Or(err, fmt.Errorf("%w: %q", ErrNotFound, ref))
-}
-
-// Charge is the usage of one model request.
-type Charge struct {
-	Provider, Model string
-	chat.Usage
-}
-
-type charge struct {
-	ConversationID string
-	Time           int64
-	Charge
-}
-
-// AddCharge records a model request made for a conversation.
-func (s *Store) AddCharge(id string, c Charge) error {
-	return s.db.Create(&charge{id, time.Now().UnixMilli(), c}).Error
 }
 
 // Prefix is the unchanging start of a conversation's requests.

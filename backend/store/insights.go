@@ -43,7 +43,7 @@ func (s *Store) during(ctx context.Context, p Period, role chat.Role) *gorm.DB {
 // Prompted counts a period's prompts, and the conversations that they were sent in.
 func (s *Store) Prompted(ctx context.Context, p Period) (prompts, conversations int, err error) {
 	var n struct{ Prompts, Conversations int }
-	err = s.during(ctx, p, chat.User).Where("m.kind = ''").Select("count(*) prompts, count(DISTINCT c.id) conversations").Scan(&n).Error
+	err = s.during(ctx, p, chat.User).Where("m.kind = '' AND c.source != 'subagent'").Select("count(*) prompts, count(DISTINCT c.id) conversations").Scan(&n).Error
 	return n.Prompts, n.Conversations, err
 }
 

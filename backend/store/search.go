@@ -81,6 +81,8 @@ func (f Filter) apply(query *gorm.DB, id string, limit int) *gorm.DB {
 	}
 	if f.Only != "" {
 		query = query.Where("m.conversation_id = ?", f.Only)
+	} else { // a subagent's result is in the chat that it worked for
+		query = query.Where("m.conversation_id NOT IN (SELECT id FROM conversations WHERE source = 'subagent')")
 	}
 	further, order := " < ?", " DESC"
 	if f.Oldest {

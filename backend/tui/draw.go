@@ -135,7 +135,7 @@ func (m *model) live(room int) (lines []string) {
 // dock is where the user acts.
 func (m *model) dock(height int) panel {
 	p := m.page
-	above := plain(slices.Concat([]string{""}, m.activity(), m.queue())...)
+	above := plain(slices.Concat([]string{""}, m.unattended(), m.activity(), m.queue())...)
 	if m.picker != nil && !m.log.keep {
 		return stack(height, above, plain(p.Rule()), m.drawPicker(p.Page, height-len(above.lines)-1))
 	}

@@ -38,7 +38,7 @@ func bindings() []binding {
 		{"alt+up", "Take back the last queued message", (*model).unqueue},
 		{"alt+v", "Attach the clipboard's image", (*model).pasteImage},
 		{"ctrl+p", "Search the commands and skills", do((*model).pickCommand)},
-		{"ctrl+t", "Look at the background processes", do((*model).pickProcess)},
+		{"ctrl+t", "Look at the agents and background processes", do((*model).pickProcess)},
 		{"ctrl+l", "Draw the screen again", (*model).redraw},
 		{"ctrl+z", "Suspend Hermes", func(*model) tea.Cmd { return tea.Suspend }},
 		{"pgup", "Scroll up, on the full screen", scroll(1)},

@@ -145,22 +145,27 @@ func (m *model) pickChat() {
 func (m *model) pickCommand() {
 	var items []item
 	for _, c := range m.commands() {
-		items = append(items, item{"/" + c.Name, c.Summary, func(m *model) tea.Cmd {
-			m.composer.putBy()
-			m.composer.area.SetValue("/" + c.Name + " ")
-			return nil
-		}})
+		items = append(items, item{"/" + c.Name, c.Summary, typeIn("/" + c.Name + " ")})
 	}
 	m.pick("Commands and skills", "", items)
 }
 
+// typeIn starts a line for the user to finish, and puts by what they were writing.
+func typeIn(text string) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd {
+		m.composer.putBy()
+		m.composer.area.SetValue(text)
+		return nil
+	}
+}
+
 func (m *model) pickProcess() {
-	var items []item
+	items := m.agentItems()
 	for _, p := range slices.Backward(m.Processes(m.chat.ID())) {
 		detail := fmt.Sprintf("%s · started %s", p.Status(), humanize.Time(p.Started))
 		items = append(items, item{m.Mask(p.Command), detail, func(m *model) tea.Cmd { m.showProcess(p); return nil }})
 	}
-	m.pick("Background processes", "The agent has started none in this chat.", items)
+	m.pick("Agents and background processes", "The agent has started none in this chat.", items)
 }
 
 func (m *model) showProcess(process *terminal.Process) {

@@ -16,6 +16,7 @@ import (
 	"hermes/backend/battery"
 	"hermes/backend/chat"
 	"hermes/backend/fsutil"
+	"hermes/backend/spend"
 	"hermes/backend/terminal"
 	"hermes/backend/tui/paint"
 	"hermes/backend/voice"
@@ -159,7 +160,7 @@ func (m *model) figures() []string {
 	c := m.state.Chat
 	parts := []string{strings.TrimSpace(paint.Line(cmp.Or(c.Model, "no model") + " " + c.Effort)), contextUse(c.ContextUsed, c.ContextWindow)}
 	if c.Usage.Cost > 0 {
-		parts = append(parts, fmt.Sprintf("$%.2f", c.Usage.Cost))
+		parts = append(parts, spend.Cost(c.Usage))
 	}
 	if n := count(m.state.Messages, func(m chat.Message) bool { return m.Kind == chat.Summary }); n > 0 {
 		parts = append(parts, english.Plural(n, "summary", "summaries"))

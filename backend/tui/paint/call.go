@@ -20,7 +20,8 @@ func verbs(tool string) (doing, done string) {
 		"web_search": {"Searching the web for", "Searched the web for"}, "web_extract": {"Reading", "Read"},
 		"vision_analyze": {"Looking at the image", "Looked at the image"}, "image_generate": {"Making an image", "Made an image"},
 		"ha_list_entities": {"Listing devices", "Listed devices"}, "ha_list_services": {"Listing services", "Listed services"},
-		"ha_get_state": {"Checking", "Checked"}, "ha_call_service": {"Calling", "Called"},
+		"delegate_task": {"Delegating", "Delegated"},
+		"ha_get_state":  {"Checking", "Checked"}, "ha_call_service": {"Calling", "Called"},
 	}[tool]
 	if server, own, ok := strings.Cut(strings.TrimPrefix(tool, "mcp__"), "__"); ok {
 		tool = server + ": " + own
@@ -35,7 +36,7 @@ func verbs(tool string) (doing, done string) {
 // Subject returns what a call acts on.
 func Subject(call chat.ToolCall) string {
 	var a struct {
-		Command, Pattern, Path, URL, Query, Question, Name, Action, Prompt, Domain, Service string
+		Command, Pattern, Path, URL, Query, Question, Name, Action, Prompt, Domain, Service, Goal string
 
 		URLs   []string
 		Image  string `json:"image_url"`
@@ -46,7 +47,7 @@ func Subject(call chat.ToolCall) string {
 		a.Image = ""
 	}
 	device := strings.TrimSpace(strings.Trim(a.Domain+"."+a.Service, ".") + " " + a.Entity)
-	return cmp.Or(a.Command, a.Pattern, a.Path, a.URL, strings.Join(a.URLs, ", "), a.Query, a.Name, a.Prompt, a.Image, a.Question, a.Action, device)
+	return cmp.Or(a.Command, a.Pattern, a.Path, a.URL, strings.Join(a.URLs, ", "), a.Query, a.Name, a.Prompt, a.Image, a.Question, a.Goal, a.Action, device)
 }
 
 // Running draws a call that has no result yet, with the end of what it has printed.
@@ -146,6 +147,9 @@ func (p Page) Approval(a chat.Approval) []string {
 	bar := p.Accent.Styled("┃ ")
 	return p.Hang(bar, bar, func(p Page) []string {
 		lines := p.Text(p.Bold, "Needs your approval: "+Reveal(strings.Join(a.Reasons, "; ")))
+		if a.Agent != "" {
+			lines = append(lines, p.Text(p.Dim, "For the agent that works on: "+Reveal(a.Agent))...)
+		}
 		for _, text := range slices.Concat([]string{a.Command}, a.Paths) {
 			if text != "" {
 				lines = append(lines, p.Verbatim(p.Code, Reveal(text))...)

@@ -1,6 +1,8 @@
 import clsx from "clsx";
 import { ChevronRight, ListTodo, X } from "lucide-react";
 import { useMemo, useState } from "react";
+import { Agents } from "../agents/Agents";
+import { Goal, Heartbeat } from "../agents/Standing";
 import { Breakdown } from "../conversation/Breakdown";
 import { useChat } from "../conversation/current";
 import { clearNote, useNote } from "../conversation/note";
@@ -11,11 +13,14 @@ import { IconButton } from "../ui/Button";
 import { Problem } from "../ui/Status";
 import { Queue } from "./Queue";
 
-/** What sits above the composer: the to-dos, the queue and the latest note. */
+/** What sits above the composer: what goes on by itself, the to-dos, the queue and the latest note. */
 export function Tray() {
   return (
     <div className="mb-2 max-h-[45vh] divide-y overflow-y-auto rounded-xl border bg-card empty:hidden">
+      <Goal />
+      <Heartbeat />
       <Progress />
+      <Agents />
       <Queue />
       <UndoRow />
       <Note />

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect } from "react";
+import { ToParent } from "../agents/Agents";
 import { useHome } from "../app/settings";
 import { host } from "../backend";
 import { useChats } from "../chats/list";
@@ -37,6 +38,7 @@ export function ChatView({ footer, previewOnly }: { footer: ReactNode; previewOn
       <header className="flex h-10.25 shrink-0 items-center gap-2 border-b px-4">
         <h1 className="truncate font-semibold">{loaded ? title : "Hermes"}</h1>
         <span className="mr-auto max-w-2/5 shrink-0 truncate text-dim">{dir}</span>
+        <ToParent />
         <Branch />
         <PaneToggle previewOnly={previewOnly} />
       </header>

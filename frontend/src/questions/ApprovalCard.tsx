@@ -34,10 +34,10 @@ function waitingCall({ messages }: chat.State, tool: string) {
 
 /** Asks whether a call may run. It never takes the focus, so no key meant for something else can answer it. */
 export function ApprovalCard({ id, approval, first }: { id: string; approval: chat.Approval; first: boolean }) {
-  const { tool, command, flagged = [], paths = [], dir, reasons, onceOnly } = approval;
+  const { tool, command, flagged = [], paths = [], dir, reasons, onceOnly, agent } = approval;
   const home = useHome();
   const elsewhere = useChat((s) => dir && dir !== s.chat.dir);
-  const call = useChat((s) => waitingCall(s, tool));
+  const call = useChat((s) => (agent ? approval.call : waitingCall(s, tool)));
   const { error, run } = useAction();
   const answer = (choice: chat.Answer["choice"]) =>
     run(() => Agent.Answer(currentId(), id, { choice }).then(focusComposer));
@@ -51,6 +51,7 @@ export function ApprovalCard({ id, approval, first }: { id: string; approval: ch
         <h2 className="shrink-0 font-semibold">{title}</h2>
         <p className="ml-auto pl-4 text-right text-dim wrap-anywhere">{reasons.join("; ")}</p>
       </div>
+      {agent && <p className="text-dim wrap-anywhere">For the agent that works on: {visible(agent)}</p>}
       {/* All of it is shown, however long: what is approved must have been in view. */}
       <pre className="rounded-lg bg-sidebar px-2.5 py-1.5 text-xs whitespace-pre-wrap wrap-anywhere empty:hidden">
         {command

@@ -76,16 +76,13 @@ function Usage() {
       <Button
         look="quiet"
         title="Show tokens and cost"
-        className="gap-4 empty:hidden"
+        className="gap-4"
         onClick={() => runCommand("/usage", { show: true })}
       >
         {usage.cacheRead > 0 && <span>{Math.round((100 * usage.cacheRead) / sent)}% cached</span>}
-        {usage.unpriced < usage.requests && (
-          <span>
-            {usage.unpriced > 0 && "over "}
-            {dollars(usage.cost)}
-          </span>
-        )}
+        <span>
+          {usage.unpriced === usage.requests ? "cost unknown" : (usage.unpriced ? "over " : "") + dollars(usage.cost)}
+        </span>
       </Button>
     </>
   );

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { AgentLinks } from "../agents/Agents";
 import type { chat } from "../backend";
 import { useChat } from "../conversation/current";
 import { useFold } from "../conversation/kept";
@@ -36,8 +37,8 @@ function StepRow({ step }: { step: Step }) {
   const dir = useChat((s) => s.chat.dir);
   const live = useChat((s) => s.outputs?.[call.id]);
   const [open, toggle] = useFold(call.id);
-  const { diffs = [], todos, error, output, picture }: Partial<chat.Details> = result?.details ?? {};
-  const held = useChat((s) => !result && s.activity.questions?.some((q) => q.approval));
+  const { diffs = [], todos, error, output, picture, agents }: Partial<chat.Details> = result?.details ?? {};
+  const held = useChat((s) => !result && s.activity.questions?.some((q) => q.approval && !q.approval.agent));
   const words = describe(step, dir, held);
   const printed = (output ?? live ?? "").trimEnd();
   const script = toolOf(step) === "execute_code" && String(argsOf(call).code ?? "");
@@ -51,6 +52,7 @@ function StepRow({ step }: { step: Step }) {
       {picture && (
         <Shown path={picture} alt={words.subject || "The image"} large={open || toolOf(step) === "image_generate"} />
       )}
+      {agents && (open || agents.length <= 5) && <AgentLinks agents={agents} />}
       {open && command && <Text copy={script ? "Copy the script" : "Copy the command"}>{command}</Text>}
       {open && printed && <Text copy="Copy the output">{printed}</Text>}
       {!open && !result && printed && <Tail text={printed} />}

@@ -9,6 +9,7 @@ import {
   Search,
   SquareActivity,
   Terminal,
+  Users,
   Wrench,
 } from "lucide-react";
 import type { chat } from "../backend";
@@ -54,6 +55,14 @@ const processVerbs = new Map(
   }),
 );
 
+const delegateVerbs = new Map(
+  Object.entries<Phrase["verbs"]>({
+    list: ["Listing the subagents", "Listed the subagents", "list the subagents"],
+    steer: ["Steering a subagent", "Steered a subagent", "steer a subagent"],
+    stop: ["Stopping a subagent", "Stopped a subagent", "stop a subagent"],
+  }),
+);
+
 /** A tool that is not listed here is shown by its name. */
 const phrases: Record<string, (args: Args, path: (value: unknown) => string) => Phrase> = {
   read_file: (a, path) => ({ icon: FileText, verbs: ["Reading", "Read", "read"], subject: path(a.path) }),
@@ -86,6 +95,10 @@ const phrases: Record<string, (args: Args, path: (value: unknown) => string) => 
     verbs: a.todos
       ? ["Updating the to-dos", "Updated the to-dos", "update the to-dos"]
       : ["Reading the to-dos", "Read the to-dos", "read the to-dos"],
+  }),
+  delegate_task: (a) => ({
+    icon: Users,
+    verbs: delegateVerbs.get(text(a.action)) ?? ["Delegating", "Delegated", "delegate"],
   }),
   ...browserPhrases,
   ...desktopPhrases,
