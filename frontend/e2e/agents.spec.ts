@@ -9,8 +9,7 @@ test("subagents are followed, approved, steered, opened and stopped from their c
   await hermes.open(
     ...when("have ended", { text: "The notes are sorted." }),
     ...when("Split it", call("delegate_task", { tasks }), { text: "Two are at it." }),
-    ...when("Sort the", shell("touch sorted")),
-    ...when("by date", { text: "Sorted by date." }),
+    ...when("Sort the", shell("touch sorted"), { text: "Sorted by date." }),
     ...when("Check the links", shell("sleep 600")),
   );
   await hermes.send("Split it");
@@ -25,6 +24,7 @@ test("subagents are followed, approved, steered, opened and stopped from their c
   await expect(hermes.note).toContainText("gets the note");
   await hermes.button("Allow once").click();
   await expect(agents).toHaveCount(1);
+  expect((await hermes.lastRequest()).messages.at(-1).text).toContain("by date");
 
   await agents.getByRole("button", { name: "Check the links" }).click();
   await expect(hermes.transcript).toContainText("sleep 600");
