@@ -3,6 +3,7 @@
 package machine_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -40,6 +41,17 @@ func TestMoreProcessesThanOneConnectionMayCarry(t *testing.T) {
 	d.prints("until [ $(wc -l <pids) = 10 ]; do sleep 0.05; done; echo still", "still")
 	d.shell.Close()
 	newDesk(t, machine.Options{}).ends(server.Home + "/pids")
+}
+
+func TestAKeyThatOnlyTheAgentHasLogsIn(t *testing.T) {
+	t.Parallel()
+	server, socket := farside.StartSSH(t), t.TempDir()+"/a"
+	here := newDesk(t, machine.Options{})
+	here.start(args{"command": "ssh-agent -D -a " + machine.Quote(socket)})
+	here.prints(fmt.Sprintf("until SSH_AUTH_SOCK=%s ssh-add -q %s 2>/dev/null; do sleep 0.05; done; rm %[2]s", machine.Quote(socket), machine.Quote(server.Key)), "")
+	o := overSSH(server)
+	o.Env = func() []string { return append(env(), "SSH_AUTH_SOCK="+socket) }
+	newDesk(t, o).prints("echo in", "in")
 }
 
 func TestAFailureToConnectSaysWhy(t *testing.T) {

@@ -19,6 +19,8 @@ const sshd = "/usr/sbin/sshd"
 type SSH struct {
 	// Config is an ssh config that has the Host "box". Home is the user's folder there.
 	Config, KnownHosts, Home string
+	// Key is the private key that the config names.
+	Key string
 
 	mu    sync.Mutex
 	conns []*net.TCPConn
@@ -34,7 +36,7 @@ func StartSSH(t testing.TB) *SSH {
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	must(t, err)
 	dir := t.TempDir()
-	s := &SSH{Config: dir + "/config", KnownHosts: dir + "/known_hosts", Home: t.TempDir()}
+	s := &SSH{Config: dir + "/config", KnownHosts: dir + "/known_hosts", Home: t.TempDir(), Key: dir + "/user"}
 	s.configure(t, dir, listener.Addr().(*net.TCPAddr).Port)
 
 	var servers sync.WaitGroup
@@ -81,8 +83,8 @@ func (s *SSH) configure(t testing.TB, dir string, port int) {
 		s.Home + "/.bashrc": "echo Welcome to the box\n",
 		dir + "/sshd_config": fmt.Sprintf("HostKey %q\nAuthorizedKeysFile %q\nSetEnv %q\n", dir+"/host", dir+"/user.pub", "HOME="+s.Home) +
 			"StrictModes no\nUsePAM no\nPasswordAuthentication no\nPermitUserRC no\nKexAlgorithms curve25519-sha256\n",
-		s.Config: fmt.Sprintf("Host box\nHostName 127.0.0.1\nPort %d\nUser %s\nIdentityFile %q\nUserKnownHostsFile %q\n", port, me.Username, dir+"/user", s.KnownHosts) +
-			"IdentitiesOnly yes\nIdentityAgent none\nGlobalKnownHostsFile /dev/null\nRequestTTY force\nRemoteCommand tmux attach\n",
+		s.Config: fmt.Sprintf("Host box\nHostName 127.0.0.1\nPort %d\nUser %s\nIdentityFile %q\nUserKnownHostsFile %q\n", port, me.Username, s.Key, s.KnownHosts) +
+			"IdentitiesOnly yes\nGlobalKnownHostsFile /dev/null\nRequestTTY force\nRemoteCommand tmux attach\n",
 	} {
 		must(t, os.WriteFile(file, []byte(text), 0o600))
 	}
