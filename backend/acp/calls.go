@@ -58,7 +58,14 @@ func finished(result chat.Message) sdk.SessionUpdate {
 	}
 	content := []sdk.ToolCallContent{}
 	var places []sdk.ToolCallLocation
+	if d.Machine != "" { // the editor would take its paths for its own
+		update.Locations = sdk.PatchSet([]sdk.ToolCallLocation{})
+	}
 	for _, file := range d.Diffs {
+		if d.Machine != "" {
+			content = append(content, verbatim(file.Unified))
+			continue
+		}
 		changes, line := changesIn(file)
 		content, places = append(content, changes...), append(places, sdk.ToolCallLocation{Path: cmp.Or(file.File, file.Path), Line: &line})
 	}

@@ -137,7 +137,7 @@ func (h *Hook) compile() (err error) {
 	if h.Matcher == "" || h.Matcher == "*" {
 		return nil
 	}
-	if h.matcher, err = regexp.Compile("^(?:" + h.Matcher + ")$"); err != nil {
+	if h.matcher, err = regexp.Compile("^(?i:" + h.Matcher + ")$"); err != nil {
 		return fmt.Errorf("its matcher is not a regular expression: %w", err)
 	}
 	return nil

@@ -42,7 +42,7 @@ func TestWhatAHookMaySay(t *testing.T) {
 		`echo '{"action":"modify","args":{"b":3}}'`:        `{"a":1,"b":3}`,
 		`echo '{"action":"block","message":"$(x) a | b"}'`: "$(x) a | b",
 	} {
-		if got := screen(t, entry{"command": command, "fail_closed": true}); !strings.HasSuffix(got, want) {
+		if got := screen(t, entry{"command": command, "matcher": "Terminal|patch", "fail_closed": true}); !strings.HasSuffix(got, want) {
 			t.Errorf("%s: got %s, want %s", command, got, want)
 		}
 	}

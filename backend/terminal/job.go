@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/charmbracelet/x/xpty"
 )
 
@@ -121,6 +122,10 @@ func (j *job) startOnPTY() error {
 	pty, err := xpty.NewPty(cmp.Or(j.columns, ptyColumns), cmp.Or(j.rows, ptyRows))
 	if err != nil {
 		return err
+	}
+	if unix, ok := pty.(*xpty.UnixPty); ok && j.errand != nil {
+		// Keys are for the terminal on the far side. The client would see to that, but perhaps after the first of them.
+		_, _ = term.MakeRaw(unix.Slave().Fd())
 	}
 	if err := pty.Start(j.cmd); err != nil {
 		pty.Close()

@@ -28,16 +28,15 @@ type CodeExecution struct {
 }
 
 func sshFields() []Field {
-	const fromConfig = "As your ssh config says"
 	return []Field{{
 		Key: "terminal.ssh_host", Type: Text, variable: "TERMINAL_SSH_HOST", Label: "SSH host", Blank: "None",
 		Help: "An address, or a Host of your ssh config. Logging in must need no question.",
 	}, {
-		Key: "terminal.ssh_user", Type: Text, variable: "TERMINAL_SSH_USER", Label: "SSH user", Blank: fromConfig,
+		Key: "terminal.ssh_user", Type: Text, variable: "TERMINAL_SSH_USER", Label: "SSH user", Blank: "As your ssh config says",
 		Help: "Whose rights the agent has there.",
 	}, {
-		Key: "terminal.ssh_port", Type: Count, Min: 1, Max: 65535, variable: "TERMINAL_SSH_PORT", Label: "SSH port", Blank: fromConfig,
-		Help: "Where the host listens.",
+		Key: "terminal.ssh_port", Type: Count, Min: 1, Max: 65535, variable: "TERMINAL_SSH_PORT", Label: "SSH port", Blank: "Automatic",
+		Help: "Automatic is what your ssh config says, or else 22.",
 	}, {
 		Key: "terminal.ssh_key", Type: Text, variable: "TERMINAL_SSH_KEY", Label: "SSH key file", Blank: "Those of ssh-agent",
 		Help: "The path of a private key. One with a passphrase must be in ssh-agent.",
