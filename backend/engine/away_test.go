@@ -63,6 +63,9 @@ func TestNothingOfThisMachinePassesForTheOthers(t *testing.T) {
 	u.must(err)
 	u.equal(len(after), len(before))
 
+	u.turn("What is in @notes.txt ?", say("A colour."))
+	u.has(u.lastRequest().Last().Text, "colour: red")
+
 	u.configure("")
 	u.has(u.resultOfCall(call("read_file", args{"path": "notes.txt"})), "colour: red")
 }

@@ -16,6 +16,7 @@ import (
 	"hermes/backend/hook"
 	"hermes/backend/provider"
 	"hermes/backend/session"
+	"hermes/backend/tool"
 )
 
 // hookState is what a conversation knows of its hooks.
@@ -191,6 +192,14 @@ func (w *worker) afterTool(ctx context.Context, call chat.ToolCall, result chat.
 	facts := toolFacts(call)
 	facts.Extra["result"], facts.Extra["failed"], facts.Extra["duration_ms"] = result.Text, result.Failed, result.Details.Millis
 	w.hooks.active.Load().Fire(ctx, hook.PostTool, facts)
+}
+
+// hookAgreed wraps the calls that are made outside a turn, when nobody is asked about a new hook.
+func (w *worker) hookAgreed(r *tool.Runner, cfg *config.Config) {
+	agreed, _, _ := w.sortHooks(cfg)
+	dir := w.session.State().Chat.Dir
+	w.hooks.active.CompareAndSwap(nil, w.hookSet(w.session, agreed, func() string { return dir }, &w.hooks.failed))
+	r.Before, r.After = w.beforeTool, w.afterTool
 }
 
 func toolFacts(call chat.ToolCall) hook.Facts {

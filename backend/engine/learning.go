@@ -95,6 +95,7 @@ func (w *worker) newReview(focus string) (learn.Review, error) {
 	cfg, state := w.Settings.LastGood(), w.session.State()
 	runner := &tool.Runner{Secrets: w.secrets, Tools: slices.DeleteFunc(append(w.skillTools(chat.Review), w.memoryTool(chat.Review)),
 		func(t tool.Tool) bool { return w.unavailable(cfg, t) != nil })}
+	w.hookAgreed(runner, cfg)
 	prefix, err := w.Store.Prefix(state.Chat.ID)
 	switch {
 	case err != nil:

@@ -6,6 +6,7 @@ import (
 	"hermes/backend/chat"
 	"hermes/backend/mention"
 	"hermes/backend/tool"
+	"hermes/backend/tools/file"
 )
 
 // attachMentions stores what the user has just named with @, so that later requests repeat it byte for byte.
@@ -21,6 +22,9 @@ func (m *model) attachMentions(ctx context.Context) error {
 	}
 	// Nothing needs approval, since the Reader leaves out the files that would.
 	tools := &tool.Runner{Tools: m.tools.Tools, Secrets: m.tools.Secrets}
+	if m.tools.ReadOnly("read_file") { // it is offered, but may act on another machine than the one that @ means
+		tools.Tools = file.Tools(file.Options{Dir: m.shell.Dir, Skip: m.skipInSearch})
+	}
 	notice := mention.Reader{
 		Tree: m.FileTree(m.Folders(state.Chat)), Image: ReadImage,
 		Run: func(ctx context.Context, call chat.ToolCall) chat.Message { return tools.Run(ctx, call, nil) },
