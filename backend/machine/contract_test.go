@@ -158,7 +158,7 @@ func stopping(d *desk) {
 	d.call("terminal", args{"command": "sleep 600", "timeout": 1}, `"exit_code":124`)
 	d.call("terminal", args{"command": "sleep 600 & echo $! >left; echo done"}, `"output":"done","exit_code":0`, "left something running")
 	d.prints("nohup sleep 600 >/dev/null 2>&1 & echo $! >>left", "")
-	d.prints("kill -0 $(cat left)", "")
+	d.prints("for p in $(cat left); do kill -0 $p; done", "")
 	if n := d.shell.KillAll(); n != 2 {
 		d.Errorf("KillAll found %d commands", n)
 	}
