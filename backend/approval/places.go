@@ -14,7 +14,7 @@ import (
 // Names inside the home of a profile.
 const (
 	credentialNames = ".env auth.json mcp-tokens browser snapshots"
-	policyNames     = credentialNames + " config.yaml shell-hooks-allowlist.json active_profile hermes.db run memories"
+	policyNames     = credentialNames + " config.yaml gateway-config.yaml platforms pairing shell-hooks-allowlist.json active_profile hermes.db run memories"
 	databaseNames   = "hermes.db state.db boards.db kanban.db projects.db"
 )
 

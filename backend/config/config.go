@@ -41,11 +41,13 @@ type Config struct {
 	// QuickCommands are by their names, in lower case.
 	QuickCommands map[string]QuickCommand `yaml:"quick_commands"`
 
-	Spending   Spending   `yaml:"spending"`
-	Delegation Delegation `yaml:"delegation"`
-	Goals      Goals      `yaml:"goals"`
-	MoA        MoA        `yaml:"moa"`
-	Timezone   string     `yaml:"timezone"`
+	Spending    Spending   `yaml:"spending"`
+	Delegation  Delegation `yaml:"delegation"`
+	Goals       Goals      `yaml:"goals"`
+	Gateway     Gateway    `yaml:"gateway"`
+	ChatPerUser bool       `yaml:"group_sessions_per_user"`
+	MoA         MoA        `yaml:"moa"`
+	Timezone    string     `yaml:"timezone"`
 
 	Memory   Memory   `yaml:"memory"`
 	Skills   Skills   `yaml:"skills"`
@@ -57,6 +59,7 @@ type Config struct {
 
 	// tree has the values in force, and written those of config.yaml alone, unexpanded.
 	tree, written tree
+	gatewayTree   tree
 	dotenv        map[string]string
 	shell         map[string]string
 }
@@ -224,6 +227,8 @@ type Display struct {
 	ReasoningFull bool `yaml:"reasoning_full"`
 	// MessageReactions lets the agent answer a message with an emoji.
 	MessageReactions bool `yaml:"message_reactions"`
+	// ProgressCommand offers /verbose on messaging platforms.
+	ProgressCommand bool `yaml:"tool_progress_command"`
 	// InAppTips and InAppTours are for those that the window offers by itself.
 	InAppTips  bool `yaml:"in_app_tips"`
 	InAppTours bool `yaml:"in_app_tours"`

@@ -2,6 +2,7 @@ package config
 
 import (
 	"os"
+	"slices"
 	"sync"
 )
 
@@ -12,7 +13,7 @@ type Live struct {
 	WithoutFile bool
 
 	mu     sync.Mutex
-	seen   [2]os.FileInfo
+	seen   []os.FileInfo
 	config *Config
 	err    error
 }
@@ -26,10 +27,12 @@ func NewLive(home Home) *Live { return &Live{home: home} }
 func (l *Live) Current() (*Config, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	var now [2]os.FileInfo
-	now[0], _ = os.Stat(l.home.ConfigFile())
-	now[1], _ = os.Stat(l.home.EnvFile())
-	if l.config != nil && unchanged(l.seen[0], now[0]) && unchanged(l.seen[1], now[1]) {
+	var now []os.FileInfo
+	for _, path := range l.files() {
+		info, _ := os.Stat(path)
+		now = append(now, info)
+	}
+	if l.config != nil && slices.EqualFunc(l.seen, now, unchanged) {
 		return l.config, l.err
 	}
 	config, err := l.load()
@@ -41,6 +44,10 @@ func (l *Live) Current() (*Config, error) {
 		l.config.Home = l.home
 	}
 	return l.config, l.err
+}
+
+func (l *Live) files() []string {
+	return []string{l.home.ConfigFile(), l.home.EnvFile(), l.home.GatewayFile()}
 }
 
 func (l *Live) load() (*Config, error) {

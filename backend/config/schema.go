@@ -41,6 +41,7 @@ func Schema() []Section {
 			{"Checkpoints", checkpointFields()},
 		}},
 		unattendedSection(),
+		messagingSection(),
 		memorySection(),
 		skillsSection(),
 		voiceSection(),

@@ -22,7 +22,7 @@ func (l *Live) Changes(ctx context.Context) iter.Seq[struct{}] {
 		defer w.Close()
 		// Editors replace a file instead of writing to it, so watch its folder.
 		files := map[string]bool{}
-		for _, path := range []string{l.home.ConfigFile(), l.home.EnvFile()} {
+		for _, path := range l.files() {
 			path = fsutil.Resolve(path)
 			files[path] = true
 			_ = w.Add(filepath.Dir(path))

@@ -1,0 +1,145 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Gateway holds the settings of messaging that are the same for every platform.
+type Gateway struct {
+	// InDesktop runs the gateway inside the window's process.
+	InDesktop bool `yaml:"in_desktop"`
+	Streaming bool `yaml:"stream_replies"`
+	// ForwardAfter is how long an approval waits elsewhere before the home channel is asked. Zero is for ever.
+	ForwardAfter time.Duration `yaml:"forward_approvals_after"`
+}
+
+func messagingSection() Section {
+	return Section{"gateway", "Gateway", []Group{{"", []Field{{
+		Key: "gateway.in_desktop", Type: Switch, Default: false, Label: "Answer messages while this app runs",
+		Help: "Runs the gateway here, unless `hermes gateway` is running already.",
+	}, {
+		Key: "gateway.stream_replies", Type: Switch, Default: true, Label: "Show replies as they are written",
+		Help: "By editing the message, on the platforms that can.",
+	}, {
+		Key: "gateway.forward_approvals_after", Type: Seconds, Max: day, Label: "Forward waiting approvals after", Blank: "Never",
+		Help: "An approval that has waited so long in the window or a terminal is also asked in your home channel.",
+	}, {
+		Key: "group_sessions_per_user", Type: Switch, Default: true, Label: "A chat for each person in a group",
+		Help: "Otherwise a group shares one, as a thread always does.",
+	}, {
+		Key: "display.tool_progress_command", Type: Switch, Default: false, Label: "Offer /verbose in messages",
+		Help: "It switches the list of tool calls that is shown while Hermes works.",
+	}}}}}
+}
+
+// GatewayFile is a second place for the platforms section. config.yaml beats it.
+func (h Home) GatewayFile() string { return h.Path("gateway-config.yaml") }
+
+func (c *Config) readGatewayFile() error {
+	_, text, err := readFile(c.Home.GatewayFile())
+	if err != nil || text == "" {
+		return err
+	}
+	doc, err := parseDocument(c.Home.GatewayFile(), text)
+	if err == nil {
+		c.gatewayTree = mapText(doc.values, func(text string) string { return expandText(text, c.Env) }).(tree)
+	}
+	return err
+}
+
+// Platform is the settings of one messaging platform, which Python Hermes lets people keep in several places.
+type Platform struct {
+	Name   string
+	config *Config
+}
+
+// Platform takes a name in lower case.
+func (c *Config) Platform(name string) Platform { return Platform{name, c} }
+
+// Variable returns the name that a key has in .env.
+func (p Platform) Variable(key string) string { return strings.ToUpper(p.Name + "_" + key) }
+
+// find looks in the environment, then under platforms.NAME.extra, platforms.NAME and NAME.
+func (p Platform) find(key string) any {
+	if value := strings.TrimSpace(p.config.Env(p.Variable(key))); value != "" {
+		return value
+	}
+	for _, root := range []tree{p.config.tree, p.config.gatewayTree} {
+		for _, section := range [][]string{{"platforms", p.Name}, {"gateway", "platforms", p.Name}, {p.Name}} {
+			for _, path := range [][]string{{"extra", key}, {key}} {
+				if value, _ := lookup(root, slices.Concat(section, path)); value != nil && value != "" {
+					return value
+				}
+			}
+		}
+	}
+	if strings.HasSuffix(key, "bot_token") || key == "access_token" {
+		return p.find("token")
+	}
+	return nil
+}
+
+// Has reports whether a key is set, if only to an empty list.
+func (p Platform) Has(key string) bool { return p.find(key) != nil }
+
+// Get returns a key's value, or "".
+func (p Platform) Get(key string) string { return scalar(p.find(key)) }
+
+// On reads a switch.
+func (p Platform) On(key string, usual bool) bool {
+	if on, ok := parseBool(p.Get(key)); ok {
+		return on
+	}
+	return usual
+}
+
+// List reads a list, or text with commas.
+func (p Platform) List(key string) []string {
+	value := p.find(key)
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	var list []string
+	for _, item := range items {
+		list = append(list, strings.FieldsFunc(scalar(item), func(r rune) bool { return strings.ContainsRune(", \t\n[]\"'", r) })...)
+	}
+	return list
+}
+
+// Entry reads one value of a map, such as a chat's in channel_prompts.
+func (p Platform) Entry(key, name string) string {
+	entries, _ := p.find(key).(tree)
+	return scalar(entries[name])
+}
+
+// Home returns the home channel as chat or chat:thread, or "".
+func (p Platform) Home() string {
+	for _, key := range []string{"home_channel", "home_room", "home_address"} {
+		chat, thread := p.Get(key), p.Get(key+"_thread_id")
+		if section, ok := p.find(key).(tree); ok {
+			chat, thread = scalar(section["chat_id"]), scalar(section["thread_id"])
+		}
+		if chat != "" {
+			return strings.TrimSuffix(chat+":"+thread, ":")
+		}
+	}
+	return ""
+}
+
+// Everywhere returns the settings for all platforms, such as GATEWAY_ALLOW_ALL_USERS.
+func (p Platform) Everywhere() Platform { return p.config.Platform("gateway") }
+
+func scalar(value any) string {
+	switch v := value.(type) {
+	case nil, tree, []any:
+		return ""
+	case float64: // an id must not come out with an exponent
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	}
+	return strings.TrimSpace(fmt.Sprint(value))
+}

@@ -1,0 +1,28 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"testing"
+)
+
+func TestAPlatformsSettingsWhereverTheyAreKept(t *testing.T) {
+	home := homeWith(t, `
+Platforms:
+  Telegram: {token: from-yaml, home_channel: {chat_id: -1001234567890123, thread_id: 7}, extra: {user_allowed_commands: [status, model]}}
+telegram: {require_mention: no, free_response_channels: "1, 2", channel_prompts: {-100: Be brief.}}
+discord: {allowed_users: [1234567890123456789]}
+`, "TELEGRAM_ALLOWED_USERS= 7 ,8,\r\nMATRIX_HOME_ROOM=!a:b.org")
+	more := "\ufeffplatforms:\r\n  telegram:\r\n    extra:\r\n      allow_admin_from: []\r\n      user_allowed_commands: [yolo]\r\n"
+	if err := os.WriteFile(home.GatewayFile(), []byte(more), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c := mustLoad(t, home)
+	p := c.Platform("telegram")
+	got := fmt.Sprintln(p.Get("bot_token"), p.Home(), p.List("allowed_users"), p.List("user_allowed_commands"), p.Has("allow_admin_from"), p.Has("nothing"),
+		p.On("require_mention", true), p.List("free_response_channels"), p.Entry("channel_prompts", "-100"),
+		c.Platform("discord").List("allowed_users"), c.Platform("matrix").Home())
+	if want := "from-yaml -1001234567890123:7 [7 8] [status model] true false false [1 2] Be brief. [1234567890123456789] !a:b.org\n"; got != want {
+		t.Errorf("got  %swant %s", got, want)
+	}
+}
