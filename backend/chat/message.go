@@ -50,6 +50,8 @@ type Message struct {
 
 	// Spoken is set on a request that was transcribed and sent with nobody reading it.
 	Spoken bool `json:"spoken,omitempty"`
+	// Arrival is set on a message from a messaging platform, so that after a crash it is not given twice.
+	Arrival int64 `json:"arrival,omitempty"`
 	// Covers, on a summary, is the id of the last message that it stands for.
 	Covers int64 `json:"covers,omitempty"`
 	// Label, on a summary, tells a person what it came to.

@@ -81,9 +81,10 @@ type Activity struct {
 
 // Input is what a person sends.
 type Input struct {
-	Text   string  `json:"text"`
-	Images []Image `json:"images,omitempty"`
-	Spoken bool    `json:"spoken,omitempty"`
+	Text    string  `json:"text"`
+	Images  []Image `json:"images,omitempty"`
+	Spoken  bool    `json:"spoken,omitempty"`
+	Arrival int64   `json:"arrival,omitempty"`
 }
 
 // Queued is input that the model has not seen yet.

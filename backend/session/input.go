@@ -50,7 +50,7 @@ func (s *Session) urgent() (n int) {
 }
 
 func prompt(in chat.Input) (chat.Message, error) {
-	m := chat.Message{Role: chat.User, Text: in.Text, Spoken: in.Spoken}
+	m := chat.Message{Role: chat.User, Text: in.Text, Spoken: in.Spoken, Arrival: in.Arrival}
 	switch {
 	case strings.TrimSpace(in.Text) == "" && len(in.Images) == 0:
 		return m, errors.New("the message is empty")

@@ -1,0 +1,114 @@
+package post
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"hermes/backend/fsutil"
+	"hermes/backend/platform"
+)
+
+// mediaTag takes a path in quotes, or up to a space, or on a line of its own to the end of that.
+var mediaTag = sync.OnceValue(func() *regexp.Regexp {
+	const start = `(?:/|~/|[A-Za-z]:[\\/])`
+	return regexp.MustCompile("^\\s*[`*]*MEDIA: *(" + start + "(?:[^`*\\s]| +[^`*\\sM]|" + ` +M[^E])*\.\w+)` + "[`*]*\\s*$" +
+		"|[`*]*MEDIA: *(?:[\"'`](" + start + "[^\"'`]+)[\"'`]|(" + start + "[^\\s`*]*[^\\s`*.,;:)]))[`*]*")
+})
+
+// TakeMedia removes the MEDIA: tags from a text, other than those in blocks of code, and returns their paths.
+func TakeMedia(text string) (rest string, paths []string) {
+	if !strings.Contains(text, "MEDIA:") {
+		return text, nil
+	}
+	var open fence
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		if open = open.after(line); open.mark == "" {
+			for _, m := range mediaTag().FindAllStringSubmatch(line, -1) {
+				if path := cmp.Or(m[1:]...); !slices.Contains(paths, path) {
+					paths = append(paths, path)
+				}
+			}
+			line = mediaTag().ReplaceAllString(line, "")
+		}
+		kept.WriteString(line)
+	}
+	return strings.TrimSpace(kept.String()), paths
+}
+
+// Files reads what is to be sent, and keeps credentials from leaving the machine.
+type Files struct {
+	// Protected knows Hermes's own secrets, and private keys.
+	Protected func(path string) bool
+	// Mask knows a secret in any text file.
+	Mask func(string) string
+}
+
+var errCredentials = errors.New("it holds credentials, which are never sent")
+
+// Read refuses a file of more than limit bytes.
+func (f Files) Read(path string, limit int64) (*platform.Upload, error) {
+	data, err := f.read(fsutil.Abs("", path), limit)
+	if err != nil {
+		if cause := errors.Unwrap(err); cause != nil {
+			err = cause // without the path again
+		}
+		return nil, fmt.Errorf("cannot attach %s: %w", filepath.Base(path), err)
+	}
+	kind := http.DetectContentType(data)
+	if kind == "application/ogg" {
+		kind = "audio/ogg"
+	} else if !strings.HasPrefix(kind, "image/") {
+		kind = cmp.Or(mime.TypeByExtension(filepath.Ext(path)), kind)
+	}
+	return &platform.Upload{Name: filepath.Base(path), Type: kind, Data: data}, nil
+}
+
+func (f Files) read(path string, limit int64) ([]byte, error) {
+	const mostSearched = 4 << 20
+	real := fsutil.Resolve(path)
+	switch info, err := os.Stat(real); {
+	case f.Protected(real) || namedLikeCredentials(path) || namedLikeCredentials(real):
+		return nil, errCredentials
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular() || info.Size() == 0: // those of /proc have no size
+		return nil, errors.New("it is empty, or not a file")
+	case info.Size() > limit:
+		return nil, fmt.Errorf("it is over this platform's limit of %s", humanize.IBytes(uint64(limit)))
+	}
+	file, err := os.Open(real)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit))
+	if err == nil && len(data) <= mostSearched && utf8.Valid(data) && f.Mask(string(data)) != string(data) {
+		return nil, errCredentials
+	}
+	return data, err
+}
+
+func namedLikeCredentials(path string) bool {
+	names := strings.Split(strings.ToLower(filepath.ToSlash(path)), "/")
+	name := names[len(names)-1]
+	among := func(list string) func(string) bool {
+		return func(name string) bool { return slices.Contains(strings.Fields(list), name) }
+	}
+	return slices.ContainsFunc(names, among(".ssh .aws .gnupg .kube .docker .azure gcloud .password-store keychains")) ||
+		among(".env .netrc .npmrc .pypirc .pgpass .git-credentials credentials credentials.json hosts.yml shadow gateway-config.yaml")(name) ||
+		among(".pem .p12 .pfx .kdbx")(filepath.Ext(name)) || strings.HasPrefix(name, ".env.") && name != ".env.example"
+}
