@@ -53,6 +53,15 @@ type Adapter interface {
 	Channels(ctx context.Context) ([]Channel, error)
 }
 
+// Menu is an Adapter whose service can offer commands as a user types.
+type Menu interface {
+	// SetMenu leaves out the commands that the service cannot list, and those past its limit.
+	SetMenu(ctx context.Context, commands []Command) error
+}
+
+// Command is an entry of a Menu. Its Name has no slash.
+type Command struct{ Name, Help string }
+
 // Traits are what a service can do.
 type Traits struct {
 	Edits, Buttons bool

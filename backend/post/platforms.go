@@ -9,11 +9,14 @@ import (
 
 	"hermes/backend/config"
 	"hermes/backend/platform"
+	"hermes/backend/platform/telegram"
 )
 
 // Kinds lists the platforms.
 func Kinds() []platform.Kind {
-	return []platform.Kind{}
+	return []platform.Kind{
+		telegram.Kind(),
+	}
 }
 
 // KindOf takes a name in lower case.

@@ -1,0 +1,30 @@
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"mime/multipart"
+	"net/textproto"
+
+	"hermes/backend/platform"
+)
+
+// Form returns a multipart form with a file. Fields that are not text go as JSON.
+func Form(fields Object, fileField string, file *platform.Upload) Body {
+	var b bytes.Buffer // which takes every write
+	form := multipart.NewWriter(&b)
+	for name, value := range fields {
+		text, ok := value.(string)
+		if !ok {
+			text = JSON(value)
+		}
+		_ = form.WriteField(name, text)
+	}
+	part, _ := form.CreatePart(textproto.MIMEHeader{
+		"Content-Disposition": {multipart.FileContentDisposition(fileField, file.Name)},
+		"Content-Type":        {cmp.Or(file.Type, "application/octet-stream")},
+	})
+	_, _ = part.Write(file.Data)
+	_ = form.Close()
+	return Body{form.FormDataContentType(), b.Bytes()}
+}

@@ -1,0 +1,46 @@
+package wire
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	"hermes/backend/platform"
+)
+
+// Refusal is a service's no. Its Status says which of the contract's errors it wraps.
+type Refusal struct {
+	Service string
+	Status  int
+	Reason  string
+	Limit   platform.RateLimit
+}
+
+func (r *Refusal) Error() string { return fmt.Sprintf("%s says: %.300s", r.Service, r.Reason) }
+
+func (r *Refusal) Unwrap() error {
+	switch {
+	case r.Status == http.StatusUnauthorized:
+		return platform.ErrUnauthorized
+	case r.Status == http.StatusTooManyRequests:
+		limit := r.Limit
+		if limit.After <= 0 {
+			limit.After = 5 * time.Second
+		}
+		return &limit
+	case r.Status/100 == 4 && r.Status != http.StatusRequestTimeout && r.Status != http.StatusConflict:
+		return platform.ErrRejected
+	}
+	return nil
+}
+
+// Says reports whether err is a Refusal whose reason has some words in it.
+func Says(err error, words string) bool {
+	r, ok := errors.AsType[*Refusal](err)
+	return ok && strings.Contains(strings.ToLower(r.Reason), words)
+}
+
+// Seconds reads a pause, which is never taken to be longer than a day.
+func Seconds(n float64) time.Duration { return time.Duration(min(n, 86400) * float64(time.Second)) }

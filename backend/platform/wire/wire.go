@@ -1,0 +1,170 @@
+// Package wire is how the adapters call their services: one attempt, a
+// refusal sorted into the contract's errors, and no credential in any of them.
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"hermes/backend/platform"
+)
+
+const (
+	maxReply = 64 << 20
+	// patience bounds a call whose context does not, so that a dead connection is noticed. Long polls end well within it.
+	patience = 90 * time.Second
+)
+
+// Object is a JSON object.
+type Object = map[string]any
+
+// Client calls one service.
+type Client struct {
+	Name string
+	// URL starts each request's address.
+	URL    string
+	Header http.Header
+	// Secret is taken out of errors, since a proxy may quote a request.
+	Secret string
+	// Explain reads what the service says in the body of a refusal.
+	Explain func(body []byte, r *Refusal)
+	http    *http.Client
+}
+
+// New checks an address, which the user may have typed.
+func New(name, address, secret string) (*Client, error) {
+	u, err := url.Parse(address)
+	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return nil, fmt.Errorf("the address of %s must be a whole one that starts with http:// or https://", name)
+	}
+	if strings.ContainsFunc(secret, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return nil, fmt.Errorf("the token of %s has a space or another character that no token has; paste it again", name)
+	}
+	return &Client{Name: name, URL: strings.TrimRight(address, "/"), Secret: secret, Header: http.Header{}, http: &http.Client{
+		Transport: &http.Transport{
+			Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 10,
+			IdleConnTimeout: 50 * time.Second, TLSHandshakeTimeout: 20 * time.Second,
+			HTTP2: &http.HTTP2Config{SendPingTimeout: 45 * time.Second},
+		},
+		CheckRedirect: keepCredentialsHome,
+	}}, nil
+}
+
+// keepCredentialsHome follows a download to other storage, which is told nothing of the account.
+func keepCredentialsHome(next *http.Request, before []*http.Request) error {
+	first := before[0]
+	if first.Method != http.MethodGet || len(before) > 5 {
+		return http.ErrUseLastResponse
+	}
+	if next.Header.Del("Referer"); next.URL.Host != first.URL.Host || next.URL.Scheme != first.URL.Scheme {
+		next.Header.Del("Authorization")
+	}
+	return nil
+}
+
+// Body is a request's body that is not JSON.
+type Body struct {
+	Type string
+	Data []byte
+}
+
+// Call sends body, as JSON unless it is nil or a Body, and decodes the reply into result unless that is nil.
+func (c *Client) Call(ctx context.Context, method, path string, body, result any) error {
+	return c.CallURL(ctx, method, c.URL+path, body, result)
+}
+
+// CallURL is Call for a whole address, which gets the Header only if it is on the service's host.
+func (c *Client) CallURL(ctx context.Context, method, address string, body, result any) error {
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, patience)
+		defer cancel()
+	}
+	reply, err := c.do(ctx, method, address, body)
+	if err != nil {
+		return err
+	}
+	defer reply.Close()
+	data, err := io.ReadAll(io.LimitReader(reply, maxReply))
+	if err != nil {
+		return fmt.Errorf("the reply of %s broke off: %w", c.Name, err)
+	}
+	if result != nil && json.Unmarshal(data, result) != nil {
+		return fmt.Errorf("the reply of %s is not what its API gives; check its address", c.Name)
+	}
+	return nil
+}
+
+// Open starts a download or a stream.
+func (c *Client) Open(ctx context.Context, address string) (io.ReadCloser, error) {
+	return c.do(ctx, http.MethodGet, address, nil)
+}
+
+// Owns reports whether an address is on the service's host.
+func (c *Client) Owns(address string) bool {
+	home, _ := url.Parse(c.URL) // New has
+	u, err := url.Parse(address)
+	return err == nil && u.Scheme == home.Scheme && u.Host == home.Host
+}
+
+func (c *Client) do(ctx context.Context, method, address string, body any) (io.ReadCloser, error) {
+	sent, raw := body.(Body)
+	if !raw && body != nil {
+		sent = Body{"application/json; charset=utf-8", []byte(JSON(body))}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(sent.Data))
+	if err != nil {
+		return nil, fmt.Errorf("%w: that is no address at %s", platform.ErrRejected, c.Name)
+	}
+	if c.Owns(address) {
+		maps.Copy(request.Header, c.Header)
+	}
+	if sent.Type != "" {
+		request.Header.Set("Content-Type", sent.Type)
+	}
+	reply, err := c.http.Do(request)
+	if failed, ok := errors.AsType[*url.Error](err); ok { // it quotes the address, which may hold a token
+		return nil, fmt.Errorf("cannot reach %s: %w", c.Name, failed.Err)
+	} else if err != nil {
+		return nil, err
+	}
+	if reply.StatusCode >= 300 {
+		defer reply.Body.Close()
+		return nil, c.refusal(reply)
+	}
+	return reply.Body, nil
+}
+
+// JSON encodes a value that holds only text, numbers and switches.
+func JSON(value any) string {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+func (c *Client) refusal(reply *http.Response) error {
+	r := &Refusal{Service: c.Name, Status: reply.StatusCode}
+	if seconds, err := strconv.ParseFloat(cmp.Or(reply.Header.Get("Retry-After"), reply.Header.Get("X-Ratelimit-Reset")), 64); err == nil {
+		r.Limit.After = Seconds(seconds)
+	}
+	if body, _ := io.ReadAll(io.LimitReader(reply.Body, 1<<16)); c.Explain != nil {
+		c.Explain(body, r)
+	}
+	if r.Reason = cmp.Or(r.Reason, http.StatusText(r.Status)); c.Secret != "" {
+		r.Reason = strings.ReplaceAll(r.Reason, c.Secret, "***")
+	}
+	return r
+}

@@ -1,0 +1,142 @@
+package botserver
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf16"
+)
+
+type object = map[string]any
+
+// call is a request that has been read.
+type call struct {
+	*http.Request
+	w    http.ResponseWriter
+	body []byte
+	// file and field are a multipart form's.
+	file  *File
+	field string
+}
+
+func read(w http.ResponseWriter, r *http.Request) call {
+	c := call{Request: r, w: w}
+	if form, err := r.MultipartReader(); err == nil {
+		fields := object{}
+		for part, err := form.NextPart(); err == nil; part, err = form.NextPart() {
+			data, _ := io.ReadAll(part)
+			switch {
+			case part.FileName() != "":
+				c.file, c.field = &File{Name: part.FileName(), Data: data}, part.FormName()
+			case json.Valid(data):
+				fields[part.FormName()] = json.RawMessage(data)
+			default:
+				fields[part.FormName()] = string(data)
+			}
+		}
+		c.body, _ = json.Marshal(fields)
+		return c
+	}
+	c.body, _ = io.ReadAll(r.Body)
+	return c
+}
+
+func (c call) decode(into any) bool { return json.Unmarshal(c.body, into) == nil }
+
+func answer(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body)
+}
+
+// admit lets a message through unless a failure is due, or the chat has had so many in so long.
+func (s *Server) admit(w http.ResponseWriter, chat string, most int, per time.Duration) bool {
+	if len(s.failures) > 0 {
+		s.service.refuse(w, s.failures[0])
+		s.failures = s.failures[1:]
+		return false
+	}
+	if !s.paced {
+		return true
+	}
+	recent := slices.DeleteFunc(s.recent[chat], func(t time.Time) bool { return time.Since(t) >= per })
+	if s.recent[chat] = recent; len(recent) >= most {
+		s.service.refuse(w, http.StatusTooManyRequests)
+		return false
+	}
+	s.recent[chat] = append(recent, time.Now())
+	return true
+}
+
+func (s *Server) add(m Message) *Message {
+	m.ID = s.newID()
+	s.chats[m.Chat] = append(s.chats[m.Chat], &m)
+	return &m
+}
+
+func (s *Server) find(chat, id string) *Message {
+	for _, m := range slices.Backward(s.chats[chat]) {
+		if m.ID == id {
+			return m
+		}
+	}
+	return nil
+}
+
+func (m *Message) edit(to Message) {
+	m.Text, m.Styled, m.Buttons, m.Pings = to.Text, to.Styled, to.Buttons, m.Pings || to.Pings
+	m.Edits++
+}
+
+// connection returns a context that ends with the request, or when the server goes down.
+func (s *Server) connection(r *http.Request) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(r.Context())
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.down {
+		cancel()
+	}
+	go func(cut chan struct{}) {
+		select {
+		case <-cut:
+			cancel()
+		case <-ctx.Done():
+		}
+	}(s.cut)
+	return ctx, cancel
+}
+
+// linger holds a long poll until there is news, and reports whether the connection has lasted.
+func (s *Server) linger(r *http.Request, longest time.Duration, news func() bool) bool {
+	connected, cancel := s.connection(r)
+	defer cancel()
+	ctx, cancel := context.WithTimeout(connected, longest)
+	defer cancel()
+	s.Wait(ctx, func() bool { return locked(s, news) })
+	return connected.Err() == nil
+}
+
+func (s *Server) serveFile(w http.ResponseWriter, id string) {
+	if f := locked(s, func() *File { return s.posts[id].File }); f != nil {
+		_, _ = w.Write(f.Data)
+		return
+	}
+	w.WriteHeader(http.StatusNotFound)
+}
+
+func units(text string) []uint16 { return utf16.Encode([]rune(text)) }
+
+// atName is what the services that read mentions from text take for one.
+var atName = regexp.MustCompile(`(^|[^\pL\pN])@\w`)
+
+func picture(name string) bool {
+	return strings.HasSuffix(name, ".png") || strings.HasSuffix(name, ".jpg")
+}
+
+func nameOf(user string) string { return "User " + cmp.Or(user, "unknown") }
