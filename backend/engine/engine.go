@@ -23,6 +23,7 @@ import (
 	"hermes/backend/fsutil"
 	"hermes/backend/logging"
 	"hermes/backend/mcp"
+	"hermes/backend/platform"
 	"hermes/backend/prompt"
 	"hermes/backend/provider"
 	"hermes/backend/redact"
@@ -83,6 +84,8 @@ type Options struct {
 	NoMCP      bool
 	// AcceptHooks gives consent to new hooks without asking.
 	AcceptHooks bool
+	// Origin is the messaging chat that a conversation is held in, if it is.
+	Origin platform.Place
 	// Assets are the built front end, which has the script for tours of a page.
 	Assets fs.FS
 }
