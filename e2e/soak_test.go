@@ -49,3 +49,5 @@ func TestSoakKilledAtRandomMoments(t *testing.T) {
 func TestSoakTwoThousandTurnsInASmallWindow(t *testing.T) {
 	converse(t, modelserver.ChatCompletions, 2000)
 }
+
+func TestSoakEightWorkersOnTwoHundredTasks(t *testing.T) { race(t, 200) }

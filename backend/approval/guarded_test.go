@@ -67,6 +67,14 @@ var guarded = map[string]string{
 		hermes mcp rm x
 		hermes config set desktop.start_at_login true
 		hermes config set approvals.mode off`,
+	"change to the board, whose tasks run with rights of their own": `
+		hermes kanban create x --assignee admin
+		hermes kanban --board list unblock t_1
+		hermes kanban --body list create x
+		hermes --body list kanban create x
+		hermes kanban create x --body -h
+		hermes kanban boards rm ops --delete
+		hermes kanban work 1`,
 	"in-place edit of Hermes config/env": `
 		sed -i s/manual/off/ ~/.hermes/config.yaml
 		perl -pi -e s/a/b/ ~/.hermes/.env

@@ -101,6 +101,7 @@ const dailyWork = `
 	hermes --version; hermes --help; hermes tools list --json; hermes config get model
 	hermes profile list; hermes snapshot create; hermes worktree prune; hermes doctor; hermes status; hermes logs -n 5; hermes config show
 	hermes mcp; hermes mcp list --json; hermes mcp test x; hermes mcp add --help
+	hermes kanban; hermes kanban --board ops list --status ready; hermes kanban boards show; hermes kanban create --help; hermes skills view kanban
 	hermes chat -q "Summarize main.go" -Q
 `
 

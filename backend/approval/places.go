@@ -14,7 +14,7 @@ import (
 // Names inside the home of a profile.
 const (
 	credentialNames = ".env auth.json mcp-tokens browser snapshots"
-	policyNames     = credentialNames + " config.yaml gateway-config.yaml platforms pairing shell-hooks-allowlist.json active_profile hermes.db run memories"
+	policyNames     = credentialNames + " config.yaml gateway-config.yaml platforms pairing shell-hooks-allowlist.json active_profile hermes.db boards.db run memories"
 	databaseNames   = "hermes.db state.db boards.db kanban.db projects.db"
 )
 
@@ -164,7 +164,8 @@ func (pl *places) home(dir string) bool {
 
 func (pl *places) policy(file string) bool {
 	name, _ := pl.entry(file)
-	return script.Among(name, policyNames) || strings.HasPrefix(name, "hermes.db") || name == script.Unknown || withinAny(pl.policies, file)
+	return script.Among(name, policyNames) || strings.HasPrefix(name, "hermes.db") || strings.HasPrefix(name, "boards.db") ||
+		name == script.Unknown || withinAny(pl.policies, file)
 }
 
 func (pl *places) credential(file string) bool {

@@ -258,6 +258,7 @@ func (r *review) container(c *script.Call) {
 
 // hermes reviews the agent starting its own program.
 func (r *review) hermes(c *script.Call, o script.Options) {
+	r.kanban(c, o)
 	if c.Remote || o.Has("-h --help") && !o.Has("-z -q --query") && (o.Verb(0) != "mcp" || o.Verb(2) == "") { // a server's command may have a -h of its own
 		return
 	}

@@ -116,6 +116,7 @@ func (p *Program) root() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(p.chat(), p.desktop(), p.dashboard(), p.sessions(), p.insights(), p.importAgent(), p.claw(), p.config(), p.tools())
 	root.AddCommand(p.groups()...)
+	root.AddCommand(p.kanban())
 	root.AddCommand(p.hooks())
 	root.AddCommand(p.upkeep()...)
 	root.AddCommand(p.commands(), p.acp())

@@ -103,5 +103,6 @@ func (p *Program) withWindowEngine(run func(*engine.Engine) error) error {
 		return err
 	}
 	p.follow(e)
+	e.StartDispatcher()
 	return errors.Join(run(e), e.Close())
 }

@@ -49,6 +49,10 @@ type Config struct {
 	MoA         MoA        `yaml:"moa"`
 	Timezone    string     `yaml:"timezone"`
 
+	Kanban Kanban `yaml:"kanban"`
+	// Toolsets turns on those that no group of toolsets covers.
+	Toolsets []string `yaml:"toolsets"`
+
 	Memory   Memory   `yaml:"memory"`
 	Skills   Skills   `yaml:"skills"`
 	Curator  Curator  `yaml:"curator"`

@@ -63,6 +63,7 @@ func unattendedSection() Section {
 			Key: "goals.max_turns", Type: Count, Default: 20, Min: 1, Max: 10_000, Label: "Turns for a goal",
 			Help: "A goal that is not reached by then is paused.",
 		}}},
+		{"Board", kanbanFields()},
 		{"Mixture of agents", []Field{{
 			Key: "moa.default_preset", Type: Text, Default: "default", Label: "Preset for /moa",
 			Help: "One of those under moa.presets in config.yaml.",

@@ -32,5 +32,6 @@ func (e *Engine) newRegistry() *command.Registry {
 	r.Add(command.Unattended, e.agentCommands()...)
 	r.Add(command.Unattended, command.Goals()...)
 	r.Add(command.Unattended, heartbeatCommand(), e.capCommand(), command.MoA())
+	r.Add(command.Unattended, e.kanbanCommand())
 	return r
 }

@@ -21,6 +21,7 @@ import (
 	"hermes/backend/config"
 	"hermes/backend/desk"
 	"hermes/backend/fsutil"
+	"hermes/backend/kanban"
 	"hermes/backend/logging"
 	"hermes/backend/mcp"
 	"hermes/backend/platform"
@@ -88,6 +89,9 @@ type Options struct {
 	Origin platform.Place
 	// Assets are the built front end, which has the script for tours of a page.
 	Assets fs.FS
+
+	// run is set for the worker of a task on the board.
+	run *kanban.Run
 }
 
 // Engine is one profile, running.
@@ -95,6 +99,7 @@ type Engine struct {
 	Home     config.Home
 	Settings *config.Live
 	Store    *store.Store
+	Boards   *kanban.Boards
 	Sessions *session.Manager
 	Commands *command.Registry
 	Models   *provider.Client
@@ -119,6 +124,8 @@ type Engine struct {
 	meter       spend.Meter
 	// errands holds the *Errand of each conversation that runs one.
 	errands sync.Map
+	// dispatching is set once the board has a dispatcher here, and dispatchAsked if the user asked for that.
+	dispatching, dispatchAsked atomic.Bool
 	// reviewing holds the ids of the conversations that are being reviewed.
 	reviewing sync.Map
 	// shells and withheld hold each conversation's *terminal.Shell, and the names of the tools that /tools turned off in it.
@@ -146,6 +153,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 	e.Models = provider.NewClient(provider.Options{
 		CacheDir: home.Path("cache"), Log: e.Log, OnSecret: func(key string) { e.secrets.Add(key) },
 	})
+	e.Boards = kanban.At(home.Root)
 	e.Browsers = newBrowsers(e)
 	e.Terminals = newTerminals(e)
 	e.Checkpoints = newCheckpoints(e)
@@ -170,7 +178,7 @@ func (e *Engine) Close() error {
 	e.Checkpoints.close()
 	e.Browsers.close()
 	e.Models.Close()
-	return e.Store.Close()
+	return errors.Join(e.Boards.Close(), e.Store.Close())
 }
 
 // NewChat starts a conversation with the default model. The caller must release it.

@@ -42,7 +42,7 @@ func (e *Engine) Toolsets() (sets []Toolset) {
 	return sets
 }
 
-// listWithout returns the key of the list of platform_toolsets that holds here, if that leaves t out.
+// listWithout returns the key of the list of toolsets that holds here, if that leaves t out.
 func (e *Engine) listWithout(cfg *config.Config, t tool.Tool) string {
 	platform := e.options.Surface.Name
 	if _, own := cfg.PlatformToolsets[platform]; !own {
@@ -50,6 +50,9 @@ func (e *Engine) listWithout(cfg *config.Config, t tool.Tool) string {
 	}
 	names, limited := cfg.PlatformToolsets[platform]
 	if !limited || e.listed(names, t) || platform == "cli" && needsWindow(t) {
+		if boardUnasked(&Options{}, cfg, names, t) {
+			return "toolsets"
+		}
 		return ""
 	}
 	return "platform_toolsets." + platform

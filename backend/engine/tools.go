@@ -10,6 +10,7 @@ import (
 	"hermes/backend/config"
 	"hermes/backend/terminal"
 	"hermes/backend/tool"
+	"hermes/backend/tools/board"
 	"hermes/backend/tools/browsing"
 	"hermes/backend/tools/clarify"
 	"hermes/backend/tools/delegate"
@@ -41,6 +42,7 @@ func (w *worker) allTools() []tool.Tool {
 		w.tourTools(),
 		w.desktopTools(),
 		w.projectTools(),
+		w.boardTools(),
 	)
 }
 
@@ -102,8 +104,11 @@ func (e *Engine) unavailableWith(o *Options, cfg *config.Config, t tool.Tool) er
 	switch flag, ofPane := o.Toolsets, needsWindow(t); {
 	case ofPane && !o.Surface.Pane:
 		return errors.New("it needs the desktop app or the dashboard")
+	case o.run != nil && t.Toolset == board.Toolset: // a worker has no other way to report
 	case anySelects(cfg.Agent.DisabledToolsets, t):
 		return errors.New("its toolset is in agent.disabled_toolsets")
+	case boardUnasked(o, cfg, configured, t):
+		return errors.New("only workers have it, unless kanban is named in toolsets")
 	case flag != nil && !anySelects(flag, t):
 		return errors.New("its toolset is not among those given with --toolsets")
 	case ofPane && platform == "cli": // whoever wrote that list had no window in mind

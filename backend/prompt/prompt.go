@@ -55,6 +55,12 @@ const (
 		"Nobody can answer a question, and background processes are ended after that reply."
 	Subagent = "Another agent has handed you this task, and gets only your last reply: make it complete, with the findings, paths and what is left. " +
 		"Nobody can answer a question. Others may be at work in the same folder, so keep to your own task."
+	Worker = "You are a worker, started for one task on a board that several agents share. Nobody reads your replies or can answer a question here. " +
+		"End with exactly one of these: kanban_complete once the work is done and checked; kanban_request_review if somebody should look first; " +
+		"kanban_block if you need an answer or cannot go on. Whoever comes next sees only what you hand over there, so name results and paths."
+	Reviewer = "You are the reviewer of one task on a board that several agents share. Check what was handed in against what the task asks for; do not redo it. " +
+		"Nobody reads your replies or can answer a question here. End with exactly one of these: kanban_complete to accept the work; " +
+		"kanban_request_changes to send it back; kanban_block if a person must decide."
 	Background = "You work in the background while the user does something else, and they get only your last reply. Nobody can answer a question."
 )
 

@@ -30,6 +30,15 @@ type Store struct {
 
 // Open opens the database at path, creating or upgrading it as needed.
 func Open(path string) (*Store, error) {
+	db, err := Connect(path, migrations)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{db}, nil
+}
+
+// Connect opens any database of ours, and brings it up to date with the numbered scripts in migrations/.
+func Connect(path string, scripts fs.FS) (*gorm.DB, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
@@ -45,12 +54,12 @@ func Open(path string) (*Store, error) {
 	pool, err := db.DB()
 	if err == nil {
 		pool.SetMaxOpenConns(1) // writers in this process queue here, not in SQLite's sleeps
-		err = s.migrate(path)
+		err = s.migrate(path, scripts)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), s.Close())
 	}
-	return s, nil
+	return db, nil
 }
 
 // Close closes the database.
@@ -62,8 +71,8 @@ func (s *Store) Close() error {
 	return pool.Close()
 }
 
-func (s *Store) migrate(path string) error {
-	files, err := fs.Glob(migrations, "migrations/*.sql")
+func (s *Store) migrate(path string, scripts fs.FS) error {
+	files, err := fs.Glob(scripts, "migrations/*.sql")
 	if err != nil {
 		return err
 	}
@@ -85,7 +94,7 @@ func (s *Store) migrate(path string) error {
 		return err
 	}
 	for i := version; i < len(files); i++ {
-		script, err := migrations.ReadFile(files[i])
+		script, err := fs.ReadFile(scripts, files[i])
 		if err != nil {
 			return err
 		}
