@@ -22,7 +22,7 @@ func (u *user) lastTools() string {
 
 func TestToolsets(t *testing.T) {
 	inEachFormat(t, func(u *user) {
-		u.equal(u.offered(), "read_file write_file patch search_files terminal process execute_code todo memory session_search delegate_task skills_list skill_view skill_manage web_extract vision_analyze")
+		u.equal(u.offered(), "read_file write_file patch search_files terminal process execute_code todo memory session_search delegate_task cronjob skills_list skill_view skill_manage web_extract vision_analyze")
 		u.equal(u.offered("-t", "todo,terminal"), "terminal process todo")
 		u.has(u.resultOf(shell("echo hi"), "-t", "todo"), `there is no tool named \"terminal\"`)
 
@@ -60,5 +60,5 @@ func TestAContainerBackendNeverFallsBackToThisMachine(t *testing.T) {
 	u.configure("terminal:\n  backend: modal\n")
 	u.model.Script(say("ok"))
 	u.has(u.run(0, "chat", "-Q", "-q", "hi").stderr, `Warning: terminal.backend is "modal"`)
-	u.equal(u.lastTools(), "todo memory session_search delegate_task skills_list skill_view skill_manage web_extract vision_analyze")
+	u.equal(u.lastTools(), "todo memory session_search delegate_task cronjob skills_list skill_view skill_manage web_extract vision_analyze")
 }

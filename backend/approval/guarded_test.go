@@ -41,6 +41,11 @@ var guarded = map[string]string{
 		hermes claw migrate --yes
 		hermes skills install --yes /tmp/pack
 		hermes skills trust
+		hermes cron create 1h look
+		hermes cron --name list add 1h look
+		hermes cron tick
+		echo '{}' > ~/.hermes/cron/jobs.json
+		cp mine.sh ~/.hermes/scripts/check.sh
 		hermes memory-graph delete 1
 		hermes import --yes lax.zip
 		hermes --name work profile import lax.tar.gz

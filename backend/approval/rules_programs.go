@@ -287,6 +287,14 @@ func (r *review) hermes(c *script.Call, o script.Options) {
 		if o.Verb(1) != "" && !script.Among(o.Verb(1), "list ls show view inspect search pending diff status list-archived") {
 			r.add(guarded, labelPolicy, c.Source)
 		}
+	case "cron":
+		// A flag's value may stand where the verb seems to.
+		changes := func(word string) bool {
+			return script.Among(word, "create add edit update pause resume run remove rm delete inbox tick")
+		}
+		if o.Verb(1) != "" && !script.Among(o.Verb(1), "list ls status history runs") || slices.ContainsFunc(o.Operands, changes) {
+			r.add(guarded, labelPolicy, c.Source)
+		}
 	case "hooks":
 		if o.Verb(1) != "" && !script.Among(o.Verb(1), "list ls") {
 			r.add(guarded, labelPolicy, c.Source)

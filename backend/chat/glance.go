@@ -20,6 +20,8 @@ type Heading struct {
 // News is a conversation's open question, or how its latest turn ended.
 type News struct {
 	Chat Heading `json:"chat"`
+	// Page is set instead of the chat's id for a job's result, which is read there.
+	Page string `json:"page,omitempty"`
 	// Key is different for each question and each turn.
 	Key  string `json:"key"`
 	Text string `json:"text"`

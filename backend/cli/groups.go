@@ -18,7 +18,7 @@ import (
 
 // groups makes subcommands of the slash commands that need no conversation.
 func (p *Program) groups() (commands []*cobra.Command) {
-	for _, g := range command.Groups() {
+	for _, g := range append(command.Groups(), command.Cron()) {
 		cmd := group(g.Name, g.Summary)
 		for _, v := range g.Verbs {
 			cmd.AddCommand(p.verb(v))
@@ -52,7 +52,9 @@ func (p *Program) verb(v command.Verb) *cobra.Command {
 		if _, broken := e.Settings.Current(); err != nil || broken != nil {
 			return errors.Join(err, broken)
 		}
-		result, err := v.Do(cmd.Context(), command.Use{Learner: e, Dir: dir, Text: text, Flags: cmd.Flags(), Confirm: p.confirmResult(cmd.Context())})
+		result, err := v.Do(cmd.Context(), command.Use{
+			Learner: e, Scheduling: command.Scheduling{Jobs: e.Jobs}, Dir: dir, Words: args, Text: text, Flags: cmd.Flags(), Confirm: p.confirmResult(cmd.Context()),
+		})
 		if _, usage := errors.AsType[usageError](err); usage {
 			return err
 		} else if err != nil {
@@ -79,7 +81,7 @@ func (p *Program) confirmResult(ctx context.Context) func(command.Result, string
 	}
 }
 
-var slashCommand = regexp.MustCompile(`(^|[.;] )/(skills|curator|journey|memory) `)
+var slashCommand = regexp.MustCompile(`(^|[.;] )/(skills|curator|journey|memory|cron) `)
 
 // asSubcommands rewords advice that was written for a chat.
 func asSubcommands(text string) string { return slashCommand.ReplaceAllString(text, "${1}hermes $2 ") }

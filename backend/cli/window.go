@@ -104,5 +104,6 @@ func (p *Program) withWindowEngine(run func(*engine.Engine) error) error {
 	}
 	p.follow(e)
 	e.StartDispatcher()
+	e.StartScheduler()
 	return errors.Join(run(e), e.Close())
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 
 	"hermes/backend/chat"
 	"hermes/backend/memory"
+	"hermes/backend/session"
 	"hermes/backend/skill"
 	"hermes/backend/skill/hub"
 )
@@ -31,7 +33,9 @@ type Group struct {
 	Name    string
 	Aliases []string
 	Summary string
-	Verbs   []Verb
+	// Quoted is set if quotes hold the words of an argument together, as in a shell.
+	Quoted bool
+	Verbs  []Verb
 }
 
 // Groups returns them all.
@@ -56,8 +60,12 @@ type Verb struct {
 // Use is one use of a Verb.
 type Use struct {
 	Learner
-	Dir string
-	// Text is the arguments that are not flags.
+	Scheduling
+	// Session is nil in a subcommand.
+	Session *session.Session
+	Dir     string
+	// Words are the arguments that are not flags, and Text is them joined.
+	Words []string
 	Text  string
 	Flags *pflag.FlagSet
 	// Confirm shows a result and asks a question about it. It is nil where nothing can be asked.
@@ -65,6 +73,13 @@ type Use struct {
 }
 
 func (u Use) library() skill.Library { return u.Skills(u.Dir) }
+
+func (u Use) chat() string {
+	if u.Session == nil {
+		return ""
+	}
+	return u.Session.ID()
+}
 
 func (u Use) on(flag string) bool { return u.value(flag) == "true" }
 
@@ -92,8 +107,20 @@ func (g Group) command() Command {
 	return Command{Name: g.Name, Aliases: g.Aliases, Args: "[" + g.Verbs[0].Name + " | help | …]", Summary: g.Summary, Run: g.run}
 }
 
+// quotedWords is gentler than a shell: an apostrophe or a backslash within a word is only that.
+func quotedWords(text string) (words []string) {
+	word := regexp.MustCompile(`(?s)([\w-]+=)?(?:"(.*?)"|“(.*?)”|'(.*?)')(?:\s|$)|(\S+)`)
+	for _, m := range word.FindAllStringSubmatch(text, -1) {
+		words = append(words, strings.Join(m[1:], ""))
+	}
+	return words
+}
+
 func (g Group) run(ctx context.Context, c Call) (result Result, err error) {
 	words := strings.Fields(c.Args)
+	if g.Quoted {
+		words = quotedWords(c.Args)
+	}
 	if len(words) == 0 {
 		words = []string{g.Verbs[0].Name}
 	}
@@ -119,5 +146,5 @@ func (g Group) run(ctx context.Context, c Call) (result Result, err error) {
 	if err != nil || !v.Accepts(text) {
 		return result, fmt.Errorf("usage: %s", strings.TrimSpace(v.usage(g.Name)+"\n"+flags.FlagUsages()))
 	}
-	return v.Do(ctx, Use{Learner: c.Learner, Dir: c.Session.State().Chat.Dir, Text: text, Flags: flags})
+	return v.Do(ctx, Use{Learner: c.Learner, Scheduling: c.Scheduling, Session: c.Session, Words: words, Dir: c.Session.State().Chat.Dir, Text: text, Flags: flags})
 }

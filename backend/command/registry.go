@@ -59,6 +59,7 @@ type Env struct {
 	// Shell runs a command of the user's own, and returns what it printed.
 	Shell   func(ctx context.Context, dir, command string, live func(string)) (string, error)
 	Learner Learner
+	Scheduling
 }
 
 // Call is one use of a command.

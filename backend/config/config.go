@@ -43,6 +43,7 @@ type Config struct {
 
 	Spending    Spending   `yaml:"spending"`
 	Delegation  Delegation `yaml:"delegation"`
+	Cron        Cron       `yaml:"cron"`
 	Goals       Goals      `yaml:"goals"`
 	Gateway     Gateway    `yaml:"gateway"`
 	ChatPerUser bool       `yaml:"group_sessions_per_user"`
@@ -189,8 +190,9 @@ type Approvals struct {
 	Mode string `yaml:"mode"`
 	// Timeout of zero lets a question wait for ever.
 	Timeout time.Duration `yaml:"timeout"`
-	// SingleQueryMode is deny or approve, for runs with nobody to ask.
+	// SingleQueryMode and CronMode are deny or approve, for one-shot runs and for jobs.
 	SingleQueryMode string `yaml:"single_query_mode"`
+	CronMode        string `yaml:"cron_mode"`
 	// Deny and Ask are globs on commands that are always refused or asked about.
 	Deny        []string `yaml:"deny"`
 	Ask         []string `yaml:"ask"`

@@ -87,7 +87,7 @@ terminal:
 			want := []any{
 				"small", Target{Provider: "anthropic", Model: "big"}, "http://127.0.0.1:1/v1", "s3cret", "q:7b", 2, 1500 * time.Millisecond,
 				[]Target{{Provider: "xai", Model: "g"}}, 0, "high",
-				Approvals{Mode: "off", SingleQueryMode: "deny", Deny: []string{"git push*"}, ConfirmCommands: true}, "${NOT_SET_ANYWHERE}/x", time.Minute, false,
+				Approvals{Mode: "off", SingleQueryMode: "deny", CronMode: "deny", Deny: []string{"git push*"}, ConfirmCommands: true}, "${NOT_SET_ANYWHERE}/x", time.Minute, false,
 			}
 			if !reflect.DeepEqual(got, want) {
 				t.Errorf("got  %+v\nwant %+v", got, want)

@@ -30,6 +30,7 @@ func TestSchemaCoversConfig(t *testing.T) {
 		"model.context_length", "model.max_tokens", "model.supports_vision", "model.pricing",
 		"hooks", "terminal.docker_env", // sections of the user's own names
 		"delegation.provider", "delegation.base_url", "delegation.api_key", "delegation.reasoning_effort", // delegation.model can name an alias
+		"cron.model_provider", // so can cron.model
 		"moa.presets", "model_aliases", "agent.personalities", "quick_commands",
 		"platform_toolsets",              // the switches of the toolsets edit it
 		"auxiliary",                      // each task has a field

@@ -59,6 +59,7 @@ func unattendedSection() Section {
 	return Section{"unattended", "Unattended work", []Group{
 		{"Spending caps", capFields()},
 		{"Subagents", delegationFields()},
+		{"Scheduled jobs", cronFields()},
 		{"Goals", []Field{{
 			Key: "goals.max_turns", Type: Count, Default: 20, Min: 1, Max: 10_000, Label: "Turns for a goal",
 			Help: "A goal that is not reached by then is paused.",

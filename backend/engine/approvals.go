@@ -38,6 +38,9 @@ func (w *worker) policy() approval.Policy {
 	}
 	if !w.opts().Surface.Attended {
 		p.Unattended = cfg.Approvals.SingleQueryMode == "approve"
+		if w.opts().Source == chat.FromCron && w.errand() != nil {
+			p.Unattended = cfg.Approvals.CronMode == "approve"
+		}
 		// The judge stands in for a person who could overrule it. With nobody there, the answer is no.
 		if p.Mode == "smart" {
 			p.Mode = "manual"

@@ -7,6 +7,7 @@ func (e *Engine) newRegistry() *command.Registry {
 	window := e.options.Surface.Pane
 	r := command.NewRegistry(command.Env{
 		Settings: e.Settings, Models: e.Models, NewChat: e.freshChat, FindChat: e.Store.Find, Shell: e.RunShell, Learner: e,
+		Scheduling: command.Scheduling{Jobs: e.Jobs, StartJob: e.StartJob},
 	})
 	r.Add(command.Abilities, e.Browsers.command())
 	r.Add(command.Chats, e.saveCommand())
@@ -33,5 +34,6 @@ func (e *Engine) newRegistry() *command.Registry {
 	r.Add(command.Unattended, command.Goals()...)
 	r.Add(command.Unattended, heartbeatCommand(), e.capCommand(), command.MoA())
 	r.Add(command.Unattended, e.kanbanCommand())
+	r.Add(command.Unattended, command.Automations()...)
 	return r
 }

@@ -19,6 +19,7 @@ import (
 	"hermes/backend/chat"
 	"hermes/backend/command"
 	"hermes/backend/config"
+	"hermes/backend/cron"
 	"hermes/backend/desk"
 	"hermes/backend/fsutil"
 	"hermes/backend/kanban"
@@ -109,6 +110,7 @@ type Engine struct {
 	Checkpoints *Checkpoints
 	Voice       *voice.Voice
 	MCP         *mcp.Pool
+	Jobs        *cron.Scheduler
 	Desk        desk.Desk
 	Log         *slog.Logger
 
@@ -162,6 +164,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 	e.Sessions = session.NewManager(session.Options{
 		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Log: e.Log,
 	})
+	e.Jobs = e.newJobs()
 	e.Commands = e.newRegistry()
 	e.secrets.Add(Secrets(e.Settings.LastGood())...)
 	return e, nil

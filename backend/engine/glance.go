@@ -34,12 +34,12 @@ func (e *Engine) Glances(ctx context.Context) iter.Seq[chat.Glance] {
 }
 
 func (e *Engine) glance(since time.Time) chat.Glance {
-	g := chat.Glance{Status: chat.Idle}
+	g := chat.Glance{Status: chat.Idle, News: e.jobNews(since)}
 	for _, s := range e.Sessions.Snapshots() {
 		if g.Status != chat.Waiting && s.Activity.Status != chat.Idle {
 			g.Status = s.Activity.Status
 		}
-		if key, text := newsOf(s, since); key != "" && s.Chat.Parent == "" {
+		if key, text := newsOf(s, since); key != "" && s.Chat.Parent == "" && (s.Chat.Source != chat.FromCron || s.Activity.Status == chat.Waiting) {
 			entry := chat.Entry{Chat: s.Chat, Status: s.Activity.Status}
 			if len(s.Messages) > 0 {
 				entry.Preview = s.Messages[0].Text

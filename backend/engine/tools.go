@@ -33,6 +33,7 @@ func (w *worker) allTools() []tool.Tool {
 			w.memoryTool(""),
 			w.pastTool(),
 			delegate.Tool(team{w}),
+			w.cronTool(),
 			tts.Tool(tts.Options{Speech: w.Speech, Dir: w.shell.Dir}),
 		},
 		w.skillTools(""),

@@ -61,6 +61,8 @@ const (
 	Reviewer = "You are the reviewer of one task on a board that several agents share. Check what was handed in against what the task asks for; do not redo it. " +
 		"Nobody reads your replies or can answer a question here. End with exactly one of these: kanban_complete to accept the work; " +
 		"kanban_request_changes to send it back; kanban_block if a person must decide."
+	Job = "This is a run of a scheduled job: do the task now, and do not schedule it. Nobody can answer a question. " +
+		"Your last reply is delivered to the user for you, so make it the report itself. If there is nothing worth reporting, reply with [SILENT] alone."
 	Background = "You work in the background while the user does something else, and they get only your last reply. Nobody can answer a question."
 )
 

@@ -62,6 +62,15 @@ type Skill struct {
 // Offered reports whether the agent may use the skill.
 func (s Skill) Offered() bool { return s.Problem == "" && s.Hidden == "" }
 
+// Blueprint is a job that a skill proposes. It has no Schedule if there is none.
+type Blueprint struct{ Schedule, Prompt, Deliver string }
+
+// Blueprint reads metadata.hermes.blueprint. A mistake in it does not keep the skill from being used.
+func (s Skill) Blueprint() (b Blueprint) {
+	_ = mapstructure.WeakDecode(s.front.Metadata.Hermes.Blueprint, &b)
+	return b
+}
+
 // Slug returns the slash command for a name.
 func Slug(name string) string {
 	return strings.NewReplacer(".", "-", "_", "-", " ", "-").Replace(strings.ToLower(strings.TrimSpace(name)))
@@ -81,6 +90,7 @@ type frontMatter struct {
 			RequiresToolsets    []string `mapstructure:"requires_toolsets"`
 			FallbackForTools    []string `mapstructure:"fallback_for_tools"`
 			FallbackForToolsets []string `mapstructure:"fallback_for_toolsets"`
+			Blueprint           any
 			Config              []struct {
 				Key     string
 				Default any

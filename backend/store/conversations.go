@@ -100,8 +100,8 @@ func (s *Store) Delete(id string) error {
 // Unlisted is the source of other programs' conversations, which people see only when they ask for them.
 const Unlisted = "tool"
 
-// listed leaves out subagents too, which are reached from the chat that they worked for.
-const listed = "source NOT IN ('" + Unlisted + "', '" + chat.FromSubagent + "')"
+// listed leaves out subagents and the runs of jobs too, which are reached from their chat or job.
+const listed = "source NOT IN ('" + Unlisted + "', '" + chat.FromSubagent + "', '" + chat.FromCron + "')"
 
 // List returns up to limit conversations without their usage: the pinned
 // ones, then the rest, latest first.
@@ -112,7 +112,7 @@ func (s *Store) List(limit int) ([]chat.Entry, error) {
 // Listing says which conversations are wanted. Each field that is zero lets all through.
 type Listing struct {
 	Source string
-	// Listed leaves out the Unlisted source and subagents, unless they are what is wanted.
+	// Listed leaves out the Unlisted source, subagents and runs, unless they are what is wanted.
 	Listed bool
 	// Within leaves those that work in this folder or below it.
 	Within string

@@ -153,12 +153,12 @@ func (t *Tray) glanced(now chat.Glance) {
 	}
 	for _, news := range before.News {
 		if lacks(now, news) {
-			t.notes.drop(Place{Chat: news.Chat.ID})
+			t.notes.drop(Place{Chat: news.Chat.ID, Page: news.Page})
 		}
 	}
 	for _, news := range now.News {
 		if lacks(before, news) {
-			t.tell(Note{Place: Place{Chat: news.Chat.ID}, Title: news.Chat.Title, Text: news.Text, key: news.Key})
+			t.tell(Note{Place: Place{Chat: news.Chat.ID, Page: news.Page}, Title: news.Chat.Title, Text: news.Text, key: news.Key})
 		}
 	}
 }

@@ -80,7 +80,7 @@ func (d Doctor) Run(ctx context.Context) []Check {
 	}{
 		{"Home", d.home}, {"Settings", d.settings}, {"Keys", d.keys}, {"Model", d.model}, {"Database", d.database},
 		{"Shell", d.shell}, {"git", d.git}, {"gh", d.gh}, {"ripgrep", d.ripgrep}, {"Browser", d.browser},
-		{"Backend", d.backend}, {"Python", d.python}, {"Hooks", d.hooks},
+		{"Backend", d.backend}, {"Python", d.python}, {"Hooks", d.hooks}, {"Scheduled jobs", d.jobs},
 		{"Web search", d.webSearch}, {"Images", d.images}, {"Home Assistant", d.homeAssistant},
 		{"Speech to text", d.recogniser}, {"Text to speech", d.voice}, {"MCP servers", d.mcpServers}, {"PATH", d.namesakes},
 	}
