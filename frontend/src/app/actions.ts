@@ -31,6 +31,7 @@ const runs: Record<string, () => unknown> = {
   "Search and commands": () => toggleOverlay("palette"),
   "Skills & memory": () => navigate("/memory"),
   Insights: () => navigate("/insights"),
+  Automations: () => navigate("/automations"),
   Artifacts: () => navigate("/artifacts"),
   "Show or hide the chat list": () => togglePane("sessions"),
   "Show or hide the preview": () => togglePane("preview"),

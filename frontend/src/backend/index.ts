@@ -1,6 +1,7 @@
 // All that the rest of the front end knows of the Go program.
 export * as Agent from "../../wailsjs/go/bridge/Agent";
 export * as Artifacts from "../../wailsjs/go/bridge/Artifacts";
+export * as Automations from "../../wailsjs/go/bridge/Automations";
 export * as Files from "../../wailsjs/go/bridge/Files";
 export * as MCP from "../../wailsjs/go/bridge/MCP";
 export * as Memory from "../../wailsjs/go/bridge/Memory";

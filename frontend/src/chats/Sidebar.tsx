@@ -2,6 +2,7 @@ import clsx from "clsx";
 import {
   Boxes,
   Brain,
+  CalendarClock,
   FolderOpen,
   Images,
   type LucideIcon,
@@ -11,9 +12,11 @@ import {
   Settings2,
   SquarePen,
 } from "lucide-react";
+import type { ReactNode } from "react";
 import { actionNamed } from "../app/actions";
 import { useRoute } from "../app/route";
 import { useHome } from "../app/settings";
+import { Unread } from "../automations/Unread";
 import { newChat } from "../conversation/current";
 import { editProject, newChatIn } from "../projects/editing";
 import { Button, IconButton } from "../ui/Button";
@@ -40,6 +43,7 @@ export function Sidebar() {
         <Entry icon={Search} action="Search and commands" label="Search" anchor="search" />
         <Entry icon={FolderOpen} action="Open a folder" anchor="open-folder" />
         <Entry icon={Boxes} action="New project" anchor="new-project" />
+        <Entry icon={CalendarClock} action="Automations" anchor="automations" badge={<Unread />} />
         <Entry icon={Images} action="Artifacts" anchor="artifacts" />
         <Entry icon={Brain} action="Skills & memory" anchor="memory" />
       </div>
@@ -107,9 +111,10 @@ interface EntryProps {
   label?: string;
   /** Its name for tours, which is also that of its page if it has one. */
   anchor: string;
+  badge?: ReactNode;
 }
 
-function Entry({ icon: Icon, action, label = action, anchor }: EntryProps) {
+function Entry({ icon: Icon, action, label = action, anchor, badge }: EntryProps) {
   const { keys, run } = actionNamed(action) ?? {};
   const current = useRoute((path) => path.split("/")[1] === anchor);
   return (
@@ -126,6 +131,7 @@ function Entry({ icon: Icon, action, label = action, anchor }: EntryProps) {
     >
       <Icon className="text-dim" />
       <span className="flex-1 truncate text-left">{label}</span>
+      {badge}
       {keys && <kbd className="font-sans text-[11px] text-dim">{shortcut(keys)}</kbd>}
     </button>
   );

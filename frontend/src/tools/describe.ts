@@ -16,6 +16,7 @@ import type { chat } from "../backend";
 import { count, relativeTo } from "../ui/format";
 import { browserPhrases } from "./browsing";
 import { desktopPhrases } from "./desktop";
+import { jobPhrase } from "./jobs";
 import { mcpPhrase } from "./mcp";
 import { webPhrases } from "./web";
 
@@ -100,6 +101,7 @@ const phrases: Record<string, (args: Args, path: (value: unknown) => string) => 
     icon: Users,
     verbs: delegateVerbs.get(text(a.action)) ?? ["Delegating", "Delegated", "delegate"],
   }),
+  cronjob: jobPhrase,
   ...browserPhrases,
   ...desktopPhrases,
   ...webPhrases,
