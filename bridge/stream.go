@@ -50,6 +50,7 @@ func streamOf[Args, In, Out any](serve func(context.Context, Args, pipe[In, Out]
 // streams lists the streams by name.
 func (s service) streams() map[string]stream {
 	all := map[string]stream{"desk": streamOf(s.attendDesk), "glance": streamOf(s.sendGlances)}
+	all["board"] = streamOf(s.sendBoardChanges)
 	maps.Copy(all, s.terminalStreams())
 	maps.Copy(all, s.filesStreams())
 	maps.Copy(all, s.reviewStreams())

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"strings"
 	"sync"
@@ -88,11 +89,13 @@ func TestWorkPassesFromProfileToProfileThroughReview(t *testing.T) {
 	u.has(r[11].UserText(), "The task is still open")
 	u.equal(u.read("~/.hermes/kanban/files/"+build+"/2/out.txt"), "one\ntwo\n")
 	u.has(u.kanban("show", ship), "done", "Shipped", "Waits for", build, "default, completed, chat ")
-	u.has(u.run(0, "-p", "dev", "sessions", "list", "--json").stdout, `"kanban"`)
+	u.has(u.run(0, "-p", "dev", "sessions", "list", "--source", "kanban").stdout, "Build it")
+	u.lacks(u.run(0, "sessions", "list").stdout, "Ship it")
 }
 
 func TestWhatBlocksATask(t *testing.T) {
 	u := newUser(t)
+	u.colleague("gone")
 	u.colleague("thrifty")
 	u.write("~/.hermes/profiles/thrifty/config.yaml", u.read("~/.hermes/config.yaml")+"spending:\n  per_job: 1000 tokens\n")
 	u.model.Respond(func(r modelserver.Request) step {
@@ -115,7 +118,9 @@ func TestWhatBlocksATask(t *testing.T) {
 		u.task("Asking", "default"):                       {"Which colour?"},
 		u.task("Chatty", "default", "--max-retries", "1"): {"without handing over", "Hm."},
 		u.task("Unskilled", "default", "--skill", "nope"): {"nope"},
+		u.task("Orphan", "gone"):                          {`no profile "gone"`},
 	}
+	u.equal(os.RemoveAll(u.path("~/.hermes/profiles/gone")), nil)
 	u.kanban("dispatch")
 	for id, parts := range want {
 		u.has(u.kanban("show", id), append([]string{"blocked: "}, parts...)...)
@@ -236,7 +241,9 @@ func race(t *testing.T, count int) {
 		<-eight
 		switch handedOver := len(r.Messages) > 1; {
 		case !handedOver && number[id]%5 == 0 && len(d.Runs) == 1, handedOver && number[id]%7 == 0:
-			_ = syscall.Kill(d.Runs[len(d.Runs)-1].PID, syscall.SIGKILL) // it is waiting for this answer
+			if pid := d.Runs[len(d.Runs)-1].PID; pid > 0 {
+				_ = syscall.Kill(pid, syscall.SIGKILL) // it is waiting for this answer
+			}
 		case handedOver:
 			return say("Done.")
 		}

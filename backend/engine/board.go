@@ -54,6 +54,11 @@ func (e *Engine) Dispatcher() *kanban.Dispatcher {
 	}
 }
 
+// BoardPaused reports whether the settings keep StartDispatcher from starting workers.
+func (e *Engine) BoardPaused() bool {
+	return !e.Settings.LastGood().Kanban.Dispatch && !e.dispatchAsked.Load()
+}
+
 // StartDispatcher runs the tasks of all boards, and tells the chats that follow them, until the engine closes.
 func (e *Engine) StartDispatcher() {
 	if e.dispatching.Swap(true) {
@@ -62,7 +67,7 @@ func (e *Engine) StartDispatcher() {
 	d := e.Dispatcher()
 	d.Limits = func() kanban.Limits {
 		l := e.BoardLimits()
-		l.Paused = !e.Settings.LastGood().Kanban.Dispatch && !e.dispatchAsked.Load()
+		l.Paused = e.BoardPaused()
 		return l
 	}
 	e.tasks.Go(func() {
@@ -74,14 +79,14 @@ func (e *Engine) StartDispatcher() {
 }
 
 // workerProcess is this program under the run's profile. It takes no flag from here, so it has that profile's rights and no others.
-func (e *Engine) workerProcess(ctx context.Context, r kanban.Run, _ kanban.Task) (*exec.Cmd, error) {
+func (e *Engine) workerProcess(ctx context.Context, r kanban.Run, t kanban.Task) (*exec.Cmd, error) {
 	program, err := os.Executable()
 	if err := errors.Join(err, kanban.CheckProfiles(e.Home.Profiles(), r.Profile)); err != nil {
 		return nil, err
 	}
 	cmd := child.Command(ctx, program, "--profile", r.Profile, "kanban", "work", strconv.FormatInt(r.ID, 10))
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "HERMES_ACCEPT_HOOKS=") })
-	cmd.Env = append(cmd.Env, "HERMES_HOME="+e.Home.Root, "HERMES_KANBAN_TASK="+r.TaskID)
+	cmd.Env = append(cmd.Env, "HERMES_HOME="+e.Home.Root, "HERMES_KANBAN_TASK="+t.ID, "HERMES_KANBAN_BOARD="+t.Board) // for its scripts and hooks
 	return cmd, nil
 }
 

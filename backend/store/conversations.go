@@ -100,8 +100,8 @@ func (s *Store) Delete(id string) error {
 // Unlisted is the source of other programs' conversations, which people see only when they ask for them.
 const Unlisted = "tool"
 
-// listed leaves out subagents and the runs of jobs too, which are reached from their chat or job.
-const listed = "source NOT IN ('" + Unlisted + "', '" + chat.FromSubagent + "', '" + chat.FromCron + "')"
+// listed leaves out subagents and the runs of jobs and tasks too, which are reached from their chat, job or task.
+const listed = "source NOT IN ('" + Unlisted + "', '" + chat.FromSubagent + "', '" + chat.FromCron + "', '" + chat.FromKanban + "')"
 
 // List returns up to limit conversations without their usage: the pinned
 // ones, then the rest, latest first.

@@ -23,6 +23,8 @@ func verbs(tool string) (doing, done string) {
 		"cronjob":       {"Scheduling", "Scheduled"},
 		"delegate_task": {"Delegating", "Delegated"},
 		"ha_get_state":  {"Checking", "Checked"}, "ha_call_service": {"Calling", "Called"},
+
+		"kanban_create": {"Adding the task", "Added the task"}, "kanban_list": {"Listing the tasks", "Listed the tasks"},
 	}[tool]
 	if server, own, ok := strings.Cut(strings.TrimPrefix(tool, "mcp__"), "__"); ok {
 		tool = server + ": " + own
@@ -42,13 +44,15 @@ func Subject(call chat.ToolCall) string {
 		URLs   []string
 		Image  string `json:"image_url"`
 		Entity string `json:"entity_id"`
+		Task   string `json:"task_id"`
+		Title  string
 	}
 	_ = json.Unmarshal([]byte(call.Args), &a) // with odd arguments the name alone will do
 	if strings.HasPrefix(a.Image, "data:") {
 		a.Image = ""
 	}
 	device := strings.TrimSpace(strings.Trim(a.Domain+"."+a.Service, ".") + " " + a.Entity)
-	return cmp.Or(a.Command, a.Pattern, a.Path, a.URL, strings.Join(a.URLs, ", "), a.Query, a.Name, a.Prompt, a.Image, a.Question, a.Goal, a.Action, device)
+	return cmp.Or(a.Command, a.Pattern, a.Path, a.URL, strings.Join(a.URLs, ", "), a.Query, a.Name, a.Prompt, a.Image, a.Question, a.Goal, a.Action, a.Title, a.Task, device)
 }
 
 // Running draws a call that has no result yet, with the end of what it has printed.

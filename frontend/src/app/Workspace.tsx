@@ -21,6 +21,7 @@ import { Resizable, Workbench } from "./Workbench";
 const pages: Record<string, ComponentType> = {
   artifacts: onDemand(() => import("../artifacts/ArtifactsPage")),
   automations: onDemand(() => import("../automations/AutomationsPage")),
+  board: onDemand(() => import("../board/BoardPage")),
   insights: onDemand(() => import("../insights/InsightsPage")),
   memory: onDemand(() => import("../memory/MemoryPage")),
   settings: onDemand(() => import("../settings/SettingsPage")),

@@ -30,6 +30,7 @@ const runs: Record<string, () => unknown> = {
   "Previous chat": () => stepChat(-1),
   "Search and commands": () => toggleOverlay("palette"),
   "Skills & memory": () => navigate("/memory"),
+  Board: () => navigate("/board"),
   Insights: () => navigate("/insights"),
   Automations: () => navigate("/automations"),
   Artifacts: () => navigate("/artifacts"),

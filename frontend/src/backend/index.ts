@@ -2,6 +2,7 @@
 export * as Agent from "../../wailsjs/go/bridge/Agent";
 export * as Artifacts from "../../wailsjs/go/bridge/Artifacts";
 export * as Automations from "../../wailsjs/go/bridge/Automations";
+export * as Board from "../../wailsjs/go/bridge/Board";
 export * as Files from "../../wailsjs/go/bridge/Files";
 export * as MCP from "../../wailsjs/go/bridge/MCP";
 export * as Memory from "../../wailsjs/go/bridge/Memory";

@@ -10,6 +10,7 @@ import {
   Search,
   Settings,
   Settings2,
+  SquareKanban,
   SquarePen,
 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -44,6 +45,7 @@ export function Sidebar() {
         <Entry icon={FolderOpen} action="Open a folder" anchor="open-folder" />
         <Entry icon={Boxes} action="New project" anchor="new-project" />
         <Entry icon={CalendarClock} action="Automations" anchor="automations" badge={<Unread />} />
+        <Entry icon={SquareKanban} action="Board" anchor="board" />
         <Entry icon={Images} action="Artifacts" anchor="artifacts" />
         <Entry icon={Brain} action="Skills & memory" anchor="memory" />
       </div>

@@ -62,7 +62,7 @@ export async function copyOver(file: File): Promise<string> {
   return Agent.Attach({ name: file.name, data: await base64(file) });
 }
 
-function base64(file: File): Promise<string> {
+export function base64(file: File): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");

@@ -14,6 +14,7 @@ import {
 } from "lucide-react";
 import type { chat } from "../backend";
 import { count, relativeTo } from "../ui/format";
+import { boardPhrases } from "./board";
 import { browserPhrases } from "./browsing";
 import { desktopPhrases } from "./desktop";
 import { jobPhrase } from "./jobs";
@@ -102,6 +103,7 @@ const phrases: Record<string, (args: Args, path: (value: unknown) => string) => 
     verbs: delegateVerbs.get(text(a.action)) ?? ["Delegating", "Delegated", "delegate"],
   }),
   cronjob: jobPhrase,
+  ...boardPhrases,
   ...browserPhrases,
   ...desktopPhrases,
   ...webPhrases,
