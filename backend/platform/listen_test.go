@@ -105,7 +105,7 @@ func TestAnswersStayInTheirThread(t *testing.T) {
 func TestFilesAndVoiceNotesCanBeFetched(t *testing.T) {
 	each(t, func(r *rig) {
 		r.listen()
-		for _, f := range []botserver.File{{Name: "März notes.pdf"}, {Name: "photo.jpg"}, {Name: "voice.ogg", Voice: true}} {
+		for _, f := range []botserver.File{{Name: "März notes.pdf"}, {Name: "photo.jpg"}, {Name: "voice.ogg", Voice: !r.mute}} {
 			f.Data = []byte("\x00\xff\r\n" + f.Name)
 			in := r.hear(botserver.Post{File: &f})
 			if len(in.Files) != 1 || in.Files[0].Name != f.Name || in.Files[0].Voice != f.Voice || in.Text != "" {
@@ -159,6 +159,9 @@ func TestButtonsComeBack(t *testing.T) {
 
 func TestWhatWasNotStoredComesAgain(t *testing.T) {
 	each(t, func(r *rig) {
+		if r.lossy {
+			r.Skip("the service takes no acknowledgement")
+		}
 		first := r.listen()
 		r.hear(botserver.Post{Text: "stored"})
 		r.full.Store(true)
@@ -188,10 +191,79 @@ func TestListenEndsWithItsConnectionAndGoesOn(t *testing.T) {
 			r.Fatal("Listen ended with ", err)
 		}
 		r.Down(false)
-		r.Say(r.by(botserver.Post{Text: "meanwhile"}))
+		r.Expire()
+		const missed = 110 // more than any service gives at once
+		for i := range missed {
+			r.Say(r.by(botserver.Post{User: r.senderOf(i), Text: strconv.Itoa(i)}))
+		}
 		r.listen()
-		if in := r.heard(); in.Text != "meanwhile" {
-			r.Errorf("heard %+v", in)
+		for i := range missed {
+			if in := r.heard(); in.Text != strconv.Itoa(i) {
+				r.Fatalf("message %d is %+v", i, in)
+			}
 		}
 	})
+}
+
+// senderOf spreads many letters over several people, since one who sends so many is taken for a loop.
+func (r *rig) senderOf(n int) string {
+	if r.Traits().Slow {
+		return strconv.Itoa(n) + r.user
+	}
+	return r.user
+}
+
+func TestANewConnectionThatTheServiceAsksForIsNoFailure(t *testing.T) {
+	each(t, func(r *rig) {
+		r.listen()
+		r.hear(botserver.Post{Text: "before"})
+		r.Expire()
+		if in := r.hear(botserver.Post{Text: "after"}); in.Text != "after" {
+			r.Errorf("heard %+v", in)
+		}
+	}, "discord", "slack")
+}
+
+func TestAMentionOpensAThreadAndACommandDoesNot(t *testing.T) {
+	each(t, func(r *rig) {
+		r.connect(map[string]string{"MATTERMOST_REPLY_MODE": "thread"})
+		r.listen()
+		if in := r.hear(botserver.Post{Group: "team", Mention: true, Text: "!sethome"}); in.Place.Thread != "" || in.Text != "/sethome" {
+			r.Errorf("a command arrived as %+v", in)
+		}
+		first := r.hear(botserver.Post{Group: "team", Mention: true, Text: "plan a trip"})
+		r.must(r.Typing(r.ctx, first.Place))
+		m := r.send(platform.Outgoing{Place: first.Place, ReplyTo: first.ID, Text: "Where"})
+		r.must(r.Edit(r.ctx, m.ID, platform.Outgoing{Place: first.Place, Text: "Where to?"}))
+		if m.Thread != first.ID {
+			r.Errorf("the answer to %s is %+v", first.ID, m)
+		}
+		if in := r.hear(botserver.Post{Group: "team", Thread: m.Thread, Text: " !stop now"}); in.Place != first.Place || in.Text != "/stop now" || in.Typed != "!stop now" {
+			r.Errorf("a command in the thread arrived as %+v", in)
+		}
+		if in := r.hear(botserver.Post{Text: "!!! see https://example.com/?a=1&b=2"}); in.Text != "!!! see https://example.com/?a=1&b=2" || in.Typed != "" {
+			r.Errorf("a shout arrived as %+v", in)
+		}
+	}, "discord", "slack", "matrix", "mattermost")
+}
+
+func TestCommandsFromTheMenu(t *testing.T) {
+	each(t, func(r *rig) {
+		r.listen()
+		if in := r.hear(botserver.Post{Group: "team", Picked: true, Text: "/title a & b"}); in.Text != "/title a & b" || !in.Mentioned || in.From.ID != r.user || in.Place.Thread != "" {
+			r.Errorf("it arrived as %+v", in)
+		}
+	}, "discord", "slack")
+}
+
+func TestMenusLeaveOutWhatTheServiceRefuses(t *testing.T) {
+	each(t, func(r *rig) {
+		commands := []platform.Command{{Name: "new", Help: strings.Repeat("long ", 80)}, {Name: "Bad Name"}, {Name: "stop"}}
+		for i := range 120 {
+			commands = append(commands, platform.Command{Name: "skill" + strconv.Itoa(i), Help: "A skill"})
+		}
+		if r.must(r.Adapter.(platform.Menu).SetMenu(r.ctx, commands)); !slices.Equal(r.Menu()[:3], []string{"new", "stop", "skill0"}) {
+			r.Errorf("the menu is %v", r.Menu())
+		}
+	}, "telegram", "discord")
 }

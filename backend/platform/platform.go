@@ -103,6 +103,8 @@ type Incoming struct {
 	Mentioned bool `json:"mentioned,omitempty"`
 	// Text lacks the mention. A command starts with a slash, however the service has it typed.
 	Text string `json:"text,omitempty"`
+	// Typed is set where Text was made a command from "!name". If there is no such command, it is what was said.
+	Typed string `json:"typed,omitempty"`
 	// Quoted is the text of the message that it replies to.
 	Quoted string `json:"quoted,omitempty"`
 	Files  []File `json:"files,omitempty"`

@@ -29,11 +29,18 @@ type cast struct {
 	secret string
 	// paced is set if the service limits each chat.
 	paced bool
+	// once is set if it tells a repeat by its key, lossy if it takes no acknowledgement, and mute if it has no voice notes.
+	once, lossy, mute bool
 }
 
 func casts() map[string]cast {
 	return map[string]cast{
-		"telegram": {user: "42", other: "43", direct: "42", group: "-1001", thread: "77", threads: true, quotes: true, paced: true, secret: "TELEGRAM_BOT_TOKEN"},
+		"telegram":   {user: "42", other: "43", direct: "42", group: "-1001", thread: "77", threads: true, quotes: true, paced: true, secret: "TELEGRAM_BOT_TOKEN"},
+		"discord":    {user: "42", other: "43", direct: "100", group: "200", threads: true, quotes: true, named: true, paced: true, once: true, secret: "DISCORD_BOT_TOKEN"},
+		"slack":      {user: "U42", other: "U43", direct: "D100", group: "C200", threads: true, named: true, paced: true, secret: "SLACK_BOT_TOKEN"},
+		"signal":     {user: "+15550000042", other: "+15550000043", direct: "+15550000042", group: "group:a+b/c==", quotes: true, named: true, lossy: true},
+		"matrix":     {user: "@alice:test", other: "@bob:test", direct: "!direct:test", group: "!team:test", threads: true, quotes: true, named: true, paced: true, once: true, secret: "MATRIX_ACCESS_TOKEN"},
+		"mattermost": {user: "alice42", other: "bob43", direct: "direct100", group: "team200", threads: true, named: true, paced: true, once: true, mute: true, secret: "MATTERMOST_TOKEN"},
 	}
 }
 
@@ -57,20 +64,22 @@ type rig struct {
 	refused string
 }
 
-// each runs a test for every platform.
-func each(t *testing.T, test func(r *rig)) {
+// each runs a test for the platforms that are named, or else for all.
+func each(t *testing.T, test func(r *rig), only ...string) {
 	t.Parallel()
 	for _, kind := range post.Kinds() {
-		t.Run(kind.Name, func(t *testing.T) { test(newRig(t, kind.Name)) })
+		if only == nil || slices.Contains(only, kind.Name) {
+			t.Run(kind.Name, func(t *testing.T) { test(newRig(t, kind.Name)) })
+		}
 	}
 }
 
 func newRig(t *testing.T, name string) *rig {
 	t.Parallel()
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	r := &rig{
 		T: t, cast: casts()[name], Server: botserver.Start(name), name: name, ctx: ctx,
-		ready: make(chan string, 10), taken: make(chan platform.Incoming, 1000), seen: map[string]bool{},
+		ready: make(chan string, 100), taken: make(chan platform.Incoming, 1000), seen: map[string]bool{},
 	}
 	t.Cleanup(func() {
 		cancel()
@@ -157,6 +166,9 @@ func (r *rig) listen() listening {
 	r.Helper()
 	ctx, cancel := context.WithCancel(r.ctx)
 	ended := make(chan struct{})
+	for len(r.ready) > 0 {
+		<-r.ready
+	}
 	var err error
 	go func(a platform.Adapter) {
 		defer close(ended)

@@ -158,6 +158,7 @@ func TestARateLimitEndsWhenItSays(t *testing.T) {
 			r.must(err)
 			sent++
 		}
+		r.Log("the machine was too slow to reach the limit")
 	})
 }
 
@@ -187,4 +188,30 @@ func TestAWrongSecretIsRefusedAndNeverQuoted(t *testing.T) {
 			r.Error("it said that it was ready")
 		}
 	})
+}
+
+func TestARepeatIsNotDoubled(t *testing.T) {
+	each(t, func(r *rig) {
+		if !r.once {
+			r.Skip("the service cannot tell one")
+		}
+		m := platform.Outgoing{Place: r.place(), Key: strings.Repeat("K", 25), Text: "hi"}
+		first, err := r.Send(r.ctx, m)
+		r.must(err)
+		second, err := r.Send(r.ctx, m)
+		if r.must(err); first != second || len(r.Messages(r.direct)) != 1 {
+			r.Errorf("the chat has %+v", r.Messages(r.direct))
+		}
+	})
+}
+
+func TestTheLargestFileIsTakenAndNoLarger(t *testing.T) {
+	each(t, func(r *rig) {
+		data := make([]byte, r.Traits().MaxFile+1)
+		_, err := r.Send(r.ctx, platform.Outgoing{Place: r.place(), File: &platform.Upload{Name: "big.bin", Data: data}})
+		if !errors.Is(err, platform.ErrRejected) {
+			r.Error("a file that is too large gave ", err)
+		}
+		r.send(platform.Outgoing{File: &platform.Upload{Name: "big.bin", Data: data[1:]}})
+	}, "telegram", "discord", "matrix")
 }

@@ -9,13 +9,18 @@ import (
 
 	"hermes/backend/config"
 	"hermes/backend/platform"
+	"hermes/backend/platform/discord"
+	"hermes/backend/platform/matrix"
+	"hermes/backend/platform/mattermost"
+	"hermes/backend/platform/signal"
+	"hermes/backend/platform/slack"
 	"hermes/backend/platform/telegram"
 )
 
 // Kinds lists the platforms.
 func Kinds() []platform.Kind {
 	return []platform.Kind{
-		telegram.Kind(),
+		telegram.Kind(), discord.Kind(), slack.Kind(), signal.Kind(), matrix.Kind(), mattermost.Kind(),
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -46,6 +45,8 @@ func read(w http.ResponseWriter, r *http.Request) call {
 	c.body, _ = io.ReadAll(r.Body)
 	return c
 }
+
+func (c call) query(name string) string { return c.URL.Query().Get(name) }
 
 func (c call) decode(into any) bool { return json.Unmarshal(c.body, into) == nil }
 
@@ -122,21 +123,43 @@ func (s *Server) linger(r *http.Request, longest time.Duration, news func() bool
 	return connected.Err() == nil
 }
 
-func (s *Server) serveFile(w http.ResponseWriter, id string) {
-	if f := locked(s, func() *File { return s.posts[id].File }); f != nil {
-		_, _ = w.Write(f.Data)
-		return
-	}
-	w.WriteHeader(http.StatusNotFound)
-}
-
 func units(text string) []uint16 { return utf16.Encode([]rune(text)) }
-
-// atName is what the services that read mentions from text take for one.
-var atName = regexp.MustCompile(`(^|[^\pL\pN])@\w`)
 
 func picture(name string) bool {
 	return strings.HasSuffix(name, ".png") || strings.HasSuffix(name, ".jpg")
 }
 
 func nameOf(user string) string { return "User " + cmp.Or(user, "unknown") }
+
+// guard returns a function that adds routes. Each needs that Authorization, and is served under the lock.
+func (s *Server) guard(mux *http.ServeMux, prefix, authorization string) func(pattern string, serve func(call)) {
+	return func(pattern string, serve func(call)) {
+		mux.HandleFunc(strings.Replace(pattern, " ", " "+prefix, 1), func(w http.ResponseWriter, r *http.Request) {
+			if c := read(w, r); r.Header.Get("Authorization") == authorization {
+				s.change(func() { serve(c) })
+			} else {
+				s.service.refuse(w, http.StatusUnauthorized)
+			}
+		})
+	}
+}
+
+func (c call) ok(body any) { answer(c.w, http.StatusOK, body) }
+
+// give answers a download of what came with a person's message.
+func (s *Server) give(c call) {
+	if f := s.posts[c.PathValue("id")].File; f != nil {
+		_, _ = c.w.Write(f.Data)
+		return
+	}
+	c.w.WriteHeader(http.StatusNotFound)
+}
+
+// rooms returns the ids of the chats that anyone has written in.
+func (s *Server) rooms() (ids []string) {
+	for _, p := range s.posts {
+		ids = append(ids, p.Chat)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}

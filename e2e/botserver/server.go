@@ -25,6 +25,10 @@ type Post struct {
 	// Thread is a topic or a thread, and ReplyTo the id of a message.
 	Thread, ReplyTo string
 	File            *File
+	// Picked sends a command through the service's menu, on Discord and Slack.
+	Picked bool
+	// Encrypted makes its room so, on Matrix.
+	Encrypted bool
 }
 
 // File is an attachment.
@@ -88,7 +92,11 @@ type Server struct {
 	paced    bool
 	recent   map[string][]time.Time
 	unheard  int
-	menu     []string
+	// keys has the id of the message that was sent with each, where a service tells repeats.
+	keys map[string]string
+	// era counts the calls of Expire.
+	era  int
+	menu []string
 }
 
 // Start takes a platform's name. Rate limits are off until Pace is called.
@@ -96,11 +104,21 @@ func Start(platform string) *Server {
 	s := &Server{
 		changed: make(chan struct{}), cut: make(chan struct{}),
 		chats: map[string][]*Message{}, posts: map[string]Post{}, groups: map[string]string{},
-		typing: map[string]int{}, gone: map[string]bool{}, recent: map[string][]time.Time{},
+		keys: map[string]string{}, typing: map[string]int{}, gone: map[string]bool{}, recent: map[string][]time.Time{},
 	}
 	switch platform {
 	case "telegram":
 		s.service = &telegram{Server: s}
+	case "discord":
+		s.service = &discord{Server: s, threads: map[string]string{}}
+	case "slack":
+		s.service = &slack{Server: s, uploads: map[string]*File{}}
+	case "signal":
+		s.service = &signal{Server: s}
+	case "matrix":
+		s.service = &matrix{Server: s, uploads: map[string]*File{}, members: map[string]string{}}
+	case "mattermost":
+		s.service = &mattermost{Server: s, uploads: map[string]*File{}}
 	default:
 		panic("botserver: no service " + platform)
 	}
@@ -131,6 +149,9 @@ func (s *Server) Down(down bool) {
 		}
 	})
 }
+
+// Expire ends the bot's session on Discord, and asks it for a new connection on Slack.
+func (s *Server) Expire() { s.change(func() { s.era++ }) }
 
 // Env returns the variables that point Hermes here. They allow no user.
 func (s *Server) Env() map[string]string { return s.service.env() }

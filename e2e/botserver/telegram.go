@@ -39,7 +39,7 @@ func (t *telegram) refuse(w http.ResponseWriter, status int) {
 }
 
 func (t *telegram) routes(mux *http.ServeMux) {
-	mux.HandleFunc("GET /file/bot"+telegramToken+"/files/{id}", func(w http.ResponseWriter, r *http.Request) { t.serveFile(w, r.PathValue("id")) })
+	t.guard(mux, "", "")("GET /file/bot"+telegramToken+"/files/{id}", t.give)
 	mux.HandleFunc("POST /{token}/{method}", func(w http.ResponseWriter, r *http.Request) {
 		c := read(w, r)
 		var in telegramCall

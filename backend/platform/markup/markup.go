@@ -27,6 +27,20 @@ func Length(text string) (n int) {
 	return n
 }
 
+// Cut shortens a label to so many units.
+func Cut(text string, most int) string {
+	if Length(text) <= most {
+		return text
+	}
+	n := 0
+	for i, r := range text {
+		if n += utf16.RuneLen(r); n >= most {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
 // markdown knows neither HTML nor link definitions, so that both stay as they were typed.
 var markdown = sync.OnceValue(func() goldmark.Markdown {
 	return goldmark.New(

@@ -44,3 +44,11 @@ func Says(err error, words string) bool {
 
 // Seconds reads a pause, which is never taken to be longer than a day.
 func Seconds(n float64) time.Duration { return time.Duration(min(n, 86400) * float64(time.Second)) }
+
+// Optional is for a look-up that a message can do without: it drops an error that trying again would not mend.
+func Optional(err error) error {
+	if errors.Is(err, platform.ErrRejected) {
+		return nil
+	}
+	return err
+}

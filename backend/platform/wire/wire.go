@@ -106,6 +106,23 @@ func (c *Client) CallURL(ctx context.Context, method, address string, body, resu
 	return nil
 }
 
+// Get is Call for a look-up.
+func (c *Client) Get(ctx context.Context, path string, result any) error {
+	return c.Call(ctx, http.MethodGet, path, nil, result)
+}
+
+// Path joins the parts of a path, none of which can add another.
+func Path(parts ...string) string {
+	var b strings.Builder
+	for _, part := range parts {
+		if part == "." || part == ".." {
+			part = "-"
+		}
+		b.WriteString("/" + url.PathEscape(part))
+	}
+	return b.String()
+}
+
 // Open starts a download or a stream.
 func (c *Client) Open(ctx context.Context, address string) (io.ReadCloser, error) {
 	return c.do(ctx, http.MethodGet, address, nil)
@@ -160,7 +177,8 @@ func (c *Client) refusal(reply *http.Response) error {
 	if seconds, err := strconv.ParseFloat(cmp.Or(reply.Header.Get("Retry-After"), reply.Header.Get("X-Ratelimit-Reset")), 64); err == nil {
 		r.Limit.After = Seconds(seconds)
 	}
-	if body, _ := io.ReadAll(io.LimitReader(reply.Body, 1<<16)); c.Explain != nil {
+	if reply.Body != nil && c.Explain != nil {
+		body, _ := io.ReadAll(io.LimitReader(reply.Body, 1<<16))
 		c.Explain(body, r)
 	}
 	if r.Reason = cmp.Or(r.Reason, http.StatusText(r.Status)); c.Secret != "" {

@@ -1,0 +1,188 @@
+package botserver
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+)
+
+// SignalAccount is the bot's number. A Post from it is a Note to Self, or with another Chat its owner's own message.
+const SignalAccount = "+15550007000"
+
+// signal is signal-cli's daemon with --receive-mode on-connection. A direct chat has its user's number, and a group is group:ID.
+type signal struct {
+	*Server
+	waiting []object
+	streams int
+}
+
+func (s *signal) id(n int) string { return strconv.Itoa(1_700_000_000_000 + n) }
+
+func (s *signal) env() map[string]string {
+	return map[string]string{"SIGNAL_HTTP_URL": s.URL, "SIGNAL_ACCOUNT": SignalAccount, "SIGNAL_GROUP_ALLOWED_USERS": "*"}
+}
+
+func (s *signal) fault(w http.ResponseWriter, code int, message string, results ...object) {
+	answer(w, http.StatusOK, object{"jsonrpc": "2.0", "id": 1, "error": object{"code": code, "message": message, "data": object{"response": object{"results": results}}}})
+}
+
+func (s *signal) refuse(w http.ResponseWriter, status int) {
+	switch status {
+	case http.StatusUnauthorized:
+		s.fault(w, -32602, "Specified account does not exist")
+	case http.StatusTooManyRequests:
+		s.fault(w, -5, "Failed to send message due to rate limiting", object{"type": "RATE_LIMIT_FAILURE", "retryAfterSeconds": 1})
+	default:
+		s.fault(w, -1, "Failed to send message", object{"type": "NETWORK_FAILURE"})
+	}
+}
+
+type signalParams struct {
+	Account, GroupID, Message, ID     string
+	Recipient, TextStyle, Attachments []string
+	QuoteTimestamp                    json.Number
+}
+
+func (s *signal) routes(mux *http.ServeMux) {
+	mux.HandleFunc("GET /api/v1/events", s.events)
+	s.guard(mux, "", "")("POST /api/v1/rpc", func(c call) {
+		var in struct {
+			Method string
+			Params signalParams
+		}
+		if c.decode(&in); in.Params.Account != SignalAccount {
+			s.refuse(c.w, http.StatusUnauthorized)
+		} else if result := s.serve(c, in.Method, in.Params); result != nil {
+			c.ok(object{"jsonrpc": "2.0", "id": 1, "result": result})
+		}
+	})
+}
+
+// serve returns nil if it has answered.
+func (s *signal) serve(c call, method string, in signalParams) any {
+	chat := cmp.Or(strings.Join(in.Recipient, ""), "group:"+in.GroupID)
+	switch method {
+	case "listGroups":
+		groups := []object{}
+		for id, name := range s.groups {
+			groups = append(groups, object{"id": strings.TrimPrefix(id, "group:"), "name": name, "isMember": true})
+		}
+		return groups
+	case "sendTyping":
+		s.typing[chat]++
+		return object{}
+	case "getAttachment":
+		if f := s.posts[strings.Split(in.ID, ".")[0]].File; f != nil {
+			return object{"data": f.Data}
+		}
+	case "send":
+		m := Message{Chat: chat, Text: in.Message, ReplyTo: in.QuoteTimestamp.String()}
+		switch wrong := in.dress(&m); {
+		case !s.admit(c.w, chat, 1000, 0):
+		case s.gone[chat]:
+			s.fault(c.w, -1, "Failed to send message", object{"type": "UNREGISTERED_FAILURE"})
+		case wrong != "":
+			s.fault(c.w, -1, wrong)
+		default:
+			return object{"timestamp": number(s.add(m).ID)}
+		}
+		return nil
+	}
+	s.fault(c.w, -1, "Not found")
+	return nil
+}
+
+var (
+	signalStyle = regexp.MustCompile(`^(\d+):(\d+):(BOLD|ITALIC|STRIKETHROUGH|MONOSPACE|SPOILER)$`)
+	signalFile  = regexp.MustCompile(`^data:[^;,]+/[^;,]+;filename=([^;,]+);base64,(.+)$`)
+)
+
+func (in signalParams) dress(m *Message) (wrong string) {
+	text := units(in.Message)
+	for _, style := range in.TextStyle {
+		parts := signalStyle.FindStringSubmatch(style)
+		if parts == nil || number(parts[1])+number(parts[2]) > len(text) {
+			return "Invalid textStyle syntax"
+		}
+		name := strings.Replace(strings.ToLower(parts[3]), "monospace", "code", 1)
+		m.Styled = append(m.Styled, name+":"+string(utf16.Decode(text[number(parts[1]):][:number(parts[2])])))
+	}
+	for _, uri := range in.Attachments {
+		parts := signalFile.FindStringSubmatch(uri)
+		if parts == nil {
+			return "Invalid attachment"
+		}
+		m.File = &File{}
+		m.File.Name, _ = url.QueryUnescape(parts[1])
+		m.File.Data, _ = base64.StdEncoding.DecodeString(parts[2])
+	}
+	if in.Message == "" && m.File == nil || len(in.Message) > 64<<10 {
+		return "The message is empty or too long"
+	}
+	return ""
+}
+
+// events gives each message once, to the latest stream.
+func (s *signal) events(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := s.connection(r)
+	defer cancel()
+	if r.FormValue("account") != SignalAccount {
+		w.WriteHeader(http.StatusBadRequest)
+		return
+	}
+	mine := locked(s.Server, func() int {
+		s.streams++
+		return s.streams
+	})
+	w.Header().Set("Content-Type", "text/event-stream")
+	fmt.Fprint(w, ":\n")
+	s.Wait(ctx, func() bool {
+		for _, e := range locked(s.Server, func() (due []object) {
+			if mine == s.streams && ctx.Err() == nil && !s.down {
+				due, s.waiting = s.waiting, nil
+			}
+			return due
+		}) {
+			data, _ := json.Marshal(object{"envelope": e, "account": SignalAccount})
+			fmt.Fprintf(w, "event:receive\ndata:%s\n\n", data)
+		}
+		return http.NewResponseController(w).Flush() != nil
+	})
+}
+
+func (s *signal) say(id string, p Post) {
+	m := object{"timestamp": number(id), "message": p.Text}
+	e := object{"sourceNumber": p.User, "sourceUuid": "uuid-of-" + p.User, "sourceName": nameOf(p.User)}
+	switch {
+	case p.Bot: // there are none, so it stands for what is no message
+		e["receiptMessage"] = object{"isRead": true}
+	case p.User == SignalAccount:
+		m["destinationNumber"], e["syncMessage"] = p.Chat, object{"sentMessage": m}
+	default:
+		e["dataMessage"] = m
+	}
+	if p.Group != "" {
+		m["groupInfo"] = object{"groupId": strings.TrimPrefix(p.Chat, "group:"), "groupName": p.Group, "type": "DELIVER"}
+	}
+	if p.Mention {
+		m["message"], m["mentions"] = "\ufffc "+p.Text, []object{{"name": SignalAccount, "number": SignalAccount, "start": 0, "length": 1}}
+	}
+	if to := s.find(p.Chat, p.ReplyTo); to != nil {
+		m["quote"] = object{"authorNumber": SignalAccount, "text": to.Text}
+	} else if to, ok := s.posts[p.ReplyTo]; ok {
+		m["quote"] = object{"authorNumber": to.User, "text": to.Text}
+	}
+	if f := p.File; f != nil {
+		m["attachments"] = []object{{"id": id + ".bin", "filename": f.Name, "size": len(f.Data), "isVoiceNote": f.Voice}}
+	}
+	s.waiting = append(s.waiting, e)
+}
+
+func (s *signal) press(*Message, string, Button) {}
