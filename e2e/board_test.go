@@ -79,7 +79,7 @@ func TestWorkPassesFromProfileToProfileThroughReview(t *testing.T) {
 
 	r := u.model.Requests()
 	u.has(r[0].System, "You are a worker", "You are dev.")
-	u.has(r[0].UserText(), "Build it", "Make out.txt", "## Attachments", "notes.txt")
+	u.has(r[0].UserText(), "Build it", "Make out.txt", "## Attachments", "notes.txt", "You are dev. There are default, dev, qa.")
 	u.has(strings.Join(r[0].Tools, " "), "terminal", "kanban_show kanban_complete")
 	u.lacks(strings.Join(r[0].Tools, " "), "kanban_list", "kanban_unblock")
 	u.has(r[3].System, "You are the reviewer", "You are qa.")
@@ -185,6 +185,18 @@ func TestAWorkerHasAWorktreeAndAGoal(t *testing.T) {
 	u.model.Script(shell("cat notes.txt"), finish("Blue"), say("Done."))
 	u.has(u.kanban("dispatch"), "completed: Blue")
 	u.equal(u.read(".worktrees/"+id+"/notes.txt")+u.read("notes.txt"), "blue\ncolour: red\n")
+}
+
+func TestABackupBringsBackALostBoardAndNeverAnOlderOne(t *testing.T) {
+	u := newUser(t)
+	id := u.task("Once", "")
+	u.run(0, "backup", "-o", "all.zip")
+	u.kanban("complete", id)
+	u.has(u.run(0, "import", "all.zip", "--force").stdout, "tasks that are done would run again")
+	u.has(u.kanban("list"), "done")
+	u.equal(os.Remove(u.path("~/.hermes/boards.db")), nil)
+	u.run(0, "import", "all.zip", "--force")
+	u.has(u.kanban("list"), "ready")
 }
 
 func TestAWorkerStopsWithItsTaskAndWithItsDispatcher(t *testing.T) {

@@ -123,6 +123,8 @@ func (r Restorer) plan(home config.Home, from string, done *Outcome) (plan, erro
 			done.Notes = append(done.Notes, "Left "+target+" as it is, since a link leads elsewhere from there.")
 		case fsutil.IsDir(target):
 			done.Notes = append(done.Notes, "Left "+target+" as it is, since it is now a folder.")
+		case name == "boards.db" && exists(target):
+			done.Notes = append(done.Notes, "Left "+target+" as it is, since tasks that are done would run again. To restore it, move it away first.")
 		case isDatabase(name) && exists(target):
 			done.Notes = append(done.Notes, "Left "+target+" as it is, since it is another program's database.")
 		case !same(filepath.Join(from, name), target):

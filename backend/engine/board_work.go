@@ -70,7 +70,8 @@ func (e *Engine) work(ctx context.Context, run kanban.Run) error {
 		return err
 	}
 	var reply string
-	for _, text := range []string{d.Brief(), reminder, reminder} {
+	colleagues := fmt.Sprintf("\n\n## Profiles\n\nYou are %s. There are %s.", run.Profile, strings.Join(e.Home.Profiles(), ", "))
+	for _, text := range []string{d.Brief() + colleagues, reminder, reminder} {
 		if reply, err = runErrand(ctx, s, text); err != nil {
 			return err
 		}

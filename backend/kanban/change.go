@@ -127,11 +127,12 @@ func (b *Boards) Complete(by Actor, id string, h Handover) (Task, error) {
 // RequestReview hands a task to its reviewer, or to a person if it has none.
 func (b *Boards) RequestReview(by Actor, id string, h Handover) (Task, error) {
 	return b.change(by, id, func(x *tx, t *Task) error {
-		if t.over() {
+		switch {
+		case t.over():
 			return t.cannot("reviewed")
-		} else if t.InReview && by.Task != "" {
+		case t.InReview && by.Task != "":
 			return errors.New("you are the reviewer: complete the task, or request changes")
-		} else if by.Task != "" && t.Reviewer != "" {
+		case by.Task != "" && t.Reviewer != "":
 			h.Reviewer = "" // a worker does not choose another judge of its work
 		}
 		return x.handOver(t, h, true)

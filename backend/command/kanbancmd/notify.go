@@ -3,6 +3,7 @@ package kanbancmd
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,7 +39,7 @@ func (t *tree) notifying() []*cobra.Command {
 		withJSON(t.verb("notify-list [ID]", "List the chats that follow tasks", 0, 1, func(h Host, args []string) (command.Result, error) {
 			all, err := h.Subscriptions(strings.Join(args, ""))
 			return listed(all, "No chat follows a task.", func(s kanban.Subscription) command.Row {
-				return command.Row{Label: s.TaskID, Value: s.Place.String() + " (" + s.Profile + ")"}
+				return command.Row{Label: s.TaskID, Value: fmt.Sprintf("%s (%s)", s.Place, s.Profile)}
 			}), err
 		})),
 	}

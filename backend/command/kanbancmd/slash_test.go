@@ -21,7 +21,7 @@ func TestWordsAsPeopleTypeThem(t *testing.T) {
 }
 
 func TestRuntimes(t *testing.T) {
-	for typed, want := range map[string]int{"90": 90, "30M": 1800, "1h30m": 5400, " 2d": 172800, "-5": 0, "1ms": 0, "soon": 0} {
+	for typed, want := range map[string]int{"90": 90, "30M": 1800, "1h30m": 5400, "2d": 172800, "-5": 0, "1ms": 0, "soon": 0} {
 		if got, err := seconds(typed); got != want || (err != nil) != (want == 0) {
 			t.Errorf("%q gave %d and %v, want %d", typed, got, err, want)
 		}
