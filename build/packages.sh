@@ -34,6 +34,8 @@ linux_test() {
 	need openssh-client has ssh
 	need openssh-server test -x /usr/sbin/sshd
 	need python3 has python3
+	need dovecot-imapd test -x /usr/lib/dovecot/imap
+	need python3-aiosmtpd /usr/bin/python3 -c "import aiosmtpd"
 	need xvfb has Xvfb
 	need xdotool has xdotool
 	need xclip has xclip

@@ -16,3 +16,10 @@ func (in *Incoming) OpenThread() {
 		in.Place.Thread = in.ID
 	}
 }
+
+// Skip tells an Inbox that has a method Skipped why a message was not passed on, for the log.
+func Skip(inbox Inbox, why string) {
+	if log, ok := inbox.(interface{ Skipped(why string) }); ok {
+		log.Skipped(why)
+	}
+}

@@ -41,6 +41,7 @@ func casts() map[string]cast {
 		"signal":     {user: "+15550000042", other: "+15550000043", direct: "+15550000042", group: "group:a+b/c==", quotes: true, named: true, lossy: true},
 		"matrix":     {user: "@alice:test", other: "@bob:test", direct: "!direct:test", group: "!team:test", threads: true, quotes: true, named: true, paced: true, once: true, secret: "MATRIX_ACCESS_TOKEN"},
 		"mattermost": {user: "alice42", other: "bob43", direct: "direct100", group: "team200", threads: true, named: true, paced: true, once: true, mute: true, secret: "MATTERMOST_TOKEN"},
+		"email":      {user: "alice@home.test", other: "bob@home.test", direct: "alice@home.test", mute: true, secret: "EMAIL_PASSWORD"},
 	}
 }
 
@@ -62,6 +63,7 @@ type rig struct {
 	cursor  string
 	seen    map[string]bool
 	refused string
+	skipped []string
 }
 
 // each runs a test for the platforms that are named, or else for all.
@@ -76,6 +78,9 @@ func each(t *testing.T, test func(r *rig), only ...string) {
 
 func newRig(t *testing.T, name string) *rig {
 	t.Parallel()
+	if name == "email" && botserver.MailMissing() != nil {
+		t.Skip(botserver.MailMissing())
+	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	r := &rig{
 		T: t, cast: casts()[name], Server: botserver.Start(name), name: name, ctx: ctx,
@@ -135,6 +140,12 @@ func (r *rig) Take(in platform.Incoming) error {
 		r.taken <- in
 	}
 	return nil
+}
+
+func (r *rig) Skipped(why string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.skipped = append(r.skipped, why)
 }
 
 func (r *rig) Cursor() string {

@@ -10,6 +10,7 @@ import (
 	"hermes/backend/config"
 	"hermes/backend/platform"
 	"hermes/backend/platform/discord"
+	"hermes/backend/platform/email"
 	"hermes/backend/platform/matrix"
 	"hermes/backend/platform/mattermost"
 	"hermes/backend/platform/signal"
@@ -20,7 +21,7 @@ import (
 // Kinds lists the platforms.
 func Kinds() []platform.Kind {
 	return []platform.Kind{
-		telegram.Kind(), discord.Kind(), slack.Kind(), signal.Kind(), matrix.Kind(), mattermost.Kind(),
+		telegram.Kind(), discord.Kind(), slack.Kind(), signal.Kind(), matrix.Kind(), mattermost.Kind(), email.Kind(),
 	}
 }
 

@@ -96,8 +96,8 @@ func (m *Message) edit(to Message) {
 }
 
 // connection returns a context that ends with the request, or when the server goes down.
-func (s *Server) connection(r *http.Request) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(r.Context())
+func (s *Server) connection(request context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(request)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.down {
@@ -115,7 +115,7 @@ func (s *Server) connection(r *http.Request) (context.Context, context.CancelFun
 
 // linger holds a long poll until there is news, and reports whether the connection has lasted.
 func (s *Server) linger(r *http.Request, longest time.Duration, news func() bool) bool {
-	connected, cancel := s.connection(r)
+	connected, cancel := s.connection(r.Context())
 	defer cancel()
 	ctx, cancel := context.WithTimeout(connected, longest)
 	defer cancel()

@@ -29,6 +29,8 @@ type Post struct {
 	Picked bool
 	// Encrypted makes its room so, on Matrix.
 	Encrypted bool
+	// Raw is a whole mail, to be delivered as it is.
+	Raw string
 }
 
 // File is an attachment.
@@ -54,6 +56,8 @@ type Message struct {
 	Edits   int
 	// Pings is set if it would notify someone by name, or everyone.
 	Pings bool
+	// Header is a mail's.
+	Header http.Header
 }
 
 // service is one protocol. Its methods are called under the Server's lock.
@@ -119,6 +123,8 @@ func Start(platform string) *Server {
 		s.service = &matrix{Server: s, uploads: map[string]*File{}, members: map[string]string{}}
 	case "mattermost":
 		s.service = &mattermost{Server: s, uploads: map[string]*File{}}
+	case "email":
+		s.service = email{&mailHost{Server: s}}
 	default:
 		panic("botserver: no service " + platform)
 	}
@@ -131,12 +137,18 @@ func Start(platform string) *Server {
 		mux.ServeHTTP(w, r)
 	}))
 	s.URL = s.http.URL
+	if mail, ok := s.service.(email); ok {
+		mail.start()
+	}
 	return s
 }
 
 // Close ends the server and its connections.
 func (s *Server) Close() {
 	s.Down(true)
+	if mail, ok := s.service.(email); ok {
+		mail.stop()
+	}
 	s.http.Close()
 }
 

@@ -131,7 +131,7 @@ func (in signalParams) dress(m *Message) (wrong string) {
 
 // events gives each message once, to the latest stream.
 func (s *signal) events(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := s.connection(r)
+	ctx, cancel := s.connection(r.Context())
 	defer cancel()
 	if r.FormValue("account") != SignalAccount {
 		w.WriteHeader(http.StatusBadRequest)

@@ -16,7 +16,7 @@ type socket struct {
 }
 
 func (s *Server) accept(w http.ResponseWriter, r *http.Request, serve func(socket)) {
-	ctx, cancel := s.connection(r)
+	ctx, cancel := s.connection(r.Context())
 	defer cancel()
 	conn, err := websocket.Accept(w, r, nil)
 	if err != nil {
