@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"hermes/e2e/botserver"
 )
 
 // overdue writes a jobs.json with one hourly job, which has long been due.
@@ -64,4 +66,20 @@ func TestTheDashboardRunsJobsThatAnotherProcessMakesDue(t *testing.T) {
 	u.run(2, "cron", "remove")
 	u.run(0, "cron", "remove", "0123456789ab")
 	u.has(u.run(0, "cron", "list").stdout, "hermes cron add")
+}
+
+func TestATickDeliversWithoutAGateway(t *testing.T) {
+	u := newUser(t)
+	telegram := botserver.Start("telegram")
+	t.Cleanup(telegram.Close)
+	for name, value := range telegram.Env() {
+		u.env = append(u.env, name+"="+value)
+	}
+	u.env = append(u.env, "TELEGRAM_HOME_CHANNEL=42")
+	u.overdue(`"prompt": "Look", "deliver": "telegram,all"`)
+	u.model.Script(say("All quiet."))
+	u.run(0, "cron", "tick")
+	messages := telegram.Messages("42")
+	u.equal(len(messages), 1)
+	u.has(fmt.Sprint(messages), "Hourly", "All quiet.")
 }

@@ -47,11 +47,11 @@ func blueprintCommand() Command {
 
 func listBlueprints(all []cron.Blueprint) (r Result) {
 	for _, b := range all {
-		label := b.Name
+		words := []string{b.Name}
 		for _, slot := range b.Slots {
-			label += " " + slot.Name + "=" + cmp.Or(slot.Default, "…")
+			words = append(words, slot.Name+"="+cmp.Or(slot.Default, "…"))
 		}
-		r.Rows = append(r.Rows, Row{label, b.Summary})
+		r.Rows = append(r.Rows, Row{strings.Join(words, " "), b.Summary})
 	}
 	r.Text = "/blueprint <name> has Hermes ask you for the rest. With slot=value, it creates the job at once."
 	return r

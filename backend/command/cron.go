@@ -36,7 +36,7 @@ func Cron() Group {
 		{Name: "run", Args: "<job>", Summary: "Run a job now, besides its schedule", Run: runJob},
 		{Name: "remove", Aliases: []string{"rm", "delete"}, Args: "<job>", Summary: "Delete a job", Run: removeJob},
 		{Name: "status", Summary: "Say whether jobs are being run, and what is next", Run: cronStatus},
-		{Name: "history", Aliases: []string{"runs"}, Args: "[job]", Summary: "List the latest runs", Lists: true, Run: jobHistory},
+		{Name: "history", Aliases: []string{"runs"}, Args: "[job]", Summary: "List the latest runs", Lists: true, Flags: historyFlags, Run: jobHistory},
 		{Name: "inbox", Summary: "Show the unread results, and mark them as read", Lists: true, Run: jobInbox},
 		{Name: "tick", Summary: "Run the jobs that are due, and wait for them", Run: tickJobs},
 	}}
@@ -134,7 +134,11 @@ func runJob(ctx context.Context, u Use) (Result, error) {
 	if r.Error != "" {
 		return Result{}, errors.New(r.Error)
 	}
-	return Result{Text: r.Report()}, u.Jobs.Store.ReadRun(r.ID)
+	text := r.Report()
+	if r.Undelivered != "" {
+		text += "\n\nNot delivered to " + r.Undelivered
+	}
+	return Result{Text: text}, u.Jobs.Store.ReadRun(r.ID)
 }
 
 func cronStatus(ctx context.Context, u Use) (Result, error) {
@@ -181,7 +185,8 @@ func runRows(runs []chat.Run, zone *time.Location, report func(chat.Run) string)
 func briefReport(r chat.Run) string { return session.OneLine(r.Report(), 160) }
 
 func jobHistory(ctx context.Context, u Use) (r Result, err error) {
-	wanted := store.RunFilter{Limit: 20}
+	var wanted store.RunFilter
+	wanted.Limit, _ = u.Flags.GetInt("limit") // it has been parsed
 	if u.Text != "" {
 		e, err := u.Jobs.Find(u.Text)
 		if err != nil {

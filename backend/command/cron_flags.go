@@ -12,6 +12,8 @@ func listFlags(f *pflag.FlagSet) {
 	_ = f.MarkHidden("all") // paused jobs are always listed
 }
 
+func historyFlags(f *pflag.FlagSet) { f.Int("limit", 20, "list at most so many `runs`") }
+
 func jobFlags(f *pflag.FlagSet) {
 	f.String("name", "", "call it by this `name`")
 	f.Int("repeat", 0, "stop after so many `runs`; 0 means never")

@@ -131,12 +131,13 @@ func (b Blueprint) fill(values map[string]string) (Change, error) {
 func (b Blueprint) Guide() string {
 	c := b.Job
 	c.Name = &b.Title
-	text := fmt.Sprintf("Set up the automation %q with me. Ask me what is listed here, and have me confirm the schedule.\n", b.Title)
+	var text strings.Builder
+	fmt.Fprintf(&text, "Set up the automation %q with me. Ask me what is listed here, and have me confirm the schedule.\n", b.Title)
 	for _, slot := range b.Slots {
-		text += fmt.Sprintf("\n- {%s}: %s", slot.Name, slot.Question)
+		fmt.Fprintf(&text, "\n- {%s}: %s", slot.Name, slot.Question)
 		if slot.Default != "" {
-			text += " (usually " + slot.Default + ")"
+			fmt.Fprintf(&text, " (usually %s)", slot.Default)
 		}
 	}
-	return text + "\n\nThen create it with cronjob, with my answers in place of the braces:\n\n```json\n" + string(encode(c)) + "\n```"
+	return text.String() + "\n\nThen create it with cronjob, with my answers in place of the braces:\n\n```json\n" + string(encode(c)) + "\n```"
 }

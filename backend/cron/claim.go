@@ -140,17 +140,13 @@ func (s *Scheduler) Claim(ctx context.Context, ref string, vet Vet) (c *Claim, e
 		return nil, err
 	}
 	err = s.edit(ctx, func(f *file[Job], now time.Time) error {
-		j, err := find(f.records, ref)
-		if err != nil {
-			return err
-		} else if j.problem != nil {
-			return j.unreadable()
-		} else if vet != nil {
-			if err := vet(j, false); err != nil {
-				return err
-			}
+		j, err := findSound(f.records, ref)
+		if err == nil && vet != nil {
+			err = vet(j, false)
 		}
-		c, err = s.claim(j, 0, now)
+		if err == nil {
+			c, err = s.claim(j, 0, now)
+		}
 		return err
 	})
 	return c, err

@@ -63,7 +63,7 @@ func TestMissedRunsBecomeOne(t *testing.T) {
 func TestAnOccurrenceNeverRunsTwice(t *testing.T) {
 	o := newOwner(t, newYork, "2030-01-01T08:00")
 	o.add("daily at 9am", Change{})
-	before := o.read("cron/jobs.json")
+	before := o.file()
 	o.equal(len(o.after(time.Hour)), 1)
 
 	o.pass(-time.Hour) // the clock is set back

@@ -42,7 +42,7 @@ func TestATargetThatIsNotSetUpIsReported(t *testing.T) {
 	o.has(o.Caveat(&j), "cannot reach telegram: Telegram is not set up", "all: no platform has a home channel")
 
 	o.write(".env", withTelegram)
-	o.write("cron/jobs.json", strings.Replace(o.read("cron/jobs.json"), "telegram,", "whatsapp,", 1))
+	o.write("cron/jobs.json", strings.Replace(o.file(), "telegram,", "whatsapp,", 1))
 	o.equal(o.delivered(), "telegram:5 **job**\n\ndone")
 	o.has(o.job().Job.Undelivered, `no platform "whatsapp"`)
 }

@@ -56,10 +56,10 @@ func TestARunChangesOnlyItsOwnFields(t *testing.T) {
 			o := newOwner(t, "UTC", "2030-01-01T08:00")
 			o.write("cron/jobs.json", save(pythonJobs))
 			o.equal(len(o.after(0)), 0)
-			o.equal(o.read("cron/jobs.json"), save(pythonJobs))
+			o.equal(o.file(), save(pythonJobs))
 			o.equal(len(o.after(time.Hour)), 1)
 			o.equal(o.prompts[0], "Café <news> & 日本")
-			o.equal(o.read("cron/jobs.json"), save(want))
+			o.equal(o.file(), save(want))
 		})
 	}
 }
@@ -72,7 +72,7 @@ func TestAFileThatCannotBeReadIsLeftAlone(t *testing.T) {
 		o.fails(err, want)
 		_, err = o.Tick(o.Context())
 		o.fails(err, want)
-		o.equal(o.read("cron/jobs.json"), text)
+		o.equal(o.file(), text)
 	}
 }
 
@@ -88,13 +88,13 @@ func TestABrokenJobDoesNotStopTheOthers(t *testing.T) {
 	for i, want := range []string{"its id", "its id", "enabled cannot be this string", "", "same id", "five fields"} {
 		o.has(entries[i].Problem, want)
 	}
-	o.has(o.read("cron/jobs.json"), `"maybe"`, "null,")
+	o.has(o.file(), `"maybe"`, "null,")
 }
 
 func TestABadJobIsRefused(t *testing.T) {
 	o := newOwner(t, "UTC", "2030-01-01T08:00")
 	o.add("1h", Change{})
-	before := o.read("cron/jobs.json")
+	before := o.file()
 	for want, c := range map[string]Change{
 		"needs a prompt":   {Prompt: new(" ")},
 		"at most 100000":   {Prompt: new(strings.Repeat("a", maxPrompt+1))},
@@ -110,7 +110,7 @@ func TestABadJobIsRefused(t *testing.T) {
 		_, err := o.Update(o.Context(), "job", c)
 		o.fails(err, want)
 	}
-	o.equal(o.read("cron/jobs.json"), before)
+	o.equal(o.file(), before)
 
 	o.add("2h", Change{Name: new("JOB")})
 	_, err := o.Remove(o.Context(), "job")

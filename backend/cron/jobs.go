@@ -65,6 +65,15 @@ func find(jobs []*Job, ref string) (found *Job, err error) {
 	return found, nil
 }
 
+// findSound refuses a job that is broken.
+func findSound(jobs []*Job, ref string) (*Job, error) {
+	j, err := find(jobs, ref)
+	if err == nil && j.problem != nil {
+		return nil, j.unreadable()
+	}
+	return j, err
+}
+
 func newID() string {
 	var id [6]byte
 	_, _ = rand.Read(id[:]) // it never fails
@@ -94,11 +103,9 @@ func (s *Scheduler) Create(ctx context.Context, c Change) (entry Entry, err erro
 func (s *Scheduler) Update(ctx context.Context, ref string, c Change) (entry Entry, err error) {
 	defer s.Host.Announce()
 	err = s.edit(ctx, func(f *file[Job], now time.Time) error {
-		j, err := find(f.records, ref)
+		j, err := findSound(f.records, ref)
 		if err != nil {
 			return err
-		} else if j.problem != nil {
-			return j.unreadable()
 		}
 		err = s.apply(c, j, f.records, now)
 		entry = j.entry(now)

@@ -138,9 +138,9 @@ func (o *owner) write(name, text string) {
 	o.must(os.WriteFile(o.dir.Path(name), []byte(text), 0o600))
 }
 
-func (o *owner) read(name string) string {
+func (o *owner) file() string {
 	o.Helper()
-	data, err := os.ReadFile(o.dir.Path(name))
+	data, err := os.ReadFile(o.dir.Path("cron", "jobs.json"))
 	o.must(err)
 	return string(data)
 }

@@ -62,11 +62,12 @@ func (c *Claim) work(ctx context.Context, material string) (string, error) {
 	j := &c.job
 	if j.Script != "" {
 		printed, err := c.script(ctx, j.Script)
-		if err != nil {
+		switch {
+		case err != nil:
 			return printed, fmt.Errorf("its script failed: %w", err)
-		} else if !wakes(printed) {
+		case !wakes(printed):
 			return "", nil
-		} else if j.NoAgent {
+		case j.NoAgent:
 			return printed, nil
 		}
 		material += section("What the job's script printed", printed)

@@ -95,7 +95,7 @@ func TestEveryBlueprintMakesAJob(t *testing.T) {
 		_, err := o.Build(o.Context(), b.Name, values, "")
 		o.must(err)
 	}
-	o.has(o.read("cron/jobs.json"), "news on {time} travel", `"https://shop.example"`)
+	o.has(o.file(), "news on {time} travel", `"https://shop.example"`)
 	_, err := o.Build(o.Context(), "news", nil, "")
 	o.fails(err, "needs topic=")
 	_, err = o.Build(o.Context(), "disk", map[string]string{"colour": "red"}, "")

@@ -101,9 +101,11 @@ func parseTime(text string, zone *time.Location) (time.Time, error) {
 	for _, layout := range []string{"2006-01-02T15:04:05", "2006-01-02T15:04"} {
 		if t, err := time.Parse(layout, iso); err == nil {
 			return onClockOf(zone, t), nil
-		} else if t, err := time.Parse(layout+"Z07:00", iso); err == nil {
-			_, offset := t.Zone()
-			return t.In(time.FixedZone("", offset)), nil // Parse would pick this machine's zone
+		}
+		for _, offset := range []string{"Z07:00", "Z0700"} {
+			if t, err := time.ParseInLocation(layout+offset, iso, time.UTC); err == nil { // Parse would pick this machine's zone
+				return t, nil
+			}
 		}
 	}
 	return time.Time{}, fmt.Errorf("%.40q is not a time such as 2030-03-15T09:00", text)

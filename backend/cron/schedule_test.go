@@ -32,6 +32,7 @@ func TestSchedulesAsPeopleWriteThem(t *testing.T) {
 		"tomorrow at noon":         "Once, on Wed 16 Jan 2030, 12:00: Wed 16 Jan 12:00",
 		"2030-03-15 09:00":         "Once, on Fri 15 Mar 2030, 09:00: Fri 15 Mar 09:00",
 		"2030-03-15T09:00:00Z":     "Once, on Fri 15 Mar 2030, 10:00: Fri 15 Mar 10:00",
+		"2030-03-15T09:00+0200":    "Once, on Fri 15 Mar 2030, 08:00: Fri 15 Mar 08:00",
 		"every monday 9am":         "At 09:00 on Mondays: Mon 21 Jan 09:00",
 		"weekdays at 9:15pm":       "At 21:15 on weekdays: Tue 15 Jan 21:15",
 		"every mon, wed at 12am":   "At 00:00 on Mondays and Wednesdays: Wed 16 Jan 00:00",

@@ -114,6 +114,7 @@ func TestFastMode(t *testing.T) {
 func TestTheModelIsWarnedOnceBeforeItsTimeIsUp(t *testing.T) {
 	u := newUser(t, "agent:\n  run_budget_seconds: 100")
 	u.turn("begin", say("ok")) // GORM must not first meet its tables under the false clock
+	u.engine.tasks.Wait()      // nor may the curator hand it a connection from outside
 	m, err := u.engine.preview(u.chat)
 	u.must(err)
 	synctest.Test(t, func(t *testing.T) {

@@ -20,6 +20,7 @@ import (
 	"hermes/backend/fsutil"
 	"hermes/backend/platform"
 	"hermes/backend/prompt"
+	"hermes/backend/provider"
 	"hermes/backend/store"
 	"hermes/backend/terminal"
 	"hermes/backend/tool"
@@ -92,6 +93,11 @@ func (h jobHost) dir(j *cron.Job) (string, error) {
 func (h jobHost) Check(j *cron.Job) error {
 	if j.Effort != "" && !slices.Contains(config.Efforts, j.Effort) {
 		return fmt.Errorf("the reasoning effort is one of %s", strings.Join(config.Efforts, ", "))
+	}
+	if j.Provider != "" && !j.NoAgent {
+		if _, err := provider.Resolve(h.Settings.LastGood(), h.jobOptions(j).Model); err != nil {
+			return err
+		}
 	}
 	known := func(name string) bool {
 		return h.namesServer(name) || slices.ContainsFunc(h.Catalog(), func(t tool.Tool) bool { return selects(name, t) })

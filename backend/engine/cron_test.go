@@ -2,6 +2,8 @@ package engine
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -129,6 +131,20 @@ func TestEachRunOfAJobHasItsOwnCap(t *testing.T) {
 	u.has(fmt.Sprint(u.enter("/cron history spend").Rows), "ok", "$0.3", "error", "$0.2")
 }
 
+func TestAJobsModelBeatsThatForJobs(t *testing.T) {
+	u := newUser(t, "cron: {model: cheap-model}")
+	u.enter("/cron add 1h Look")
+	u.runJob("look", say("Fine."))
+	u.equal(u.lastRequest().Model, "cheap-model")
+	u.enter("/cron edit look --model own-model")
+	u.runJob("look", say("Fine."))
+	u.equal(u.lastRequest().Model, "own-model")
+
+	for flag, want := range map[string]string{"provider": "unknown provider", "toolsets": "no toolset", "skill": "nope", "reasoning-effort": "one of"} {
+		u.has(u.refused("/cron edit look --"+flag+" nope"), want)
+	}
+}
+
 func TestAJobsScriptNeedsNoModel(t *testing.T) {
 	u := newUser(t, "")
 	u.atHome("scripts/it's here.sh", "echo noise >&2; cat notes.txt")
@@ -137,7 +153,24 @@ func TestAJobsScriptNeedsNoModel(t *testing.T) {
 	u.atHome("scripts/it's here.sh", "echo no disk >&2; exit 3")
 	u.has(u.runJob("my notes").Report(), "Failed", "exit 3\nno disk")
 	u.has(fmt.Sprint(u.enter("/cron list").Rows), "At 09:00 on weekdays", "Problem: its script failed")
+
+	u.configure("cron: {script_timeout_seconds: 1}")
+	u.atHome("scripts/it's here.sh", "sleep 600")
+	u.has(u.runJob("my notes").Report(), "Failed", "timed out")
 	u.equal(len(u.model.Requests()), 0)
+}
+
+func TestAJobWatchesOnlyPagesThatTheAgentMayRead(t *testing.T) {
+	u := newUser(t, "")
+	shop := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html><p>Now 8 euros") }))
+	t.Cleanup(shop.Close)
+	u.enter("/blueprint page-watch url=" + shop.URL)
+	u.has(u.runJob("page watch").Report(), "its monitor failed")
+
+	u.configure("security: {allow_private_urls: true}")
+	u.equal(u.runJob("page watch", say("Cheaper.")).Report(), "Cheaper.")
+	u.has(u.sent(), "Now 8 euros")
+	u.equal(u.runJob("page watch").Status, chat.RunSilent)
 }
 
 func TestTheSchedulerRunsWhatIsDueAndTellsTheTray(t *testing.T) {

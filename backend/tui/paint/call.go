@@ -20,7 +20,7 @@ func verbs(tool string) (doing, done string) {
 		"web_search": {"Searching the web for", "Searched the web for"}, "web_extract": {"Reading", "Read"},
 		"vision_analyze": {"Looking at the image", "Looked at the image"}, "image_generate": {"Making an image", "Made an image"},
 		"ha_list_entities": {"Listing devices", "Listed devices"}, "ha_list_services": {"Listing services", "Listed services"},
-		"cronjob":       {"Scheduling", "Scheduled"},
+		"cronjob":       {"Using the scheduler", "Used the scheduler"},
 		"delegate_task": {"Delegating", "Delegated"},
 		"ha_get_state":  {"Checking", "Checked"}, "ha_call_service": {"Calling", "Called"},
 
