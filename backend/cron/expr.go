@@ -2,7 +2,6 @@ package cron
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
@@ -26,8 +25,16 @@ func parseExpr(text string) (e expr, err error) {
 		fields[2] = "28-31"
 	}
 	// Sunday is 7 as well as 0, and may end a range.
-	fields[4] = regexp.MustCompile(`(^|,)7\b`).ReplaceAllString(fields[4], "${1}0")
-	fields[4] = regexp.MustCompile(`\b([0-6]|mon|tue|wed|thu|fri|sat)-(?:7|sun)(,|$)`).ReplaceAllString(fields[4], "$1-6,0$2")
+	days := strings.Split(fields[4], ",")
+	for i, day := range days {
+		switch from, to, _ := strings.Cut(day, "-"); {
+		case day == "7":
+			days[i] = "0"
+		case from != to && (to == "7" || to == "sun"):
+			days[i] = from + "-6,0"
+		}
+	}
+	fields[4] = strings.Join(days, ",")
 	parsed, err := robfig.ParseStandard(strings.Join(fields, " "))
 	if err != nil {
 		return e, fmt.Errorf("%.60q is not a cron expression: %w", text, err)

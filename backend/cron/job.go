@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -116,6 +117,9 @@ func split(names ...string) (all Names) {
 	return all
 }
 
+// folderName matches the ids that can name a job's output folder.
+var folderName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.-]{0,99}$`) })
+
 func decodeJob(data []byte) *Job {
 	j := &Job{Enabled: true}
 	err := json.Unmarshal(data, j)
@@ -127,7 +131,7 @@ func decodeJob(data []byte) *Job {
 	}
 	j.Name, j.Schedule.Kind = cmp.Or(j.Name, j.ownName()), strings.ToLower(strings.TrimSpace(j.Schedule.Kind))
 	j.State = strings.ToLower(strings.TrimSpace(j.State))
-	if err == nil && !regexp.MustCompile(`^\w[\w.-]{0,99}$`).MatchString(j.ID) { // it names a folder
+	if err == nil && !folderName().MatchString(j.ID) {
 		err = errors.New("its id must be made of letters, digits and hyphens")
 	}
 	if err == nil && j.NextRunAt != "" {

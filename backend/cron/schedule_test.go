@@ -42,6 +42,8 @@ func TestSchedulesAsPeopleWriteThem(t *testing.T) {
 		"*/15 * * * *":             "Every 15 minutes: Tue 15 Jan 12:15",
 		"0 */6 * * *":              "Every day at 00:00, 06:00, 12:00 and 18:00: Tue 15 Jan 18:00",
 		"0 9 * * 6-7":              "At 09:00 on weekends: Sat 19 Jan 09:00",
+		"0 9 * * 7,wed":            "At 09:00 on Sundays and Wednesdays: Wed 16 Jan 09:00",
+		"0 9 * * sat-sun":          "At 09:00 on weekends: Sat 19 Jan 09:00",
 		"0 9 * * MON-FRI":          "At 09:00 on weekdays: Wed 16 Jan 09:00",
 		"0 9 L * *":                "At 09:00 on the last day of the month: Thu 31 Jan 09:00",
 		"0 9 1 * fri":              "At 09:00 on the 1st of the month and on Fridays: Fri 18 Jan 09:00",
