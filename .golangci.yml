@@ -34,25 +34,25 @@ linters:
           files: ["**/backend/**", "!$test", "!**/backend/cli/**"]
           deny: [{ pkg: hermes/backend/cli$ }, { pkg: hermes/backend/cli/ }]
         tui:
-          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,tui}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,gateway,tui}/**"]
           deny: [{ pkg: hermes/backend/tui }]
         engine:
-          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,tui,engine}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,gateway,tui,engine}/**"]
           deny: [{ pkg: hermes/backend/engine }]
         commands:
-          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,tui,engine,command,setup,demo}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,gateway,tui,engine,command,setup,demo}/**"]
           deny: [{ pkg: hermes/backend/command }, { pkg: hermes/backend/setup }, { pkg: hermes/backend/demo }]
         session:
-          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,tui,engine,command,setup,demo,crew,session}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,gateway,tui,engine,command,setup,demo,crew,session}/**"]
           deny: [{ pkg: hermes/backend/session }]
         agent:
-          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,tui,engine,command,setup,demo,crew,session,agent,prompt,compact,learn,goal}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,gateway,tui,engine,command,setup,demo,crew,session,agent,prompt,compact,learn,goal}/**"]
           deny: [{ pkg: hermes/backend/agent }, { pkg: hermes/backend/prompt }, { pkg: hermes/backend/compact }, { pkg: hermes/backend/learn }]
         provider:
-          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,tui,engine,command,setup,demo,crew,session,agent,prompt,compact,learn,goal,provider}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,gateway,tui,engine,command,setup,demo,crew,session,agent,prompt,compact,learn,goal,provider}/**"]
           deny: [{ pkg: hermes/backend/provider }]
         tools:
-          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,tui,engine,command,setup,demo,crew,session,agent,prompt,compact,learn,goal,provider,tool,tools}/**"]
+          files: ["**/backend/**", "!$test", "!**/backend/{acp,cli,gateway,tui,engine,command,setup,demo,crew,session,agent,prompt,compact,learn,goal,provider,tool,tools}/**"]
           deny: [{ pkg: hermes/backend/tool }]
         storage:
           files: ["**/backend/{config,store}/**", "!$test"]

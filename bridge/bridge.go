@@ -15,7 +15,7 @@ import (
 // Services returns the services to bind. Their calls are cancelled when ctx ends.
 func Services(ctx context.Context, e *engine.Engine) []any {
 	s := service{ctx, e}
-	return []any{&Agent{s}, &Sessions{s}, &Settings{s}, &Preview{s}, &Window{s}, &Projects{s}, &Artifacts{s}, &Board{s}, &Terminal{s}, &Files{s}, &Review{s}, &Tours{s}, &Voice{s}, &Memory{s}, &Skills{s}, &MCP{s}, &Automations{s}}
+	return []any{&Agent{s}, &Sessions{s}, &Settings{s}, &Preview{s}, &Window{s}, &Projects{s}, &Artifacts{s}, &Board{s}, &Terminal{s}, &Files{s}, &Review{s}, &Tours{s}, &Voice{s}, &Memory{s}, &Skills{s}, &MCP{s}, &Automations{s}, &Messaging{s}}
 }
 
 type service struct {

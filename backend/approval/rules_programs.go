@@ -269,6 +269,8 @@ func (r *review) hermes(c *script.Call, o script.Options) {
 		r.add(guarded, labelPolicy, c.Source)
 	case "profile export": // it masks what it knows, but another profile's settings are not the agent's to pass on
 		r.add(guarded, labelCredential, c.Source)
+	case "gateway", "gateway run", "gateway setup", "gateway install", "pairing approve", "pairing revoke": // they decide who can give orders
+		r.add(guarded, labelPolicy, c.Source)
 	case "gateway stop", "gateway restart", "gateway uninstall":
 		r.danger(c, "stop/restart hermes gateway")
 	case "sessions delete", "sessions prune":

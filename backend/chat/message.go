@@ -50,7 +50,7 @@ type Message struct {
 
 	// Spoken is set on a request that was transcribed and sent with nobody reading it.
 	Spoken bool `json:"spoken,omitempty"`
-	// Arrival is set on a message from a messaging platform, so that after a crash it is not given twice.
+	// Arrival is set on a message from a messaging platform, so that its reply goes there and a crash does not give it twice.
 	Arrival int64 `json:"arrival,omitempty"`
 	// Covers, on a summary, is the id of the last message that it stands for.
 	Covers int64 `json:"covers,omitempty"`

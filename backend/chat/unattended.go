@@ -50,6 +50,8 @@ type Heartbeat struct {
 	Prompt  string `json:"prompt"`
 	Seconds int    `json:"seconds"`
 	Paused  bool   `json:"paused,omitempty"`
+	// Arrival is that of the command that set it.
+	Arrival int64 `json:"-"`
 }
 
 // Interval gives the time between beats in the largest unit that fits.

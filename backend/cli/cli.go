@@ -121,6 +121,7 @@ func (p *Program) root() *cobra.Command {
 	root.AddCommand(p.upkeep()...)
 	root.AddCommand(p.commands(), p.acp())
 	root.AddCommand(p.mcp(), p.promptSize())
+	root.AddCommand(p.gateway(), p.pairing(), p.send())
 	_ = root.RegisterFlagCompletionFunc("profile", profileNames) // the flag is there
 	return root
 }

@@ -11,6 +11,7 @@ import (
 	"hermes/backend/command"
 	"hermes/backend/config"
 	"hermes/backend/engine"
+	"hermes/backend/gateway"
 	"hermes/backend/tui"
 )
 
@@ -22,17 +23,20 @@ type SlashCommand struct {
 
 // SlashCommands lists those of every surface.
 func SlashCommands(home config.Home) (all []SlashCommand, err error) {
-	for _, surface := range []engine.Surface{engine.Terminal(), engine.Window()} {
+	for _, surface := range []engine.Surface{engine.Terminal(), engine.Window(), engine.Gateway()} {
 		e, err := engine.Open(home, engine.Options{Surface: surface})
 		if err != nil {
 			return nil, err
 		}
-		name := "window"
-		if !surface.Pane {
-			name = "terminal"
+		name, commands := "window", e.Commands.Commands()
+		switch surface {
+		case engine.Terminal():
 			tui.AddCommands(e.Commands)
+			name, commands = "terminal", e.Commands.Commands()
+		case engine.Gateway():
+			name, commands = "messaging", gateway.Commands(e)
 		}
-		for _, c := range e.Commands.Commands() {
+		for _, c := range commands {
 			i := slices.IndexFunc(all, func(known SlashCommand) bool { return known.Name == c.Name })
 			if i < 0 {
 				i, all = len(all), append(all, SlashCommand{Command: c})

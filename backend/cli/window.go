@@ -13,6 +13,7 @@ import (
 	"hermes/backend/config"
 	"hermes/backend/engine"
 	"hermes/backend/fsutil"
+	"hermes/backend/gateway"
 	"hermes/backend/instance"
 )
 
@@ -29,12 +30,16 @@ func (p *Program) desktop() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&knock.Hidden, "hidden", false, "start in the tray; without a tray the window opens anyway")
 	cmd.Flags().BoolVar(&knock.Toggle, "toggle", false, "open or show the window, or hide it if it is in front")
-	// Windows cannot set a variable for a program that it starts at login.
+	addHomeFlag(cmd)
+	return cmd
+}
+
+// addHomeFlag is for what Windows starts at login, for which it cannot set a variable.
+func addHomeFlag(cmd *cobra.Command) {
 	cmd.Flags().Func("home", "use this `folder` in place of HERMES_HOME", func(dir string) error {
 		here, _ := os.Getwd()
 		return os.Setenv("HERMES_HOME", fsutil.Abs(here, dir))
 	})
-	return cmd
 }
 
 func (p *Program) runDesktop(ctx context.Context, knock instance.Knock) error {
@@ -105,5 +110,8 @@ func (p *Program) withWindowEngine(run func(*engine.Engine) error) error {
 	p.follow(e)
 	e.StartDispatcher()
 	e.StartScheduler()
-	return errors.Join(run(e), e.Close())
+	stopGateway := gateway.Accompany(e)
+	err = run(e)
+	stopGateway()
+	return errors.Join(err, e.Close())
 }

@@ -26,7 +26,7 @@ func blueprintCommand() Command {
 			if err != nil {
 				return Result{}, err
 			} else if len(words) == 1 {
-				return Result{}, c.Session.Send(chat.Input{Text: b.Guide()}, session.Queue)
+				return Result{}, c.Session.Send(chat.Input{Text: b.Guide(), Arrival: c.Arrival}, session.Queue)
 			}
 			values, last := map[string]string{}, ""
 			for _, word := range words[1:] {

@@ -69,7 +69,7 @@ func runGoal(_ context.Context, c Call) (Result, error) {
 	if err := c.Session.Update(func(to *chat.Conversation) { to.Goal = g }); err != nil {
 		return Result{}, err
 	}
-	return Result{}, c.Session.Send(chat.Input{Text: c.Args, Images: c.Images}, session.Queue)
+	return Result{}, c.Session.Send(c.prompt(), session.Queue)
 }
 
 func runSubgoal(_ context.Context, c Call) (Result, error) {

@@ -140,7 +140,7 @@ func MoA() Command {
 			if _, err := provider.Resolve(cfg, mixture); err != nil {
 				return Result{}, err
 			}
-			return Result{}, c.Session.SendTo(mixture, chat.Input{Text: c.Args, Images: c.Images})
+			return Result{}, c.Session.SendTo(mixture, c.prompt())
 		},
 	}
 }

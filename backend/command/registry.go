@@ -43,10 +43,13 @@ const (
 	Facts      Topic = "Information"
 	Upkeep     Topic = "Upkeep"
 	Screen     Topic = "Terminal"
+	Messaging  Topic = "Messaging"
 )
 
 // Topics returns them in the order in which they are listed.
-func Topics() []Topic { return []Topic{Chats, Settings, Abilities, Unattended, Facts, Upkeep, Screen} }
+func Topics() []Topic {
+	return []Topic{Chats, Settings, Abilities, Unattended, Facts, Upkeep, Messaging, Screen}
+}
 
 // Env is what commands work on.
 type Env struct {
@@ -70,9 +73,16 @@ type Call struct {
 	Args string
 	// Images came with the command.
 	Images []chat.Image
+	// Arrival is that of the input, and goes with any prompt that the command sends.
+	Arrival int64
 
 	registry *Registry
 	command  Command
+}
+
+// prompt returns the arguments as a message for the agent.
+func (c Call) prompt() chat.Input {
+	return chat.Input{Text: c.Args, Images: c.Images, Arrival: c.Arrival}
 }
 
 // Result is what a surface should do after a command. All text is plain.
@@ -146,6 +156,11 @@ func (r *Registry) Remove(names ...string) {
 	r.commands = slices.DeleteFunc(r.commands, func(c Command) bool { return slices.Contains(names, c.Name) })
 }
 
+// Only returns a registry with the commands that keep picks.
+func (r *Registry) Only(keep func(Command) bool) *Registry {
+	return &Registry{env: r.env, commands: slices.DeleteFunc(r.Commands(), func(c Command) bool { return !keep(c) })}
+}
+
 // Commands returns every command.
 func (r *Registry) Commands() []Command { return slices.Clone(r.commands) }
 
@@ -185,7 +200,7 @@ func (r *Registry) Submit(ctx context.Context, s *session.Session, in chat.Input
 		in.Text = rest
 		return r.Say(s, in)
 	}
-	call := Call{Env: r.env, Session: s, Args: rest, Images: in.Images, registry: r, command: c}
+	call := Call{Env: r.env, Session: s, Args: rest, Images: in.Images, Arrival: in.Arrival, registry: r, command: c}
 	if strings.HasPrefix(c.Args, "<") && rest == "" {
 		return Result{}, call.usageError()
 	}
@@ -216,6 +231,11 @@ func (r *Registry) Resolve(dir, text string) (c Command, rest string, err error)
 		return c, "", fmt.Errorf("there is no command /%s; /help lists them", name)
 	}
 	return c, args, nil
+}
+
+// IsSkill reports whether a message that started with /name would load a skill or a bundle.
+func (r *Registry) IsSkill(dir, name string) bool {
+	return !errors.Is(r.env.Learner.Skills(dir).Check(name), skill.NotFound(name))
 }
 
 // Say gives the agent a message, whatever it starts with, in the way that display.busy_input_mode says.

@@ -111,7 +111,7 @@ func steer() Command {
 
 func send(mode session.Mode) func(context.Context, Call) (Result, error) {
 	return func(_ context.Context, c Call) (Result, error) {
-		return delivered(c.Session, mode, c.Session.Send(chat.Input{Text: c.Args, Images: c.Images}, mode))
+		return delivered(c.Session, mode, c.Session.Send(c.prompt(), mode))
 	}
 }
 

@@ -47,8 +47,10 @@ type Config struct {
 	Goals       Goals      `yaml:"goals"`
 	Gateway     Gateway    `yaml:"gateway"`
 	ChatPerUser bool       `yaml:"group_sessions_per_user"`
-	MoA         MoA        `yaml:"moa"`
-	Timezone    string     `yaml:"timezone"`
+	// Strangers is pair or ignore.
+	Strangers string `yaml:"unauthorized_dm_behavior"`
+	MoA       MoA    `yaml:"moa"`
+	Timezone  string `yaml:"timezone"`
 
 	Kanban Kanban `yaml:"kanban"`
 	// Toolsets turns on those that no group of toolsets covers.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -28,6 +29,10 @@ func messagingSection() Section {
 		Key: "gateway.forward_approvals_after", Type: Seconds, Max: day, Label: "Forward waiting approvals after", Blank: "Never",
 		Help: "An approval that has waited so long in the window or a terminal is also asked in your home channel.",
 	}, {
+		Key: "unauthorized_dm_behavior", Type: OneOf, Default: "pair", open: true, Label: "When a stranger writes",
+		Help:    "Nobody is answered until you allow them. By email, strangers are always ignored.",
+		Choices: []Choice{{"pair", "Give them a pairing code"}, {"ignore", "Ignore them"}},
+	}, {
 		Key: "group_sessions_per_user", Type: Switch, Default: true, Label: "A chat for each person in a group",
 		Help: "Otherwise a group shares one, as a thread always does.",
 	}, {
@@ -53,19 +58,21 @@ func (c *Config) readGatewayFile() error {
 
 // Platform is the settings of one messaging platform, which Python Hermes lets people keep in several places.
 type Platform struct {
-	Name   string
+	Name string
+	// Given holds values that beat the saved ones, to try them out.
+	Given  map[string]string
 	config *Config
 }
 
 // Platform takes a name in lower case.
-func (c *Config) Platform(name string) Platform { return Platform{name, c} }
+func (c *Config) Platform(name string) Platform { return Platform{Name: name, config: c} }
 
 // Variable returns the name that a key has in .env.
 func (p Platform) Variable(key string) string { return strings.ToUpper(p.Name + "_" + key) }
 
 // find looks in the environment, then under platforms.NAME.extra, platforms.NAME and NAME.
 func (p Platform) find(key string) any {
-	if value := strings.TrimSpace(p.config.Env(p.Variable(key))); value != "" {
+	if value := strings.TrimSpace(cmp.Or(p.Given[key], p.config.Env(p.Variable(key)))); value != "" {
 		return value
 	}
 	for _, root := range []tree{p.config.tree, p.config.gatewayTree} {
@@ -115,6 +122,16 @@ func (p Platform) List(key string) []string {
 func (p Platform) Entry(key, name string) string {
 	entries, _ := p.find(key).(tree)
 	return scalar(entries[name])
+}
+
+// ToolProgress returns display.tool_progress, or what display.platforms has in its place.
+func (p Platform) ToolProgress() string {
+	value, _ := lookup(p.config.tree, []string{"display", "platforms", p.Name, "tool_progress"})
+	mode := strings.ToLower(cmp.Or(scalar(value), p.config.Display.ToolProgress))
+	if on, isSwitch := parseBool(mode); isSwitch && !on {
+		return "off"
+	}
+	return mode
 }
 
 // Home returns the home channel as chat or chat:thread, or "".

@@ -35,5 +35,6 @@ func (e *Engine) newRegistry() *command.Registry {
 	r.Add(command.Unattended, heartbeatCommand(), e.capCommand(), command.MoA())
 	r.Add(command.Unattended, e.kanbanCommand())
 	r.Add(command.Unattended, command.Automations()...)
+	r.Add(command.Messaging, e.messagingCommands()...)
 	return r
 }

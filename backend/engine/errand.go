@@ -42,17 +42,19 @@ func (e *Engine) startErrand(errand *Errand) (s *session.Session, end func(), er
 	}
 	s = e.Sessions.New(c)
 	e.errands.Store(s.ID(), errand)
-	end = func() {
-		s.Retire()
-		e.Browsers.Forget(s.ID())
-		e.errands.Delete(s.ID())
-		s.Release()
-	}
+	end = func() { e.endErrand(s) }
 	if err := s.Save(); err != nil {
 		end()
 		return nil, nil, err
 	}
 	return s, end, nil
+}
+
+func (e *Engine) endErrand(s *session.Session) {
+	s.Retire()
+	e.Browsers.Forget(s.ID())
+	e.errands.Delete(s.ID())
+	s.Release()
 }
 
 // runErrand runs one turn, and returns the reply that it ended with.

@@ -23,11 +23,13 @@ func heartbeatCommand() command.Command {
 	return command.Command{
 		Name: "heartbeat", Aliases: []string{"hb"}, Args: "[every INTERVAL PROMPT|status|pause|resume|clear]",
 		Summary: "Repeat a prompt in this chat whenever it is idle, while Hermes runs",
-		Run:     withWorker((*worker).heartbeat),
+		Run: func(ctx context.Context, c command.Call) (command.Result, error) {
+			return withWorker(func(w *worker, args string) (command.Result, error) { return w.heartbeat(args, c.Arrival) })(ctx, c)
+		},
 	}
 }
 
-func (w *worker) heartbeat(args string) (command.Result, error) {
+func (w *worker) heartbeat(args string, arrival int64) (command.Result, error) {
 	h := w.session.State().Activity.Heartbeat
 	switch verb := strings.ToLower(args); verb {
 	case "", "status":
@@ -36,7 +38,7 @@ func (w *worker) heartbeat(args string) (command.Result, error) {
 		w.setHeartbeat(nil)
 	case "pause", "resume":
 		if h != nil {
-			h = &chat.Heartbeat{Prompt: h.Prompt, Seconds: h.Seconds, Paused: verb == "pause"}
+			h = &chat.Heartbeat{Prompt: h.Prompt, Seconds: h.Seconds, Paused: verb == "pause", Arrival: h.Arrival}
 			w.setHeartbeat(h)
 		}
 	default:
@@ -44,7 +46,7 @@ func (w *worker) heartbeat(args string) (command.Result, error) {
 		if err != nil {
 			return command.Result{}, err
 		}
-		h = &wanted
+		h, wanted.Arrival = &wanted, arrival
 		w.setHeartbeat(h)
 	}
 	if h == nil {
@@ -68,11 +70,13 @@ func (w *worker) setHeartbeat(h *chat.Heartbeat) {
 	}
 	ctx, stop := context.WithCancel(w.ctx)
 	w.pulse.stop = stop
-	w.tasks.Go(func() { goal.Beat(ctx, *h, func() { w.beat(ctx, h.Prompt) }) })
+	w.tasks.Go(func() {
+		goal.Beat(ctx, *h, func() { w.beat(ctx, chat.Message{Role: chat.User, Text: h.Prompt, Arrival: h.Arrival}) })
+	})
 }
 
 // beat sends the prompt once the conversation is idle and none of the user's messages waits.
-func (w *worker) beat(ctx context.Context, prompt string) {
+func (w *worker) beat(ctx context.Context, prompt chat.Message) {
 	// A terminal has no list in which a chat that was left could be seen to go on.
 	if w.opts().Surface == Terminal() && !w.session.Watched() {
 		return
@@ -81,7 +85,7 @@ func (w *worker) beat(ctx context.Context, prompt string) {
 		if ctx.Err() != nil {
 			return
 		}
-		if err := w.session.Offer(chat.Message{Role: chat.User, Text: prompt}); !errors.Is(err, session.ErrBusy) {
+		if err := w.session.Offer(prompt); !errors.Is(err, session.ErrBusy) {
 			if err != nil {
 				w.session.Tell("The heartbeat was not sent: " + w.Explain(err).Message)
 			}

@@ -234,9 +234,15 @@ func (m *model) answerWithHooks(ctx context.Context, on provider.Listener) (prov
 // freshChat is NewChat for /new. Only hooks that already have consent hear of it.
 func (e *Engine) freshChat(dir string) *session.Session {
 	s := e.NewChat(dir)
+	e.TellOfReset(s)
+	return s
+}
+
+// TellOfReset runs the hooks for a conversation that has taken another's place.
+func (e *Engine) TellOfReset(s *session.Session) {
 	if agreed, _, _ := e.sortHooks(e.Settings.LastGood()); len(agreed) > 0 {
+		dir := s.State().Chat.Dir
 		set := e.hookSet(s, agreed, func() string { return dir }, &sync.Map{})
 		e.tasks.Go(func() { set.Fire(e.ctx, hook.SessionReset, hook.Facts{}) })
 	}
-	return s
 }

@@ -10,9 +10,9 @@ import (
 )
 
 // attachMentions stores what the user has just named with @, so that later requests repeat it byte for byte.
-// A one-shot run has no mentions: what is piped to it may be anybody's text.
+// A one-shot run has no mentions, since what is piped to it may be anybody's text. In messages, @ names people.
 func (m *model) attachMentions(ctx context.Context) error {
-	if !m.opts().Surface.Attended {
+	if !m.opts().Surface.Attended || m.opts().Origin.Platform != "" {
 		return nil
 	}
 	state := m.session.State()

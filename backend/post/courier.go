@@ -132,7 +132,10 @@ func (c *courier) deliver(row store.Letter) error {
 func (c *courier) sendPart(row store.Letter, l Letter, p part) (err error) {
 	m := p.Outgoing
 	send := func(ctx context.Context) error {
-		_, err := c.Adapter.Send(ctx, m)
+		id, err := c.Adapter.Send(ctx, m)
+		if err == nil && l.Keep != "" && m.File == nil {
+			_ = c.Store.SetNote(draftNote(l.Keep), id) // without it, the later letter is a message of its own
+		}
 		return err
 	}
 	if p.path != "" {

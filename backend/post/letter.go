@@ -24,7 +24,9 @@ type Letter struct {
 	Files []string `json:"files,omitempty"`
 	// Draft names a draft whose message, if it was shown, becomes the first of this letter.
 	Draft string `json:"draft,omitempty"`
-	Key   string `json:"key"`
+	// Keep makes the last message of its text the draft of that name, for a later letter to replace.
+	Keep string `json:"keep,omitempty"`
+	Key  string `json:"key"`
 }
 
 // Compose returns a letter with the files that a text names by MEDIA:.

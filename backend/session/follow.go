@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -34,6 +35,8 @@ func (m *Manager) Follow() error {
 		_ = w.Close()
 		return err
 	}
+	stale := newSignal()
+	p.tasks.Go(func() { m.keepFresh(stale) })
 	p.tasks.Go(func() {
 		defer w.Close()
 		m.catchUp()
@@ -45,7 +48,7 @@ func (m *Manager) Follow() error {
 				m.catchUp()
 			case e := <-w.Events:
 				if name := filepath.Base(e.Name); name == changedFile {
-					m.reload()
+					stale.raise()
 				} else if e.Has(fsnotify.Create | fsnotify.Write) {
 					m.attach(name)
 				}
@@ -53,6 +56,26 @@ func (m *Manager) Follow() error {
 		}
 	})
 	return nil
+}
+
+// keepFresh rests after each reload, since with hundreds of busy conversations it would otherwise do nothing else.
+func (m *Manager) keepFresh(stale signal) {
+	var rest time.Duration
+	for {
+		select {
+		case <-m.ctx.Done():
+			return
+		case <-time.After(rest):
+		}
+		select {
+		case <-m.ctx.Done():
+			return
+		case <-stale:
+		}
+		start := time.Now()
+		m.reload()
+		rest = min(9*time.Since(start), time.Second)
+	}
 }
 
 func (m *Manager) catchUp() {

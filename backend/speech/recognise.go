@@ -25,6 +25,8 @@ type Recogniser struct {
 
 	settings config.SpeechProvider
 	run      func(ctx context.Context, wav []byte) (string, error)
+	// upload is set if it takes the usual compressed formats too, which it tells by the file's name.
+	upload func(ctx context.Context, name string, data []byte) (string, error)
 }
 
 // noises are Whisper's notes on what is not speech, such as [BLANK_AUDIO].
@@ -32,9 +34,13 @@ var noises = regexp.MustCompile(`\[[^\]]*\]|^\s*\([^)]*\)\s*$`)
 
 // Transcribe returns what was said, as one line, which is empty if it was nothing.
 func (r Recogniser) Transcribe(ctx context.Context, clip pcm.Clip) (string, error) {
+	return r.transcribe(ctx, func(ctx context.Context) (string, error) { return r.run(ctx, clip.WAV()) })
+}
+
+func (r Recogniser) transcribe(ctx context.Context, run func(context.Context) (string, error)) (string, error) {
 	ctx, cancel := timeout(ctx, r.settings)
 	defer cancel()
-	text, err := r.run(ctx, clip.WAV())
+	text, err := run(ctx)
 	if err != nil {
 		return "", fmt.Errorf("transcribing with %s failed: %w", r.Name, err)
 	}
@@ -91,7 +97,7 @@ func (s Service) recogniser(name string) (r Recogniser, err error) {
 
 func (s Service) remoteRecogniser(name string, p config.SpeechProvider) (Recogniser, error) {
 	e, err := s.endpoint("stt", name, p)
-	return Recogniser{Name: e.host, run: func(ctx context.Context, wav []byte) (string, error) {
+	upload := func(ctx context.Context, name string, data []byte) (string, error) {
 		// Writing to memory cannot fail.
 		var body bytes.Buffer
 		form := multipart.NewWriter(&body)
@@ -99,8 +105,8 @@ func (s Service) remoteRecogniser(name string, p config.SpeechProvider) (Recogni
 		if p.Language != "auto" {
 			_ = form.WriteField("language", p.Language)
 		}
-		file, _ := form.CreateFormFile("file", "speech.wav")
-		_, _ = file.Write(wav)
+		file, _ := form.CreateFormFile("file", name)
+		_, _ = file.Write(data)
 		_ = form.Close()
 		answer, err := e.post(ctx, "/audio/transcriptions", form.FormDataContentType(), body.Bytes())
 		if err != nil {
@@ -111,6 +117,9 @@ func (s Service) remoteRecogniser(name string, p config.SpeechProvider) (Recogni
 			return "", failure(errors.New("its answer holds no transcript"), complaint(answer))
 		}
 		return *result.Text, nil
+	}
+	return Recogniser{Name: e.host, upload: upload, run: func(ctx context.Context, wav []byte) (string, error) {
+		return upload(ctx, "speech.wav", wav)
 	}}, err
 }
 

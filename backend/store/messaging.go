@@ -25,9 +25,9 @@ func (s *Store) Arrive(a *Arrival) (fresh bool, err error) {
 	return result.RowsAffected > 0, result.Error
 }
 
-// Arrivals returns those that have not been dealt with, in order.
-func (s *Store) Arrivals() (waiting []Arrival, err error) {
-	err = s.db.Where("body != ''").Order("id").Find(&waiting).Error
+// Arrivals returns a platform's that follow an ID and have not been dealt with, in order.
+func (s *Store) Arrivals(platform string, after int64) (waiting []Arrival, err error) {
+	err = s.db.Where("id > ? AND +platform = ? AND body != ''", after, platform).Order("id").Find(&waiting).Error
 	return waiting, err
 }
 
@@ -60,8 +60,7 @@ func (s *Store) Post(r *Route, letters ...Letter) error {
 		if r == nil {
 			return nil
 		}
-		// Its conversation is left alone, since another process may have handed it a new one.
-		return tx.Model(r).Where("conversation = ?", r.Conversation).Select("*").Updates(r).Error
+		return tx.Model(r).Select("*").Updates(r).Error
 	})
 }
 
@@ -121,11 +120,20 @@ func (s *Store) Route(key string) (Route, error) {
 	return r, err
 }
 
-// Routes returns them all.
-func (s *Store) Routes() (all []Route, err error) {
-	err = s.db.Find(&all).Error
+// Routes returns those whose key starts with a platform or a chat, and a colon.
+func (s *Store) Routes(under string) (all []Route, err error) {
+	err = s.db.Where("instr(key, ?) = 1", under+":").Find(&all).Error
 	return all, err
 }
+
+// RouteOf returns the key of the route that has a conversation, or "".
+func (s *Store) RouteOf(conversation string) (key string, err error) {
+	err = s.db.Raw("SELECT key FROM routes WHERE conversation = ?", conversation).Scan(&key).Error
+	return key, err
+}
+
+// Unbind deletes a route. Its conversations stay.
+func (s *Store) Unbind(key string) error { return s.db.Delete(&Route{Key: key}).Error }
 
 // Bind saves a route with a new conversation.
 func (s *Store) Bind(r Route) error {
@@ -134,9 +142,9 @@ func (s *Store) Bind(r Route) error {
 	})
 }
 
-// ChatsOf returns the conversations that a route has had, latest first.
+// ChatsOf returns the conversations that a route and its threads have had, latest first.
 func (s *Store) ChatsOf(key string) ([]chat.Entry, error) {
-	return entries(s.db.Where("id IN (SELECT conversation FROM route_chats WHERE key = ?)", key).Order("updated DESC"))
+	return entries(s.db.Where("id IN (SELECT conversation FROM route_chats WHERE instr(key || ':', ?) = 1)", key+":").Order("updated DESC"))
 }
 
 // Note returns what SetNote kept, or "".

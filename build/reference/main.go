@@ -82,8 +82,8 @@ func commands(home config.Home) (string, error) {
 			for _, alias := range c.Aliases {
 				names = append(names, code("/"+alias))
 			}
-			if len(c.Surfaces) == 1 {
-				only = c.Surfaces[0]
+			if len(c.Surfaces) < 3 {
+				only = strings.Join(c.Surfaces, ", ")
 			}
 			p.row(strings.Join(names, ", "), c.Summary, only)
 		}

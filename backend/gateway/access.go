@@ -1,0 +1,75 @@
+package gateway
+
+import (
+	"slices"
+	"strings"
+
+	"hermes/backend/command"
+	"hermes/backend/config"
+	"hermes/backend/pairing"
+	"hermes/backend/platform"
+)
+
+// names reports whether a list has any of the ids, or the wildcard.
+func names(list []string, ids ...string) bool {
+	return slices.Contains(list, "*") || slices.ContainsFunc(ids, func(id string) bool { return id != "" && slices.Contains(list, id) })
+}
+
+// isIn reports whether a list names a user. Only mail addresses are the same in any case.
+func isIn(list []string, m platform.Incoming) bool {
+	if m.Place.Platform == "email" {
+		return slices.ContainsFunc(list, func(entry string) bool { return entry == "*" || strings.EqualFold(entry, m.From.ID) })
+	}
+	return names(list, m.From.ID, m.From.Alias)
+}
+
+// admits reports whether a sender may talk to Hermes there.
+func (l *link) admits(m platform.Incoming) bool {
+	here := l.settings()
+	if m.From.ID == "" {
+		return false
+	}
+	for _, settings := range []config.Platform{here, here.Everywhere()} {
+		if settings.On("allow_all_users", false) || isIn(settings.List("allowed_users"), m) || isIn(settings.List("allow_from"), m) {
+			return true
+		}
+	}
+	if !m.Direct && (isIn(here.List("group_allowed_users"), m) || names(here.List("group_allowed_chats"), m.Place.Chat)) {
+		return true
+	}
+	paired, err := pairing.Book{Home: l.Home}.Admitted(l.kind.Name, m.From.ID, m.From.Alias)
+	l.check(err)
+	return paired
+}
+
+// rights are an admitted sender's, in direct chats or in groups.
+type rights struct {
+	// tiered is set if any admins are named there, and named if the sender is one.
+	tiered, named bool
+	commands      []string
+}
+
+func (l *link) rightsOf(m platform.Incoming) rights {
+	settings, scope := l.settings(), "group_"
+	if m.Direct {
+		scope = ""
+	}
+	admins := settings.List(scope + "allow_admin_from")
+	r := rights{tiered: len(admins) > 0, named: isIn(admins, m)}
+	for _, name := range settings.List(scope + "user_allowed_commands") {
+		r.commands = append(r.commands, strings.ToLower(strings.TrimPrefix(name, "/")))
+	}
+	return r
+}
+
+func (r rights) admin() bool { return r.named || !r.tiered }
+
+func (r rights) allows(name string) bool {
+	return r.admin() || slices.Contains(r.commands, strings.ToLower(name))
+}
+
+// may takes the command that a text came to in the end, so no other spelling of it gets further.
+func (r rights) may(c command.Command) bool {
+	builtIn := c.Topic != "" // a quick command can take one's name
+	return builtIn && (c.Name == "help" || c.Name == "whoami") || r.allows(c.Name) || slices.ContainsFunc(c.Aliases, r.allows)
+}
