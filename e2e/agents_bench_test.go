@@ -35,11 +35,7 @@ func BenchmarkSubagents(b *testing.B) {
 			return call("delegate_task", args{"tasks": slices.Repeat([]args{{"goal": "Work"}}, agents)})
 		case r.UserText() == "Start":
 			completed.Store(int64(strings.Count(r.Last().Text, `"completed"`)))
-			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid.Load()))
-			_, rest, _ := strings.Cut(string(status), "VmHWM:")
-			var kib int64
-			_, _ = fmt.Sscan(rest, &kib)
-			peak.Store(max(peak.Load(), kib))
+			peak.Store(max(peak.Load(), int64(1024*peakMiB(int(pid.Load())))))
 			return say("Done.")
 		case taken == steps:
 			return say("Done.")

@@ -98,6 +98,11 @@ func (u *user) read(name string) string {
 	return string(data)
 }
 
+func (u *user) exists(name string) bool {
+	_, err := os.Stat(u.path(name))
+	return err == nil
+}
+
 // lastRequest passes over the one for a title, which follows a turn in the terminal.
 func (u *user) lastRequest() modelserver.Request {
 	u.Helper()
