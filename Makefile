@@ -4,7 +4,7 @@ EXE      := $(shell go env GOEXE)
 APP      := build/bin/hermes$(EXE)
 HEADLESS := build/bin/headless/hermes$(EXE)
 TAGS     := desktop,production,webkit2_41
-FIXTURES := ./e2e/modelserver/cmd/modelserver ./e2e/longchat/cmd/longchat
+FIXTURES := ./e2e/modelserver/cmd/modelserver ./e2e/longchat/cmd/longchat ./e2e/botserver/cmd/botserver
 RELEASE  := -trimpath -ldflags '-s -w'
 
 WAKE_MODEL := backend/voice/wake/assets/files/embedding_model.onnx

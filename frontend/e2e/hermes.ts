@@ -10,7 +10,7 @@ import { test as base, expect, type Page } from "@playwright/test";
 
 export { expect };
 
-const built = (path: string) => resolve(import.meta.dirname, "../../build", path);
+export const built = (path: string) => resolve(import.meta.dirname, "../../build", path);
 const program = process.env.HERMES_BIN ?? built("bin/headless/hermes");
 
 export const call = (name: string, args: object) => ({ calls: [{ name, args }] });

@@ -24,6 +24,7 @@ const pages: Record<string, ComponentType> = {
   board: onDemand(() => import("../board/BoardPage")),
   insights: onDemand(() => import("../insights/InsightsPage")),
   memory: onDemand(() => import("../memory/MemoryPage")),
+  messaging: onDemand(() => import("../messaging/MessagingPage")),
   settings: onDemand(() => import("../settings/SettingsPage")),
 };
 

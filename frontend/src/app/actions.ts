@@ -32,6 +32,7 @@ const runs: Record<string, () => unknown> = {
   "Skills & memory": () => navigate("/memory"),
   Board: () => navigate("/board"),
   Insights: () => navigate("/insights"),
+  Messaging: () => navigate("/messaging"),
   Automations: () => navigate("/automations"),
   Artifacts: () => navigate("/artifacts"),
   "Show or hide the chat list": () => togglePane("sessions"),

@@ -6,6 +6,7 @@ export * as Board from "../../wailsjs/go/bridge/Board";
 export * as Files from "../../wailsjs/go/bridge/Files";
 export * as MCP from "../../wailsjs/go/bridge/MCP";
 export * as Memory from "../../wailsjs/go/bridge/Memory";
+export * as Messaging from "../../wailsjs/go/bridge/Messaging";
 export * as Preview from "../../wailsjs/go/bridge/Preview";
 export * as Projects from "../../wailsjs/go/bridge/Projects";
 export * as Review from "../../wailsjs/go/bridge/Review";

@@ -17,8 +17,11 @@ import { exportChat } from "./export";
 import { projectOf } from "./groups";
 import { useChats } from "./list";
 
+const platforms = ["Telegram", "Discord", "Slack", "Signal", "Matrix", "Mattermost", "Email"];
+
 export function ChatItem({ entry }: { entry: chat.Entry }) {
-  const { id, title, pinned } = entry.chat;
+  const { id, title, pinned, source } = entry.chat;
+  const platform = platforms.find((title) => title.toLowerCase() === source);
   const name = title || entry.preview || "Untitled";
   const onChat = useRoute((path) => path === "/");
   const current = useCurrent((s) => s.id === id) && onChat;
@@ -40,6 +43,7 @@ export function ChatItem({ entry }: { entry: chat.Entry }) {
         }}
       >
         <span className="flex-1 truncate text-left">{name}</span>
+        {platform && <span className="text-[11px] font-normal text-dim">{platform}</span>}
         <span className="flex min-w-4 justify-end text-[11px] font-normal text-dim group-hover:opacity-0">
           <Mark entry={entry} />
         </span>

@@ -6,6 +6,7 @@ import {
   FolderOpen,
   Images,
   type LucideIcon,
+  MessagesSquare,
   Plus,
   Search,
   Settings,
@@ -46,6 +47,7 @@ export function Sidebar() {
         <Entry icon={Boxes} action="New project" anchor="new-project" />
         <Entry icon={CalendarClock} action="Automations" anchor="automations" badge={<Unread />} />
         <Entry icon={SquareKanban} action="Board" anchor="board" />
+        <Entry icon={MessagesSquare} action="Messaging" anchor="messaging" />
         <Entry icon={Images} action="Artifacts" anchor="artifacts" />
         <Entry icon={Brain} action="Skills & memory" anchor="memory" />
       </div>
