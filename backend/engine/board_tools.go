@@ -54,18 +54,3 @@ func (w *worker) trusts(profile string) bool {
 		return t.Toolset != board.Toolset && w.unavailableWith(there, cfg, t) == nil && w.unavailable(cfg, t) != nil
 	})
 }
-
-// boardUnasked reports whether t is one of the board's tools, and nobody has asked for those. They
-// would lengthen every request, so no group of toolsets covers them. configured is the platform's list.
-func boardUnasked(o *Options, cfg *config.Config, configured []string, t tool.Tool) bool {
-	if t.Toolset != board.Toolset {
-		return false
-	}
-	names := o.Toolsets
-	if names == nil {
-		names = slices.Concat(configured, cfg.Toolsets)
-	}
-	return !slices.ContainsFunc(strings.Split(strings.Join(names, ","), ","), func(name string) bool {
-		return selects(name, t) && !selects(name, tool.Tool{Name: "other", Toolset: "other"})
-	})
-}

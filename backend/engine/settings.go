@@ -50,7 +50,7 @@ func (e *Engine) listWithout(cfg *config.Config, t tool.Tool) string {
 	}
 	names, limited := cfg.PlatformToolsets[platform]
 	if !limited || e.listed(names, t) || platform == "cli" && needsWindow(t) {
-		if boardUnasked(&Options{}, cfg, names, t) {
+		if notNamed(&Options{}, cfg, names, t) {
 			return "toolsets"
 		}
 		return ""

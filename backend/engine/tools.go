@@ -14,6 +14,7 @@ import (
 	"hermes/backend/tools/browsing"
 	"hermes/backend/tools/clarify"
 	"hermes/backend/tools/delegate"
+	"hermes/backend/tools/discord"
 	"hermes/backend/tools/file"
 	"hermes/backend/tools/projects"
 	"hermes/backend/tools/shell"
@@ -44,6 +45,7 @@ func (w *worker) allTools() []tool.Tool {
 		w.desktopTools(),
 		w.projectTools(),
 		w.boardTools(),
+		discord.Tools(discord.Options{Settings: w.Settings.LastGood, Mask: w.Mask}),
 	)
 }
 
@@ -91,6 +93,25 @@ func needsWindow(t tool.Tool) bool {
 	return t.Toolset == browsing.PaneToolset || t.Toolset == projects.Toolset
 }
 
+func ofDiscord(t tool.Tool) bool {
+	return t.Toolset == discord.Toolset || t.Toolset == discord.AdminToolset
+}
+
+// notNamed reports whether t is the board's, or Discord's outside Discord, and nobody has named it. Those tools
+// would lengthen every request, so no group of toolsets covers them. configured is the platform's list.
+func notNamed(o *Options, cfg *config.Config, configured []string, t tool.Tool) bool {
+	if t.Toolset != board.Toolset && (!ofDiscord(t) || o.Surface.Name == "discord") {
+		return false
+	}
+	names := o.Toolsets
+	if names == nil {
+		names = slices.Concat(configured, cfg.Toolsets)
+	}
+	return !slices.ContainsFunc(strings.Split(strings.Join(names, ","), ","), func(name string) bool {
+		return selects(name, t) && !selects(name, tool.Tool{Name: "other", Toolset: "other"})
+	})
+}
+
 // unavailable says why a tool is not offered, or returns nil if it is.
 func (e *Engine) unavailable(cfg *config.Config, t tool.Tool) error {
 	return e.unavailableWith(&e.options, cfg, t)
@@ -108,8 +129,10 @@ func (e *Engine) unavailableWith(o *Options, cfg *config.Config, t tool.Tool) er
 	case o.run != nil && t.Toolset == board.Toolset: // a worker has no other way to report
 	case anySelects(cfg.Agent.DisabledToolsets, t):
 		return errors.New("its toolset is in agent.disabled_toolsets")
-	case boardUnasked(o, cfg, configured, t):
+	case t.Toolset == board.Toolset && notNamed(o, cfg, configured, t):
 		return errors.New("only workers have it, unless kanban is named in toolsets")
+	case notNamed(o, cfg, configured, t):
+		return errors.New("only chats on Discord have it, unless it is named in toolsets")
 	case flag != nil && !anySelects(flag, t):
 		return errors.New("its toolset is not among those given with --toolsets")
 	case ofPane && platform == "cli": // whoever wrote that list had no window in mind

@@ -101,23 +101,6 @@ func TestAnAnswerIsInItsThreadAndTextAddsNoHeader(t *testing.T) {
 	}, "email")
 }
 
-func TestALoopWithAResponderThatHidesEnds(t *testing.T) {
-	each(t, func(r *rig) {
-		r.listen()
-		for range 40 {
-			r.Say(r.by(botserver.Post{Text: "I am away"}))
-		}
-		r.Say(r.by(botserver.Post{User: r.other, Text: "last"}))
-		n := 0
-		for r.heard().Text != "last" {
-			n++
-		}
-		if n != 30 {
-			r.Errorf("%d were heard", n)
-		}
-	}, "email")
-}
-
 func TestMailSettingsThatAreUnsafeOrWrong(t *testing.T) {
 	each(t, func(r *rig) {
 		r.connect(map[string]string{"EMAIL_IMAP_TLS_VERIFY": "", "EMAIL_SMTP_TLS_VERIFY": ""})

@@ -194,7 +194,7 @@ func TestListenEndsWithItsConnectionAndGoesOn(t *testing.T) {
 		r.Expire()
 		const missed = 110 // more than any service gives at once
 		for i := range missed {
-			r.Say(r.by(botserver.Post{User: r.senderOf(i), Text: strconv.Itoa(i)}))
+			r.Say(r.by(botserver.Post{Text: strconv.Itoa(i)}))
 		}
 		r.listen()
 		for i := range missed {
@@ -203,14 +203,6 @@ func TestListenEndsWithItsConnectionAndGoesOn(t *testing.T) {
 			}
 		}
 	})
-}
-
-// senderOf spreads many letters over several people, since one who sends so many is taken for a loop.
-func (r *rig) senderOf(n int) string {
-	if r.Traits().Slow {
-		return strconv.Itoa(n) + r.user
-	}
-	return r.user
 }
 
 func TestANewConnectionThatTheServiceAsksForIsNoFailure(t *testing.T) {

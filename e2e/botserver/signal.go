@@ -16,6 +16,9 @@ import (
 // SignalAccount is the bot's number. A Post from it is a Note to Self, or with another Chat its owner's own message.
 const SignalAccount = "+15550007000"
 
+// SignalGroup is the one that Env has the bot listen to. Its chat is "group:" and this.
+const SignalGroup = "a+b/c=="
+
 // signal is signal-cli's daemon with --receive-mode on-connection. A direct chat has its user's number, and a group is group:ID.
 type signal struct {
 	*Server
@@ -26,7 +29,7 @@ type signal struct {
 func (s *signal) id(n int) string { return strconv.Itoa(1_700_000_000_000 + n) }
 
 func (s *signal) env() map[string]string {
-	return map[string]string{"SIGNAL_HTTP_URL": s.URL, "SIGNAL_ACCOUNT": SignalAccount, "SIGNAL_GROUP_ALLOWED_USERS": "*"}
+	return map[string]string{"SIGNAL_HTTP_URL": s.URL, "SIGNAL_ACCOUNT": SignalAccount, "SIGNAL_GROUP_ALLOWED_USERS": SignalGroup}
 }
 
 func (s *signal) fault(w http.ResponseWriter, code int, message string, results ...object) {

@@ -10,7 +10,6 @@ import (
 	"net/mail"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"hermes/backend/config"
@@ -41,10 +40,6 @@ type account struct {
 	address, password string
 	imap, smtp        server
 	settings          config.Platform
-
-	mu sync.Mutex
-	// recent has when each sender's mails of the last hour were taken.
-	recent map[string][]time.Time
 }
 
 func open(settings config.Platform) (platform.Adapter, error) {
@@ -52,7 +47,7 @@ func open(settings config.Platform) (platform.Adapter, error) {
 	if err != nil {
 		return nil, fmt.Errorf("EMAIL_ADDRESS is no mail address: %w", err)
 	}
-	a := &account{address: address.Address, password: settings.Get("password"), settings: settings, recent: map[string][]time.Time{}}
+	a := &account{address: address.Address, password: settings.Get("password"), settings: settings}
 	if a.imap, err = serverOf(settings, "imap", "993", func(port string) bool { return port != "143" }); err != nil {
 		return nil, err
 	}

@@ -15,9 +15,6 @@ import (
 	"hermes/backend/platform"
 )
 
-// hourly is the most mails of one sender in an hour. It ends a loop with a responder that does not say that it is one.
-const hourly = 30
-
 // Listen keeps the id of the latest mail as its cursor. What is in the inbox at the first start is left alone.
 func (a *account) Listen(ctx context.Context, inbox platform.Inbox) error {
 	if a.checksSenders() && a.witness() == "" {
@@ -70,9 +67,6 @@ func (a *account) hear(box *mailbox, inbox platform.Inbox, uid imap.UID) error {
 		return err
 	}
 	from, err := a.sender(parse(data).header)
-	if err == nil && a.floods(strings.ToLower(from.Address)) {
-		err = fmt.Errorf("%s has sent more than %d in an hour", from.Address, hourly)
-	}
 	if err != nil {
 		platform.Skip(inbox, "a mail was left unread: "+err.Error())
 		return nil
@@ -93,19 +87,4 @@ func (a *account) hear(box *mailbox, inbox platform.Inbox, uid imap.UID) error {
 	}
 	_ = box.Store(imap.UIDSetNum(uid), &imap.StoreFlags{Op: imap.StoreFlagsAdd, Silent: true, Flags: []imap.Flag{imap.FlagSeen}}, nil).Close() // it is only for people
 	return nil
-}
-
-func (a *account) floods(sender string) bool {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	for who, times := range a.recent {
-		if a.recent[who] = slices.DeleteFunc(times, func(t time.Time) bool { return time.Since(t) > time.Hour }); len(a.recent[who]) == 0 {
-			delete(a.recent, who)
-		}
-	}
-	if len(a.recent[sender]) >= hourly {
-		return true
-	}
-	a.recent[sender] = append(a.recent[sender], time.Now())
-	return false
 }

@@ -73,6 +73,9 @@ func keepCredentialsHome(next *http.Request, before []*http.Request) error {
 	return nil
 }
 
+// Rest closes the connections that are kept for the next call.
+func (c *Client) Rest() { c.http.CloseIdleConnections() }
+
 // Body is a request's body that is not JSON.
 type Body struct {
 	Type string

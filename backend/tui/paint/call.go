@@ -22,7 +22,8 @@ func verbs(tool string) (doing, done string) {
 		"ha_list_entities": {"Listing devices", "Listed devices"}, "ha_list_services": {"Listing services", "Listed services"},
 		"cronjob":       {"Using the scheduler", "Used the scheduler"},
 		"delegate_task": {"Delegating", "Delegated"},
-		"ha_get_state":  {"Checking", "Checked"}, "ha_call_service": {"Calling", "Called"},
+		"discord":       {"Using Discord:", "Used Discord:"}, "discord_admin": {"Managing Discord:", "Managed Discord:"},
+		"ha_get_state": {"Checking", "Checked"}, "ha_call_service": {"Calling", "Called"},
 
 		"kanban_create": {"Adding the task", "Added the task"}, "kanban_list": {"Listing the tasks", "Listed the tasks"},
 	}[tool]

@@ -1,4 +1,4 @@
-import { Eye, Globe, House, ImagePlus, Search } from "lucide-react";
+import { Eye, Globe, House, ImagePlus, MessagesSquare, Search } from "lucide-react";
 import type { Args, Phrase } from "./describe";
 
 /** A data URL is the image itself, and no name for it. */
@@ -6,7 +6,7 @@ const named = (source: unknown) => (typeof source === "string" && !source.starts
 
 const joined = (parts: unknown[], between: string) => parts.filter((part) => typeof part === "string").join(between);
 
-/** The tools for the web, for images and for Home Assistant. */
+/** The tools for the web, for images, for Home Assistant and for Discord. */
 export const webPhrases: Record<string, (args: Args, path: (value: unknown) => string) => Phrase> = {
   web_search: (a) => ({
     icon: Search,
@@ -41,5 +41,15 @@ export const webPhrases: Record<string, (args: Args, path: (value: unknown) => s
     icon: House,
     verbs: ["Calling", "Called", "call"],
     subject: joined([joined([a.domain, a.service], "."), a.entity_id], " on "),
+  }),
+  discord: (a) => ({
+    icon: MessagesSquare,
+    verbs: ["Using Discord to", "Used Discord to", "use Discord to"],
+    subject: joined([a.action], "").replaceAll("_", " "),
+  }),
+  discord_admin: (a) => ({
+    icon: MessagesSquare,
+    verbs: ["Managing Discord:", "Managed Discord:", "manage Discord:"],
+    subject: joined([a.action], "").replaceAll("_", " "),
   }),
 };
