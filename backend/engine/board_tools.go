@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"hermes/backend/chat"
-	"hermes/backend/config"
 	"hermes/backend/kanban"
 	"hermes/backend/tool"
 	"hermes/backend/tools/board"

@@ -7,6 +7,7 @@ import (
 )
 
 func TestDiscordToolsNeedATokenAndDiscordOrTheirName(t *testing.T) {
+	u := newUser(t, "")
 	const token = "discord:\n  token: made-up\n"
 	for _, c := range []struct{ settings, surface, want string }{
 		{"", "discord", ""},
@@ -16,7 +17,7 @@ func TestDiscordToolsNeedATokenAndDiscordOrTheirName(t *testing.T) {
 		{token + "toolsets: [discord]\n", "cli", "discord "},
 		{token + "agent:\n  disabled_toolsets: [discord_admin]\n", "discord", "discord "},
 	} {
-		u := newUser(t, c.settings)
+		u.configure(c.settings)
 		got := ""
 		for _, tool := range u.engine.builtIn() {
 			if ofDiscord(tool) && u.engine.unavailableWith(&Options{Surface: Surface{Name: c.surface}}, u.engine.Settings.LastGood(), tool) == nil {
@@ -36,7 +37,7 @@ func TestDiscordTools(t *testing.T) {
 		"PUT /guilds/9/bans/4":              "",
 	}) + "\n")
 	read := u.outcome("discord", args{"action": "fetch_messages", "channel_id": "5"}).Text
-	u.has(read, `"content":"hi"`, `"username":"ann"`)
+	u.has(read, `"username":"ann"`, `"content":"hi"`)
 	u.lacks(read, "noise")
 	u.has(u.outcome("discord", args{"action": "react", "channel_id": "5"}).Text, "discord.server_actions allows only")
 

@@ -19,8 +19,8 @@ func ParsePlace(text string) Place {
 	switch p.Platform {
 	case "signal", "email": // a group is group:ID, and neither has threads
 	case "matrix": // a room is !id:server, and a thread is an event
-		if i := strings.Index(rest, ":$"); i >= 0 {
-			p.Chat, p.Thread = rest[:i], rest[i+1:]
+		if room, event, ok := strings.Cut(rest, ":$"); ok {
+			p.Chat, p.Thread = room, "$"+event
 		}
 	default:
 		p.Chat, p.Thread, _ = strings.Cut(rest, ":")

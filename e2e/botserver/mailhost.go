@@ -128,8 +128,9 @@ func (h *mailHost) start() {
 	config := strings.NewReplacer("DIR", h.dir, "USER", owner.Username, "GROUP", must(user.LookupGroupId(owner.Gid)).Name, "PASSWORD", mailPassword).Replace(dovecotConfig)
 	check(os.WriteFile(filepath.Join(h.dir, "dovecot.conf"), []byte(config), 0o644))
 
+	// Asked to stop, Dovecot takes seconds. Its other processes end with the first.
 	imap := sync.OnceFunc(func() {
-		h.run("sh", "-c", `"$0" -F -c "$1" & read -r _; kill $!; wait`, dovecot, filepath.Join(h.dir, "dovecot.conf"))
+		h.run("sh", "-c", `"$0" -F -c "$1" & read -r _; kill -9 $!; wait`, dovecot, filepath.Join(h.dir, "dovecot.conf"))
 	})
 	smtp := sync.OnceFunc(func() { h.run(python, "-c", smtpd, h.dir, strings.TrimPrefix(h.URL, "http://"), mailPassword) })
 	listen := func() net.Listener { return must(net.Listen("tcp", "127.0.0.1:0")) }

@@ -42,11 +42,12 @@ func (m *matrix) refuse(w http.ResponseWriter, status int) {
 func (m *matrix) routes(mux *http.ServeMux) {
 	mux.HandleFunc("GET /_matrix/client/v3/sync", func(w http.ResponseWriter, r *http.Request) {
 		since := number(r.FormValue("since"))
-		if r.Header.Get("Authorization") != "Bearer "+matrixToken {
+		switch {
+		case r.Header.Get("Authorization") != "Bearer "+matrixToken:
 			m.refuse(w, http.StatusUnauthorized)
-		} else if m.linger(r, time.Duration(number(r.FormValue("timeout")))*time.Millisecond, func() bool { return len(m.log) > since }) {
+		case m.linger(r, time.Duration(number(r.FormValue("timeout")))*time.Millisecond, func() bool { return len(m.log) > since }):
 			m.change(func() { answer(w, http.StatusOK, m.sync(since)) })
-		} else {
+		default:
 			m.refuse(w, http.StatusBadGateway)
 		}
 	})

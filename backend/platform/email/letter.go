@@ -41,7 +41,7 @@ func parse(data []byte) (l letter) {
 		return l
 	}
 	l.header = r.Header
-	var html string
+	var html []byte
 	for range maxParts {
 		part, _ := r.NextPart()
 		if part == nil {
@@ -59,7 +59,7 @@ func parse(data []byte) (l letter) {
 		name, _ := h.Filename()
 		switch isText := isInline && name == ""; {
 		case isText && kind == "text/html":
-			html += string(body)
+			html = append(html, body...)
 		case isText && (kind == "text/plain" || kind == ""):
 			l.text += string(body) + "\n"
 		case !strings.HasSuffix(kind, "-signature"):
@@ -68,7 +68,7 @@ func parse(data []byte) (l letter) {
 		}
 	}
 	if strings.TrimSpace(l.text) == "" {
-		l.text = markdownOf(html[:min(len(html), maxText)])
+		l.text = markdownOf(string(html[:min(len(html), maxText)]))
 	}
 	l.text = strings.ToValidUTF8(strings.ReplaceAll(l.text[:min(len(l.text), maxText)], "\r\n", "\n"), "\ufffd")
 	return l
@@ -115,10 +115,10 @@ func withoutQuotation(text string) (own, quoted string) {
 	for end > 0 && (strings.HasPrefix(lines[end-1], ">") || strings.TrimSpace(lines[end-1]) == "") {
 		end--
 	}
-	for _, line := range lines[end:] {
-		quoted += strings.TrimPrefix(strings.TrimPrefix(line, ">"), " ") + "\n"
+	for i, line := range lines[end:] {
+		lines[end+i] = strings.TrimPrefix(strings.TrimPrefix(line, ">"), " ")
 	}
-	own = strings.Join(lines[:end], "\n")
+	own, quoted = strings.Join(lines[:end], "\n"), strings.Join(lines[end:], "\n")
 	// "On Monday, Hermes <address> wrote:" has no words that all languages share.
 	if i := strings.LastIndex(own, "\n\n") + 1; quoted != "" && strings.HasSuffix(strings.TrimSpace(own), ":") && strings.Contains(own[i:], "@") && strings.Count(own[i:], "\n") <= 2 {
 		own = own[:i]

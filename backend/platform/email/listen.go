@@ -69,7 +69,7 @@ func (a *account) hear(box *mailbox, inbox platform.Inbox, uid imap.UID) error {
 	from, err := a.sender(parse(data).header)
 	if err != nil {
 		platform.Skip(inbox, "a mail was left unread: "+err.Error())
-		return nil
+		return nil //nolint:nilerr // it is the mail's fault, and the next is read
 	}
 	if data, err = box.read(uid, imap.PartSpecifierNone); err != nil || data == nil {
 		return err

@@ -69,8 +69,27 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 })
 
 func parse(source string) (ast.Node, []byte) {
-	data := []byte(printable(source))
+	if source = printable(source); tangled(source) {
+		source = escape(source, "\\`*_~[]<>|#&+-.)", "")
+	}
+	data := []byte(source)
 	return markdown().Parser().Parse(text.NewReader(data)), data
+}
+
+// tangled knows the shapes whose cost grows with the square of their length. They are shown as they were typed.
+func tangled(source string) bool {
+	const most = 50
+	for line := range strings.Lines(source) {
+		rest := strings.TrimLeft(line, ">-+*.)0123456789 \t")
+		lead, depth := line[:len(line)-len(rest)], 0
+		for _, mark := range []string{">", "- ", "+ ", "* ", ". ", ") ", "\t"} {
+			depth += strings.Count(lead, mark)
+		}
+		if depth > most || strings.Count(line, "](") > 4*most || strings.Count(line, "|") > most && strings.Trim(line, ">|-: \t\n") == "" {
+			return true
+		}
+	}
+	return false
 }
 
 func printable(text string) string {

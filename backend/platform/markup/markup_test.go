@@ -16,6 +16,7 @@ const sample = "## Plan\n\n**Do** `this`, then [that](https://a.test/x_y).\n\n1.
 
 func TestDialects(t *testing.T) {
 	const table = "k    │ value\n日本 │ 3"
+	wide := strings.Repeat("|a", 4000) + "\n" + strings.Repeat("|-", 4000) + strings.Repeat("\na", 4000)
 	for _, c := range [][2]string{
 		{Plain(sample), "Plan\n\nDo this, then that (https://a.test/x_y).\n\n1. one\n   • inner\n2. two\nls\n\n" + table + "\n\n> a_b"},
 		{Discord(sample), "## Plan\n\n**Do** `this`, then [that](<https://a.test/x_y>).\n\n1. one\n   • inner\n2. two\n```sh\nls\n```\n\n```\n" + table + "\n```\n\n> a\\_b"},
@@ -24,6 +25,8 @@ func TestDialects(t *testing.T) {
 		{Discord("see https://a.test/x_y_z"), "see https://a.test/x_y_z"},
 		{Plain("a\r\nb \\&amp; &amp;lt; C:\\dir"), "a\nb &amp; &lt; C:\\dir"},
 		{Slack("bob@a.test runs `npm i @scope/x`"), "bob@a.test runs `npm i @scope/x`"},
+		{Plain(strings.Repeat("1. > ", 9000) + "**a**"), strings.Repeat("1. > ", 9000) + "**a**"},
+		{Plain(wide), wide},
 		{HTML("![cat](https://a.test/c.png) [x](javascript:alert(1)) <i>"), `<p><a href="https://a.test/c.png">cat</a> <a href="">x</a> &lt;i&gt;</p>`},
 	} {
 		if c[0] != c[1] {

@@ -51,7 +51,8 @@ func (b *bot) Listen(ctx context.Context, inbox platform.Inbox) error {
 			ask.Set("since", since)
 		}
 		var news batch
-		if err := b.api.Get(ctx, v3+"/sync?"+ask.Encode(), &news); errors.Is(err, platform.ErrRejected) && since != "" {
+		err := b.api.Get(ctx, v3+"/sync?"+ask.Encode(), &news)
+		if r, ok := errors.AsType[*wire.Refusal](err); ok && r.Status == http.StatusBadRequest && wire.Says(err, "(m_") {
 			return errors.Join(err, inbox.SetCursor("")) // the server has forgotten the token
 		} else if err != nil {
 			return err

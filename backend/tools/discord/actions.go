@@ -30,11 +30,12 @@ func (a args) do(s server) (any, error) {
 	case "fetch_channel":
 		return fetch[channel](s, "GET "+ofChannel, nil)
 	case "fetch_messages":
-		if a.Before != "" && a.After != "" {
+		switch {
+		case a.Before != "" && a.After != "":
 			return nil, errors.New("give before or after, and not both")
-		} else if a.Before != "" {
+		case a.Before != "":
 			query.Set("before", a.Before)
-		} else if a.After != "" {
+		case a.After != "":
 			query.Set("after", a.After)
 		}
 		return list[message](s, "newest_first", "GET "+ofChannel+"/messages?"+query.Encode())
