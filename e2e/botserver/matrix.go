@@ -26,6 +26,8 @@ type matrix struct {
 	// members has the bot's membership of each room.
 	members map[string]string
 	uploads map[string]*File
+	// lagging is the bot's latest message, which its first look-up does not find, as on Dendrite.
+	lagging string
 }
 
 func (m *matrix) id(n int) string { return fmt.Sprint("$event", n) }
@@ -144,7 +146,8 @@ func (m *matrix) state(c call) {
 func (m *matrix) event(c call) {
 	id := c.PathValue("id")
 	switch i := slices.IndexFunc(m.log, func(e object) bool { return e["event_id"] == id }); {
-	case i < 0:
+	case i < 0 || m.lagging == id:
+		m.lagging = ""
 		m.refuse(c.w, http.StatusNotFound)
 	case m.log[i]["sender"] == matrixBot && m.find(c.PathValue("room"), id) == nil:
 		c.ok(object{"event_id": id, "sender": matrixBot, "content": object{}})
@@ -200,6 +203,7 @@ func (m *matrix) write(c call) {
 		}
 	default:
 		m.keys[key] = m.add(out).ID
+		m.lagging = m.keys[key]
 		m.emit(m.keys[key], out.Chat, matrixBot, "m.room.message", json.RawMessage(c.body))
 	}
 	c.ok(object{"event_id": m.keys[key]})
@@ -216,6 +220,7 @@ func (m *matrix) membership(room, state string) {
 }
 
 func (m *matrix) say(id string, p Post) {
+	m.lagging = "" // people are slower than that
 	if m.members[p.Chat] == "" {
 		m.emit(m.newID(), p.Chat, p.User, "m.room.message", object{"msgtype": "m.text", "body": "said before the invitation"})
 		m.membership(p.Chat, "invite")

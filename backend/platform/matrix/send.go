@@ -64,10 +64,11 @@ func (b *bot) put(ctx context.Context, room, key string, content wire.Object) (s
 
 func (b *bot) Edit(ctx context.Context, id string, m platform.Outgoing) error {
 	var old event
-	if err := b.api.Get(ctx, inRoom(m.Place.Chat, "event", id), &old); err != nil {
+	// A server may not find an event that it has only just taken.
+	if err := wire.Optional(b.api.Get(ctx, inRoom(m.Place.Chat, "event", id), &old)); err != nil {
 		return err
 	}
-	if old.Content.Kind == "" { // the server would take the edit, and nobody would see it
+	if old.ID != "" && old.Content.Kind == "" { // the server would take the edit, and nobody would see it
 		return fmt.Errorf("%w: the message has been removed", platform.ErrRejected)
 	}
 	content := quiet("m.text", "* "+markup.Cut(markup.Plain(m.Text), 1000))
