@@ -110,11 +110,12 @@ func markdown(r command.Result) string {
 	const longest = 12_000
 	var lines []string
 	for _, row := range r.Rows {
-		if row.Value == "" {
+		switch {
+		case row.Value == "":
 			lines = append(lines, "\n**"+post.Plain(row.Label)+"**")
-		} else if strings.HasPrefix(row.Label, "/") { // which the platforms make a link of
+		case strings.HasPrefix(row.Label, "/"): // which the platforms make a link of
 			lines = append(lines, post.Plain(row.Label+" – "+row.Value))
-		} else {
+		default:
 			lines = append(lines, "**"+post.Plain(cmp.Or(strings.TrimSpace(row.Label), "·"))+"**  "+post.Plain(row.Value))
 		}
 	}

@@ -79,9 +79,9 @@ func (f Files) Read(path string, limit int64) (*platform.Upload, error) {
 
 func (f Files) read(path string, limit int64) ([]byte, error) {
 	const mostSearched = 4 << 20
-	real := fsutil.Resolve(path)
-	switch info, err := os.Stat(real); {
-	case f.Protected(real) || namedLikeCredentials(path) || namedLikeCredentials(real):
+	resolved := fsutil.Resolve(path)
+	switch info, err := os.Stat(resolved); {
+	case f.Protected(resolved) || namedLikeCredentials(path) || namedLikeCredentials(resolved):
 		return nil, errCredentials
 	case err != nil:
 		return nil, err
@@ -90,7 +90,7 @@ func (f Files) read(path string, limit int64) ([]byte, error) {
 	case info.Size() > limit:
 		return nil, fmt.Errorf("it is over this platform's limit of %s", humanize.IBytes(uint64(limit)))
 	}
-	file, err := os.Open(real)
+	file, err := os.Open(resolved)
 	if err != nil {
 		return nil, err
 	}
