@@ -1,7 +1,7 @@
 // The fixture: the built program's dashboard, with a home folder, a project and a model server of its own.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -40,7 +40,9 @@ export class Hermes {
   /** Writes a config.yaml in which more follows the model section, and can continue it. */
   configure(more = "") {
     const model = `model:\n  default: test-model\n  provider: custom\n  base_url: ${this.modelURL}\n`;
-    this.write("~/.hermes/config.yaml", model + more + this.settings);
+    // Written in place, it could be read while empty, and be taken for the last good settings.
+    this.write("~/.hermes/config.new", model + more + this.settings);
+    renameSync(this.path("~/.hermes/config.new"), this.path("~/.hermes/config.yaml"));
   }
 
   spawn(path: string, args: string[], more = {}) {
