@@ -213,5 +213,5 @@ func TestTheLargestFileIsTakenAndNoLarger(t *testing.T) {
 			r.Error("a file that is too large gave ", err)
 		}
 		r.send(platform.Outgoing{File: &platform.Upload{Name: "big.bin", Data: data[1:]}})
-	}, "telegram", "discord", "matrix")
+	}, "telegram", "discord") // elsewhere the limit is the server's own setting, or far above ours
 }
