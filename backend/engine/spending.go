@@ -30,11 +30,18 @@ func (w *worker) complete(ctx context.Context, routes []provider.Route, request 
 		return provider.Reply{}, err
 	}
 	defer done()
-	reply, err := w.Models.Complete(ctx, routes, request, on)
-	if err != nil {
-		return reply, err
+	charge := func(r provider.Route, u chat.Usage) error {
+		return payer.Charge(w.session, store.Charge{Provider: r.Provider, Model: r.Model, Usage: u})
 	}
-	err = payer.Charge(w.session, store.Charge{Provider: reply.Route.Provider, Model: reply.Route.Model, Usage: reply.Usage})
+	on.Wasted = func(r provider.Route, u chat.Usage) {
+		if err := charge(r, u); err != nil {
+			w.Log.Error("a request that failed was not counted", "chat", payer.ID(), "error", err)
+		}
+	}
+	reply, err := w.Models.Complete(ctx, routes, request, on)
+	if err == nil {
+		err = charge(reply.Route, reply.Usage)
+	}
 	for _, warning := range w.meter.Warnings(accounts) {
 		w.Log.Warn(warning, "chat", payer.ID())
 		payer.Tell(warning)

@@ -3,9 +3,11 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
+	"hermes/backend/chat"
 	"hermes/backend/store"
 	"hermes/e2e/modelserver"
 )
@@ -83,4 +85,31 @@ func TestAnUnknownPriceNeverCountsAsZero(t *testing.T) {
 
 	u.configure("spending:\n  per_chat: 5")
 	u.has(u.failure("again"), "line 6", "spending.per_chat", "with its unit")
+}
+
+func TestAReplyThatIsOfNoUseIsPaidForAllTheSame(t *testing.T) {
+	u := newUser(t, dime+"spending: {per_chat: $0.20}")
+	u.open(Pipe())
+	u.use(u.engine.NewChat(u.dir))
+	spent := func() chat.Usage {
+		tally, err := u.engine.Store.SpentOn(u.chat.ID())
+		u.must(err)
+		return tally.Usage
+	}
+	u.failure("refused", step{Status: 400, Error: "no"})
+	u.equal(spent().Requests, 0)
+	u.has(u.failure("empty", costly(step{}, step{})...), "empty")
+	u.has(u.failure("more"), "$0.20 of $0.20")
+
+	u.enter("/cap none")
+	u.turn("broken", step{Text: "Half of a rep", Drop: true}, say("Whole."))
+	u.equal(spent().Requests, 4)
+	before := spent()
+	u.start("stopped", held(strings.Repeat("word ", 80)))
+	u.until("all has come", func(s chat.State) bool { return strings.Count(s.Draft.Text, "word") == 80 })
+	u.enter("/stop")
+	u.idle()
+	if now := spent(); now.Output-before.Output < 90 || now.Input == before.Input {
+		t.Errorf("a reply that was stopped took the usage from %+v to %+v", before, now)
+	}
 }

@@ -73,6 +73,8 @@ type Listener struct {
 	Discard func()
 	// Wait announces a retry or a switch to a fallback, and gets nil when it is over.
 	Wait func(*chat.Wait)
+	// Wasted gets the cost of each try that the model worked on in vain, which a vendor bills all the same.
+	Wasted func(Route, chat.Usage)
 }
 
 // Reply is a model's complete message.
@@ -157,6 +159,10 @@ func (c *Client) completeOn(ctx context.Context, r Route, req Request, p *progre
 			// The list of prices may have arrived while the model was answering.
 			return Reply{result.Message, account(r, c.Info(r), req, result), r, result.Truncated}, nil
 		}
+		if p.Wasted != nil && (p.streamed || result.Finished || result.Refused || result.Usage.Total() > 0) {
+			result.Usage.Output = cmp.Or(result.Usage.Output, p.size/perToken)
+			p.Wasted(r, account(r, c.Info(r), req, result))
+		}
 		e, ok := errors.AsType[*Error](err)
 		if !ok || ctx.Err() != nil {
 			return Reply{}, err
@@ -202,10 +208,13 @@ func (c *Client) retryDelay(e *Error, retries int) (time.Duration, bool) {
 type progress struct {
 	Listener
 	streamed, waiting bool
+	// size is how many bytes of this try have come.
+	size int
 }
 
 func (p *progress) delta(d chat.Draft) {
 	p.resume()
+	p.size += len(d.Text) + len(d.Reasoning)
 	if p.streamed = true; p.Delta != nil {
 		p.Delta(d)
 	}
@@ -215,7 +224,7 @@ func (p *progress) discard() {
 	if p.streamed && p.Discard != nil {
 		p.Discard()
 	}
-	p.streamed = false
+	p.streamed, p.size = false, 0
 }
 
 func (p *progress) pause(w chat.Wait) {

@@ -38,9 +38,12 @@ func (r Route) priced(info ModelInfo) bool {
 	return info.Pricing != nil && (!r.fast || r.facts.Pricing != nil)
 }
 
-// Estimate guesses the size of a request in tokens, at four bytes to a token.
+// perToken is in bytes.
+const perToken = 4
+
+// Estimate guesses the size of a request in tokens.
 func Estimate(req Request) int {
-	const perToken, perMessage, perImage = 4, 4, 1500
+	const perMessage, perImage = 4, 1500
 	size, tokens := len(req.System), 0
 	for _, t := range req.Tools {
 		size += len(t.Name) + len(t.Description) + len(t.Parameters)
