@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 // SSH runs the system's ssh, so the user's config, agent and known hosts all count.
@@ -49,14 +51,14 @@ func (s SSH) route() (route, error) {
 	}
 	var master, shared []string
 	if runtime.GOOS != "windows" { // whose ssh cannot share a connection
-		dir, err := os.MkdirTemp("/tmp", "hermes-ssh-") // TMPDIR may be too long for a socket
+		dir, release, err := socketDir("/tmp") // TMPDIR may be too long for a socket
 		if err != nil {
 			return r, err
 		}
 		socket := filepath.Join(dir, "socket")
 		master = []string{"-S", socket, "-o", "ControlMaster=yes", "-o", "ControlPersist=no"}
 		shared = []string{"-S", socket, "-o", "ControlMaster=no"}
-		r.release = func() { _ = os.RemoveAll(dir) }
+		r.release = release
 	}
 	r.link = slices.Concat([]string{"ssh", "-T"}, common, master, []string{"--", s.Host, "exec sh"})
 	r.task = func(file string, tty bool) []string {
@@ -67,4 +69,30 @@ func (s SSH) route() (route, error) {
 		return slices.Concat([]string{mode, "-q"}, common, shared, []string{"--", s.Host, "exec sh " + Quote(file)})
 	}
 	return r, nil
+}
+
+// socketDir makes a private folder, which is locked for as long as it is in use. It first removes those of processes that were killed.
+func socketDir(parent string) (dir string, release func(), err error) {
+	const pattern = "hermes-ssh-*"
+	lockOf := func(dir string) *flock.Flock { return flock.New(dir, flock.SetFlag(os.O_RDONLY)) }
+	others, _ := filepath.Glob(filepath.Join(parent, pattern))
+	for _, other := range others {
+		if info, err := os.Lstat(other); err != nil || !info.IsDir() || time.Since(info.ModTime()) < time.Minute {
+			continue // a new one may not be locked yet
+		}
+		lock := lockOf(other)
+		if free, _ := lock.TryLock(); free {
+			_ = os.RemoveAll(other)
+			_ = lock.Close()
+		}
+	}
+	if dir, err = os.MkdirTemp(parent, pattern); err != nil {
+		return "", nil, err
+	}
+	lock := lockOf(dir)
+	_ = lock.Lock() // where it cannot be locked, no other process takes it for free
+	return dir, func() {
+		_ = os.RemoveAll(dir)
+		_ = lock.Close()
+	}, nil
 }
