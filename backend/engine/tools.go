@@ -24,8 +24,9 @@ import (
 
 // allTools lists every tool, in the order in which models see them.
 func (w *worker) allTools() []tool.Tool {
+	saved := []string{w.Home.Path("cache", "web"), w.Home.Path("cache", "browser"), w.Home.Path("cache", "mcp", "files")}
 	return slices.Concat(
-		file.Tools(file.Options{Dir: w.shell.WorkDir, Machine: w.shell.Machine, Env: w.toolEnv, Skip: w.skipInSearch}),
+		file.Tools(file.Options{Dir: w.shell.WorkDir, Machine: w.shell.Machine, Saved: saved, Env: w.toolEnv, Skip: w.skipInSearch}),
 		shell.Tools(w.shell),
 		[]tool.Tool{
 			w.codeTool(),

@@ -3,12 +3,16 @@
 package machine_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"hermes/backend/machine"
+	"hermes/backend/tool"
+	"hermes/backend/tools/file"
 	"hermes/e2e/farside"
 )
 
@@ -75,4 +79,24 @@ func TestAFailureToConnectSaysWhy(t *testing.T) {
 		}
 		m.Close()
 	}
+}
+
+func TestOnlyWhatToolsSavedIsReadOnThisMachine(t *testing.T) {
+	t.Parallel()
+	saved, private := t.TempDir(), t.TempDir()
+	err := errors.Join(os.WriteFile(saved+"/page.md", []byte("the middle"), 0o600), os.WriteFile(private+"/diary", []byte("the middle"), 0o600),
+		os.Symlink(private+"/diary", saved+"/link"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	nowhere := machine.New(machine.Options{Transport: machine.SSH{}})
+	d := &desk{T: t, ctx: t.Context(), runner: &tool.Runner{Tools: file.Tools(file.Options{
+		Dir: func() string { return "/" }, Machine: func() *machine.Machine { return nowhere }, Saved: []string{saved},
+	})}}
+	d.call("read_file", args{"path": saved + "/page.md"}, "1|the middle")
+	d.call("search_files", args{"path": saved + "/page.md", "pattern": "mid"}, "the middle")
+	for _, path := range []string{private + "/diary", saved + "/link", saved + "/../" + filepath.Base(private) + "/diary"} {
+		d.call("read_file", args{"path": path}, "no host is named")
+	}
+	d.call("write_file", args{"path": saved + "/page.md", "content": "x"}, "no host is named")
 }

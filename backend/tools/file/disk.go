@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"hermes/backend/fsutil"
 	"hermes/backend/machine"
@@ -41,6 +43,17 @@ func (w workspace) during(ctx context.Context) workspace {
 		w.disk = remote{m.Disk(ctx)}
 	}
 	return w
+}
+
+// reading is during for a call that only reads name, which may be a file that another tool has saved here.
+func (w workspace) reading(ctx context.Context, name string) workspace {
+	if filepath.IsAbs(name) && slices.ContainsFunc(w.Saved, func(dir string) bool {
+		return fsutil.Within(dir, name) && fsutil.Within(fsutil.Resolve(dir), fsutil.Resolve(name))
+	}) {
+		w.disk = local{}
+		return w
+	}
+	return w.during(ctx)
 }
 
 // reached returns the paths by which a call is judged. Approval follows

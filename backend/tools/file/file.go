@@ -21,6 +21,9 @@ type Options struct {
 	Dir func() string
 	// Machine returns where the files are, or nil for this one. It may be nil.
 	Machine func() *machine.Machine
+	// Saved are the folders in which other tools leave what is too long for a result.
+	// They are on this machine, and are read here wherever the other files are.
+	Saved []string
 	// Env returns the environment of ripgrep and the syntax checkers, with the
 	// PATH to find them on. If it is nil they get this process's own.
 	Env func() []string

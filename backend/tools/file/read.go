@@ -59,7 +59,7 @@ func (w workspace) read(ctx context.Context, _ tool.Call, a readArgs) (tool.Resu
 	if a.Path == "" {
 		return tool.Result{}, errNoPath
 	}
-	w = w.during(ctx)
+	w = w.reading(ctx, a.Path)
 	path := w.abs(a.Path)
 	f, info, err := w.open(path)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -73,7 +73,7 @@ func (w workspace) search(ctx context.Context, _ tool.Call, a searchArgs) (tool.
 	a.Limit = min(cmp.Or(max(a.Limit, 0), defaultResults), maxResults)
 	limited, cancel := context.WithTimeout(ctx, searchTime)
 	defer cancel()
-	w = w.during(limited)
+	w = w.reading(limited, a.Path)
 	tree := search.Tree{Root: w.abs(a.Path), Glob: a.Glob, Skip: w.Skip(), Command: w.command}
 	tree.Remote, _ = w.disk.(search.Remote)
 
