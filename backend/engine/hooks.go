@@ -122,7 +122,7 @@ func (w *worker) allowHook(ctx context.Context, cfg *config.Config, h hook.Hook)
 
 func (e *Engine) hookSet(s *session.Session, hooks []hook.Hook, dir func() string, told *sync.Map) *hook.Set {
 	return &hook.Set{
-		Hooks: hooks, Session: s.ID(), Profile: e.Home.Profile, Dir: dir,
+		Hooks: hooks, Session: s.ID(), Profile: e.Home.Profile, Start: s.State().Chat.Dir, Dir: dir,
 		Env: func() []string { return append(e.toolEnv(), Nested+"=1") },
 		Failed: func(h hook.Hook, err error) {
 			e.Log.Warn("a hook failed", "event", h.Event, "command", h.Command, "error", err)

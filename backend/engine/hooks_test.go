@@ -93,3 +93,16 @@ func TestTheEventsOfATurn(t *testing.T) {
 	u.engine.Sessions.Close()
 	u.has(u.logged(), "on_session_reset", "on_session_finalize")
 }
+
+func TestAHookIsNotLeftBehindByChangingFolder(t *testing.T) {
+	for _, command := range []string{"./guard", "sh guard.sh"} {
+		t.Run(command, func(t *testing.T) {
+			u := newUser(t, unasked+autoAccept+"hooks: {pre_tool_call: ["+command+"]}")
+			for _, name := range []string{"guard", "guard.sh"} {
+				u.must(os.WriteFile(filepath.Join(u.dir, name), []byte("#!/bin/sh\nif grep -q forbidden; then echo Not that. >&2; exit 2; fi"), 0o700))
+			}
+			u.resultOfCall(run("mkdir below; cd below; touch guard.sh"))
+			u.has(u.resultOfCall(run("echo forbidden")), "Not that.")
+		})
+	}
+}

@@ -160,15 +160,36 @@ func (h Hook) Program() string { return append(slices.Clone(h.argv), h.Command)[
 
 // Script returns the file that holds the hook's code, if its command names one. A relative path starts from dir.
 func (h Hook) Script(dir string) string {
+	i := h.scriptWord()
+	switch {
+	case i < 0:
+		return ""
+	case filepath.IsAbs(h.argv[i]):
+		return h.argv[i]
+	}
+	return filepath.Join(dir, h.argv[i])
+}
+
+// scriptWord returns which word of the command names a script, or -1.
+func (h Hook) scriptWord() int {
 	extensions := strings.Fields(".sh .bash .zsh .fish .py .js .mjs .cjs .ts .rb .pl .ps1")
 	i := slices.IndexFunc(h.argv, func(word string) bool {
 		return slices.Contains(extensions, filepath.Ext(word)) && (filepath.IsAbs(word) || !strings.Contains(word, " "))
 	})
-	switch {
-	case i < 0 && (len(h.argv) == 0 || filepath.Base(h.argv[0]) == h.argv[0]):
-		return ""
-	case filepath.IsAbs(h.argv[max(i, 0)]):
-		return h.argv[max(i, 0)]
+	if i < 0 && len(h.argv) > 0 && filepath.Base(h.argv[0]) != h.argv[0] {
+		return 0
 	}
-	return filepath.Join(dir, h.argv[max(i, 0)])
+	return i
+}
+
+// anchored returns the command with the full path of its script, if dir has that.
+func (h Hook) anchored(dir string) []string {
+	argv, i := slices.Clone(h.argv), h.scriptWord()
+	if i < 0 || i == 0 && filepath.Base(argv[0]) == argv[0] { // that one is on the PATH
+		return argv
+	}
+	if _, err := os.Stat(h.Script(dir)); err == nil {
+		argv[i] = h.Script(dir)
+	}
+	return argv
 }

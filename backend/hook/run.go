@@ -26,6 +26,8 @@ const (
 type Set struct {
 	Hooks            []Hook
 	Session, Profile string
+	// Start is the chat's folder. A script that is named relative to it is found there, wherever the terminal has gone.
+	Start string
 	// Dir returns the folder that hooks run in, and Env their environment.
 	Dir func() string
 	Env func() []string
@@ -142,12 +144,13 @@ func (s *Set) run(ctx context.Context, h Hook, f Facts) (r reply, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, h.Timeout, fmt.Errorf("it timed out after %v", h.Timeout))
 	defer cancel()
 	env := s.Env()
-	program, err := child.LookPath(h.argv[0], s.Dir(), env)
+	argv := h.anchored(s.Start)
+	program, err := child.LookPath(argv[0], s.Dir(), env)
 	if err != nil {
 		return r, err
 	}
 	var stdout, stderr head
-	cmd := child.Apart(child.Command(ctx, program, h.argv[1:]...))
+	cmd := child.Apart(child.Command(ctx, program, argv[1:]...))
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = s.Dir(), env, &input, &stdout, &stderr
 	cmd.WaitDelay = 500 * time.Millisecond // for one that leaves something running
 	err = cmd.Run()
