@@ -183,7 +183,7 @@ func (c *client) watch(connected, watching context.Context, id string) {
 		c.send(connected, Frame{Chat: id, Events: []chat.Event{{State: state}}})
 	}
 	err := c.with(id, func(s *session.Session) error {
-		for batch := range s.Watch(watching) {
+		for batch := range s.Attend(watching) {
 			for i, event := range batch {
 				if event.State != nil {
 					batch[i].State = event.State.Trim(firstPage)

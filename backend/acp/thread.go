@@ -62,7 +62,7 @@ func (t *thread) say(text string) { t.send(sdk.UpdateAgentMessageText("\n\n" + t
 // follow also passes on what happens between prompts: a turn in the window, or one that a background process starts.
 func (t *thread) follow() {
 	t.listCommands()
-	for batch := range t.session.Watch(t.life) {
+	for batch := range t.session.Attend(t.life) {
 		t.catchUp()
 		t.mu.Lock()
 		for _, e := range batch {

@@ -224,3 +224,23 @@ func TestMixtureOfAgents(t *testing.T) {
 	u.equal(strings.Count(u.stored(), "Heard 1 adviser."), 2)
 	u.equal(u.engine.Settings.LastGood().Model.Provider+" "+u.engine.Settings.LastGood().Model.Default, "moa often")
 }
+
+func TestNewsWaitsForAPersonWhoIsElsewhere(t *testing.T) {
+	u := newUser(t, "")
+	u.model.Script(when("Count the stars", say("There are many."))...)
+	u.enter("/background Count the stars")
+	u.chat.Tell("Something else.")
+	attend := func() string {
+		for batch := range u.chat.Attend(t.Context()) {
+			return batch[0].News
+		}
+		return ""
+	}
+	var news string
+	u.eventually("the result is shown", func() bool {
+		news += attend()
+		return strings.Contains(news, "There are many.")
+	})
+	u.equal(strings.Count(news, "Something else."), 1)
+	u.equal(attend(), "")
+}

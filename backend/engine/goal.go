@@ -28,9 +28,11 @@ func (w *worker) pursue(ctx context.Context, turn func() error) error {
 }
 
 func (w *worker) stoppedGoal(cause error) error {
-	if err := w.changeGoal(func(g *chat.Goal) { g.Status, g.Reason = chat.Paused, "You stopped it." }); err != nil {
+	paused := chat.Goal{Status: chat.Paused, Reason: "You stopped it."}
+	if err := w.changeGoal(func(g *chat.Goal) { g.Status, g.Reason = paused.Status, paused.Reason }); err != nil {
 		return err
 	}
+	w.session.Tell(goal.Standing(paused))
 	return cause
 }
 

@@ -52,7 +52,7 @@ func TestARealMessageGoesBeforeAGoalAndAHeartbeat(t *testing.T) {
 	beaten := make(chan struct{})
 	go func() {
 		defer close(beaten)
-		u.worker().beat(t.Context(), "look around")
+		u.worker().beat(t.Context(), chat.Message{Role: chat.User, Text: "look around"})
 	}()
 	u.enter("/queue what time is it?")
 	u.model.Release()
@@ -65,4 +65,17 @@ func TestARealMessageGoesBeforeAGoalAndAHeartbeat(t *testing.T) {
 	u.has(u.refused("/heartbeat every 5s look"), "from a minute")
 	u.enter("/heartbeat clear")
 	u.equal(u.chat.State().Activity.Heartbeat == nil, true)
+}
+
+func TestBeatsThatFailDoNotPileUp(t *testing.T) {
+	u := newUser(t, "spending: {per_day: $5}")
+	beat := func() { u.worker().beat(t.Context(), chat.Message{Role: chat.User, Text: "look around"}) }
+	for range 3 {
+		beat()
+		u.until("it has failed", func(s chat.State) bool { return s.Activity.Failure != nil })
+	}
+	u.enter("/cap day none")
+	u.model.Script(say("All is well."))
+	beat()
+	u.equal(len(u.says("All is well.").Messages), 2)
 }

@@ -43,14 +43,14 @@ func Question(g chat.Goal, messages []chat.Message) string {
 
 // Statement gives the goal with its subgoals.
 func Statement(g chat.Goal) string {
-	text := "The goal: " + g.Text
+	lines := []string{"The goal: " + g.Text}
 	if len(g.Subgoals) > 0 {
-		text += "\nFurther criteria:"
+		lines = append(lines, "Further criteria:")
 	}
 	for i, subgoal := range g.Subgoals {
-		text += fmt.Sprintf("\n%d. %s", i+1, subgoal)
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, subgoal))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 // Judged returns the goal after the judge's reply.

@@ -63,6 +63,7 @@ type Session struct {
 	closed    bool
 	agents    []chat.Agent
 	heartbeat *chat.Heartbeat
+	unread    []string // see Tell
 	// detour is the model for the next turn only.
 	detour *config.Target
 	// wish is set if the running turn, or else the latest, is a compaction that was asked for.

@@ -54,6 +54,10 @@ func (s *Session) Offer(m chat.Message) error {
 	if err != nil {
 		return err
 	}
+	// Offers that fail, as at a spending cap, must not pile up for the model to read later.
+	if all := s.state.Messages; len(all) > 0 && all[len(all)-1].Role == m.Role && all[len(all)-1].Text == m.Text {
+		return s.start(l)
+	}
 	return s.start(l, m)
 }
 

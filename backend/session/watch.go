@@ -16,6 +16,8 @@ type watcher struct {
 	wake    signal
 	backlog []chat.Event
 	stale   bool
+	// person is set if somebody reads the news.
+	person bool
 }
 
 // signal wakes one goroutine. Raising it never blocks, and raises that come
@@ -32,9 +34,11 @@ func (s signal) raise() {
 }
 
 // Watch yields the state and then its changes, in batches, until ctx ends.
-func (s *Session) Watch(ctx context.Context) iter.Seq[[]chat.Event] {
+func (s *Session) Watch(ctx context.Context) iter.Seq[[]chat.Event] { return s.watch(ctx, false) }
+
+func (s *Session) watch(ctx context.Context, person bool) iter.Seq[[]chat.Event] {
 	return func(yield func([]chat.Event) bool) {
-		w := &watcher{wake: newSignal(), stale: true}
+		w := &watcher{wake: newSignal(), stale: true, person: person}
 		s.mu.Lock()
 		s.watchers[w] = struct{}{}
 		if s.turn == nil {
@@ -66,6 +70,9 @@ func (s *Session) collect(w *watcher) []chat.Event {
 	if w.stale {
 		state := s.state.Clone()
 		batch = []chat.Event{{Seq: s.seq, State: &state}}
+		if w.person {
+			batch[0].News = s.takeUnread()
+		}
 	}
 	w.backlog, w.stale = nil, false
 	return batch

@@ -24,11 +24,14 @@ func (m *model) unattended() (lines []string) {
 	if h := m.state.Activity.Heartbeat; h != nil && !h.Paused {
 		lines = append(lines, show("Heartbeat: "+h.Prompt, "every "+h.Interval()))
 	}
-	var agents []string
-	for _, a := range m.state.Activity.Agents {
-		agents = append(agents, show(a.Goal, progressOf(a)))
+	agents := m.state.Activity.Agents
+	for i, a := range agents {
+		if rest := len(agents) - i; i == mostAgents && rest > 1 {
+			return append(lines, p.Cut(p.Dim.Styled(fmt.Sprintf("… %d more agents · Ctrl+T lists them", rest))))
+		}
+		lines = append(lines, show(a.Goal, progressOf(a)))
 	}
-	return append(lines, p.Head(agents, mostAgents)...)
+	return lines
 }
 
 func progressOf(a chat.Agent) string {

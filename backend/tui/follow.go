@@ -57,7 +57,7 @@ func (m *model) open(id string) error {
 	m.Voice.Show(id)
 	m.watchers.Go(func() {
 		defer s.Release()
-		for batch := range s.Watch(ctx) {
+		for batch := range s.Attend(ctx) {
 			m.post(act(func(m *model) tea.Cmd {
 				if ctx.Err() == nil {
 					m.follow(batch)
