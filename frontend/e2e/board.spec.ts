@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { call, expect, type Hermes, test } from "./hermes";
 
 const column = ({ page }: Hermes, name: string) => page.getByRole("region", { name, exact: true });
@@ -89,4 +90,15 @@ test("cards are moved with the pointer and the keys, and by other processes", as
   await expect(page.getByText("No tasks yet")).toBeVisible();
   await kanban(hermes, "--board", "cafe-ops", "create", "Elsewhere");
   await expect(card(hermes, "Ready", "Elsewhere")).toBeVisible();
+});
+
+test("the boards of Python Hermes are imported from the empty page", async ({ hermes, page }) => {
+  const script = `CREATE TABLE tasks (id TEXT, title TEXT, status TEXT);
+    INSERT INTO tasks VALUES ('t_1', 'Mend the <b>gate</b>', 'running'), ('t_2', 'Odd', 'no such status');`;
+  const fill = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])";
+  execFileSync("python3", ["-c", fill, hermes.path("~/.hermes/kanban.db"), script]);
+  await openBoard(hermes);
+  await hermes.button("Import from Python Hermes").click();
+  await expect(card(hermes, "Blocked", "Mend the <b>gate</b>")).toBeVisible();
+  await expect(page.getByRole("alert")).toContainText('Left out the task "t_2"');
 });
