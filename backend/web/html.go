@@ -138,6 +138,9 @@ func tidy(n *html.Node, at *url.URL) {
 		n.FirstChild, n.LastChild = nil, nil
 		n.AppendChild(&html.Node{Type: html.TextNode, Data: "$" + tex + "$"})
 	}
+	if n.Type == html.TextNode && strings.Contains(n.Data, "|") && inCell(n) { // or it would start another column
+		n.Data = strings.ReplaceAll(n.Data, "|", `\|`)
+	}
 	for i, a := range n.Attr {
 		switch a.Key {
 		case "title":
@@ -149,6 +152,19 @@ func tidy(n *html.Node, at *url.URL) {
 			n.Attr[i].Val = resolve(at, a.Val)
 		}
 	}
+}
+
+// inCell reports whether text is in a cell of a table, and not in a block of code there, which some sites lay out that way.
+func inCell(n *html.Node) bool {
+	for above := range n.Ancestors() {
+		switch dom.NodeName(above) {
+		case "td", "th":
+			return true
+		case "pre":
+			return false
+		}
+	}
+	return false
 }
 
 // resolve makes an address whole, or empty if it leads to no other page.

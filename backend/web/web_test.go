@@ -65,6 +65,7 @@ func TestMarkdown(t *testing.T) {
 		`<article>Ad</article><p>The text is outside of it.`:                                                                                   "Ad\n\nThe text is outside of it.",
 		`<nav><a href="/a">All there is</a></nav>`:                                                                                             "[All there is](https://site.example/a)",
 		`<table><tr><td>a<td>b<tr><td>1<td>2</table>`:                                                                                          "| a | b |\n|---|---|\n| 1 | 2 |",
+		`<table><tr><td>a|b<td><code>c|d</code></table><p>e|f`:                                                                                 "| a\\|b | `c\\|d` |\n|---|---|\n\ne|f",
 		`<p hidden>No<p style="display: none">No<p hidden role=tabpanel>Tab`:                                                                   "Tab",
 		`<base href="/b/"><img alt=Cat src=c.png><img src=dot.gif><img alt=x src="data:image/png;base64,A">`:                                   "![Cat](https://site.example/b/c.png)",
 		`<body hidden><a href="javascript:go()">Go</a> <a href="#end">on</a>`:                                                                  "Go on",
