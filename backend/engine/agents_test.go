@@ -212,7 +212,7 @@ func TestMixtureOfAgents(t *testing.T) {
 	todo := call("todo", args{})
 	u.turn("/moa which colour?", advice, todo, say("Blue."))
 	u.has(u.lastRequest().Model+u.sent(), "other-model", "which colour?", "wise:", "Try blue.", "lost:", "No advice")
-	u.equal(strings.Count(u.stored(), "Heard"), 1)
+	u.equal(strings.Count(u.stored(), "Heard 1 of 2 advisers"), 1)
 	u.turn("thanks", say("Welcome."))
 	u.equal(u.lastRequest().Model, "test-model")
 

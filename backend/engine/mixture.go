@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -39,18 +40,28 @@ func (m *model) consult(ctx context.Context) error {
 	exchange := exchangeOf(compact.View(m.session.State().Messages))
 	advice := make([]string, len(mixture.Advisers))
 	var asking sync.WaitGroup
+	var failed atomic.Int32
 	for i, adviser := range mixture.Advisers {
-		asking.Go(func() { advice[i] = fmt.Sprintf("%s:\n%s", adviser.Model, m.advice(ctx, adviser, exchange)) })
+		asking.Go(func() {
+			text, err := m.advice(ctx, adviser, exchange)
+			if err != nil { // the others will do
+				text = "(No advice: " + m.Explain(err).Message + ")"
+				failed.Add(1)
+			}
+			advice[i] = fmt.Sprintf("%s:\n%s", adviser.Model, text)
+		})
 	}
 	if asking.Wait(); ctx.Err() != nil {
 		return ctx.Err()
+	}
+	if n := int(failed.Load()); n > 0 {
+		advisers = fmt.Sprintf("%d of %s", len(advice)-n, advisers)
 	}
 	text := "Heard " + advisers + ".\nThey had no tools and may be wrong. Weigh what they say, and act for yourself.\n\n" + strings.Join(advice, "\n\n")
 	return m.session.Append(chat.Message{Role: chat.User, Kind: chat.Notice, Text: m.secrets.Mask(text)})
 }
 
-// advice stands in for an adviser that fails, since the others will do.
-func (m *model) advice(ctx context.Context, adviser config.Target, exchange string) string {
+func (m *model) advice(ctx context.Context, adviser config.Target, exchange string) (string, error) {
 	route, err := provider.Resolve(m.cfg, adviser)
 	var reply provider.Reply
 	if err == nil {
@@ -59,10 +70,7 @@ func (m *model) advice(ctx context.Context, adviser config.Target, exchange stri
 			System: adviserInstructions, Effort: adviser.Effort, Messages: []chat.Message{{Role: chat.User, Text: tool.Clip(exchange, room)}},
 		}, provider.Listener{})
 	}
-	if err != nil {
-		return "(No advice: " + m.Explain(err).Message + ")"
-	}
-	return tool.Clip(reply.Message.Text, 16<<10)
+	return tool.Clip(reply.Message.Text, 16<<10), err
 }
 
 // exchangeOf has what was said, and the start of what tools have returned since the latest prompt.
