@@ -54,3 +54,26 @@ test("a goal stops at the spending cap and goes on once that is raised", async (
   await hermes.button("Clear the goal").click();
   await expect(goal).toBeHidden();
 });
+
+test("a result that came while another chat was open is in view on return", async ({ hermes, page }) => {
+  await page.setViewportSize({ width: 900, height: 600 });
+  const tasks = Array.from({ length: 6 }, () => ({ goal: "Wait" }));
+  await hermes.open(
+    ...when("Split it", call("delegate_task", { tasks }), { text: "They are at it." }),
+    ...when("Wait", ...tasks.map(() => shell("sleep 600"))),
+    ...when("Count", { text: "One.\n\nTwo.\n\nThree.", hold: true }),
+  );
+  await hermes.send("/goal Split it");
+  await expect(hermes.transcript).toContainText("They are at it.");
+  await hermes.send("/background Count");
+  await expect.poll(async () => JSON.stringify(await hermes.control("/_requests"))).toContain('"text":"Count"');
+  await hermes
+    .button(/^New chat/)
+    .first()
+    .click();
+  await expect(hermes.transcript.getByText("They are at it.")).toBeHidden();
+  await hermes.release();
+  await hermes.chats.getByText("Scripted title").click();
+  await expect(hermes.note).toContainText("Three.");
+  await expect(hermes.note).toBeInViewport({ ratio: 0.9 });
+});

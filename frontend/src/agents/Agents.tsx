@@ -13,8 +13,9 @@ import { Spinner } from "../ui/Status";
 export function Agents() {
   const agents = useChat((s) => s.activity.agents);
   if (!agents?.length) return null;
+  // Half of a row shows that there are more.
   return (
-    <ul aria-label="Agents at work" className="max-h-40 overflow-y-auto">
+    <ul aria-label="Agents at work" className="max-h-36 overflow-y-auto">
       {agents.map((agent) => (
         <AgentRow key={agent.id} agent={agent} />
       ))}
@@ -36,7 +37,7 @@ function AgentRow({ agent: { id, goal, steps, doing } }: { agent: chat.Agent }) 
         <button
           type="button"
           title="Open its chat"
-          className="ml-1 max-w-3/5 shrink-0 truncate hover:underline"
+          className="ml-1 max-w-1/2 shrink-0 truncate hover:underline"
           onClick={() => openChat(id)}
         >
           {goal}

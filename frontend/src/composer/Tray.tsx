@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ChevronRight, ListTodo, X } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { Agents } from "../agents/Agents";
 import { Goal, Heartbeat } from "../agents/Standing";
 import { Breakdown } from "../conversation/Breakdown";
@@ -58,11 +58,16 @@ function Progress() {
   );
 }
 
+const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
+
 function Note() {
   const { text, rows, diff, context, error } = useNote();
+  const section = useRef<HTMLElement>(null);
+  // A long list of agents or to-dos above must not hide it.
+  useEffect(() => useNote.subscribe(() => requestAnimationFrame(() => reveal(section.current))), []);
   if (!text && !rows && !context && !error) return null;
   return (
-    <section aria-label="Note" className="flex items-start gap-2 py-1 pr-1 pl-3">
+    <section ref={section} aria-label="Note" className="flex items-start gap-2 py-1 pr-1 pl-3">
       <div role={error ? undefined : "status"} className="min-w-0 flex-1 py-0.75 whitespace-pre-wrap wrap-anywhere">
         <Problem>{error}</Problem>
         {diff && text ? <DiffText text={text} /> : text}
