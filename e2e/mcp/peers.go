@@ -5,16 +5,19 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
+	"strings"
 	"testing"
 )
 
 // Script returns Node, and the script of one of the packages under @modelcontextprotocol.
 func Script(t testing.TB, name string) (node, script string) {
 	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	script = filepath.Join(filepath.Dir(here), "node_modules", "@modelcontextprotocol", name, "dist", "index.js")
-	node, err := exec.LookPath("node")
+	module, err := exec.CommandContext(t.Context(), "go", "env", "GOMOD").Output() // runtime.Caller has no path under -trimpath
+	if err != nil {
+		t.Fatal(err)
+	}
+	script = filepath.Join(filepath.Dir(strings.TrimSpace(string(module))), "e2e", "mcp", "node_modules", "@modelcontextprotocol", name, "dist", "index.js")
+	node, err = exec.LookPath("node")
 	if err == nil {
 		_, err = os.Stat(script)
 	}
