@@ -112,4 +112,4 @@ bench: test-packages build headless
 	$(MAKE) wake-bench
 
 test-long: test-packages headless
-	go test -count=1 -tags long -run Soak -timeout 1h ./e2e
+	go test -count=1 -tags long -run Soak -timeout 1h ./backend/engine ./e2e

@@ -122,16 +122,3 @@ func TestASecondProcessWaitsAndThenReadsWhatTheFirstAdded(t *testing.T) {
 	u.equal(second.exits(0).stdout, "second reply\n")
 	u.equal(u.history(), "user: first\nassistant: first reply\nuser: second")
 }
-
-func TestManyProcessesStartOnAFreshHome(t *testing.T) {
-	u := newUser(t)
-	var all []*process
-	for i := range 6 {
-		prompt := fmt.Sprint("job ", i)
-		u.model.Script(step{When: prompt, Text: prompt + " done"})
-		all = append(all, u.start("-z", prompt))
-	}
-	for i, p := range all {
-		u.equal(p.exits(0), result{stdout: fmt.Sprintf("job %d done\n", i)})
-	}
-}

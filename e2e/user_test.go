@@ -33,6 +33,8 @@ type user struct {
 	home, dir string
 	env       []string
 	stdin     string
+	// within are the words that go before the program's, to run it in a place of the test's own.
+	within []string
 	// format is the api_mode that configure writes.
 	format string
 }
@@ -192,7 +194,8 @@ func (u *user) start(words ...string) *process {
 	u.Helper()
 	ctx, cancel := context.WithTimeout(u.Context(), patience)
 	u.Cleanup(cancel)
-	p := &process{user: u, cmd: exec.CommandContext(ctx, binary, words...)}
+	words = slices.Concat(u.within, []string{binary}, words)
+	p := &process{user: u, cmd: exec.CommandContext(ctx, words[0], words[1:]...)}
 	p.cmd.Dir, p.cmd.Env, p.cmd.Stdin = u.dir, u.env, strings.NewReader(u.stdin)
 	p.cmd.Stdout, p.cmd.Stderr = &p.stdout, &p.stderr
 	if err := p.cmd.Start(); err != nil {
