@@ -58,7 +58,7 @@ func TestAFullDiskStopsTheTurnAndLosesNothing(t *testing.T) {
 	u.equal(len(u.model.Requests()), 2)
 	u.model.Reset()
 	d.do(fill)
-	u.has(u.run(1, "chat", "-Q", "-q", "while full").stderr, "disk is full")
+	u.has(u.run(1, "chat", "-Q", "-q", "while full").stderr, "no space left")
 	u.has(u.run(1, "config", "set", "display.skin", "mono").stderr, "no space left")
 	u.equal(len(u.model.Requests()), 0)
 	u.equal(d.do(`cat "$0/config.yaml"`), settings)
@@ -67,7 +67,7 @@ func TestAFullDiskStopsTheTurnAndLosesNothing(t *testing.T) {
 	u.ask("after", "--resume", id)
 	u.has(u.history(), "before", "fill it", "after")
 	u.equal(u.read("log"), "ran\n")
-	u.has(u.run(0, "doctor").stdout, "hermes.db")
+	u.has(u.run(0, "doctor").stdout, "sound, with 1 conversation")
 }
 
 func TestAFullDiskLeavesAnEditedFileWhole(t *testing.T) {
@@ -89,12 +89,12 @@ func TestAReadOnlyHomeSaysSo(t *testing.T) {
 	u.equal(os.Mkdir(u.path("~/.hermes/profiles"), 0o700), nil)
 	d := u.onOwnDisk("~/.hermes")
 	d.do(`mount -o remount,ro "$0"`)
-	for _, words := range [][]string{{"-z", "hello"}, {"config", "set", "display.skin", "mono"}, {"gateway"}, {"profile", "create", "work"}} {
+	for _, words := range [][]string{{"chat", "-Q", "-q", "hello"}, {"config", "set", "display.skin", "mono"}, {"gateway"}, {"profile", "create", "work"}} {
 		u.has(u.run(1, words...).stderr, u.path("~/.hermes"), "read-only file system")
 	}
+	u.equal(len(u.model.Requests()), 1)
 	u.has(u.run(1, "doctor").stdout, "read-only file system")
 	u.has(u.run(0, "config", "get", "model.default").stdout, "test-model")
-	u.equal(len(u.model.Requests()), 1)
 
 	d.do(`mount -o remount,rw "$0"`)
 	u.ask("after", "--resume", id)

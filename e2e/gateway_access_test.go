@@ -115,3 +115,28 @@ func TestAnAgentCannotLetAnybodyIn(t *testing.T) {
 	u.env = append(u.env, "HERMES_NESTED=1")
 	u.has(u.run(1, "gateway").stderr, "an agent cannot start the gateway")
 }
+
+func TestSignalsListOfGroupsLetsNobodyIn(t *testing.T) {
+	u := newUser(t)
+	u.model.Respond(echo)
+	p := &phone{user: u, bot: u.withBot("signal", "SIGNAL_GROUP_ALLOWED_USERS=*\nSIGNAL_ALLOWED_USERS=+15550011"), seen: map[string]int{}}
+	p.up()
+	for _, user := range []string{"+15550033", "+15550011"} {
+		p.bot.Say(botserver.Post{Chat: "group:Y2x1Yg==", Group: "Club", User: user, Text: "from " + user, Mention: true})
+	}
+	p.gets("group:Y2x1Yg==", "Heard from +15550011")
+	for _, r := range u.model.Requests() {
+		u.lacks(r.UserText(), "+15550033")
+	}
+}
+
+func TestSlackTakesOnlyWholeNamesAfterABang(t *testing.T) {
+	u := newUser(t)
+	u.model.Respond(echo)
+	p := &phone{user: u, bot: u.withBot("slack", "SLACK_ALLOWED_USERS=U11"), seen: map[string]int{}}
+	p.up()
+	for _, c := range [][2]string{{"!whoami", "Your id on Slack"}, {"!nice work", "Heard !nice work"}, {"!y", "Heard !y"}} {
+		p.bot.Say(botserver.Post{Chat: "D11", User: "U11", Text: c[0]})
+		p.gets("D11", c[1])
+	}
+}

@@ -28,7 +28,7 @@ func (u *user) withBot(platform, env string) *botserver.Server {
 	bot := botserver.Start(platform)
 	u.Cleanup(bot.Close)
 	for name, value := range bot.Env() {
-		env += "\n" + name + "=" + value
+		env = name + "=" + value + "\n" + env // of two, the later counts
 	}
 	u.write("~/.hermes/.env", env+"\n")
 	return bot

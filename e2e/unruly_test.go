@@ -34,7 +34,7 @@ func TestAModelThatNeverStopsCallingIsStopped(t *testing.T) {
 	u.model.Respond(func(r modelserver.Request) step {
 		return shell("echo " + strings.Repeat("x", len(r.Messages)) + " >>log")
 	})
-	u.has(u.run(1, "-z", "go").stderr, "5 steps")
+	u.has(u.run(2, "-z", "go").stderr, "5 steps")
 	u.equal(strings.Count(u.read("log"), "\n"), 5)
 }
 

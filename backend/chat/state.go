@@ -130,6 +130,9 @@ type State struct {
 	Draft    Draft    `json:"draft"`
 	// Outputs holds the latest output of running calls, by call id.
 	Outputs map[string]string `json:"outputs,omitempty"`
+
+	// These spare a long draft from being copied for each piece.
+	text, reasoning *strings.Builder
 }
 
 // Event is one change to a State. Besides Seq, exactly one field is set.
@@ -171,13 +174,13 @@ func (s *State) Apply(e Event) {
 		s.Chat.Updated = max(s.Chat.Updated, e.Message.Time)
 		delete(s.Outputs, e.Message.CallID)
 		if e.Message.Role == Assistant {
-			s.Draft = Draft{}
+			s.dropDraft()
 		}
 	case e.Delta != nil:
-		s.Draft.Text += e.Delta.Text
-		s.Draft.Reasoning += e.Delta.Reasoning
+		s.text = extend(&s.Draft.Text, s.text, e.Delta.Text)
+		s.reasoning = extend(&s.Draft.Reasoning, s.reasoning, e.Delta.Reasoning)
 	case e.Discard:
-		s.Draft = Draft{}
+		s.dropDraft()
 	case e.Output != nil:
 		s.addOutput(*e.Output)
 	case e.DropFrom != 0:
@@ -189,9 +192,23 @@ func (s *State) Apply(e Event) {
 	case e.Activity != nil:
 		s.Activity = *e.Activity
 		if s.Activity.Status == Idle {
-			s.Draft, s.Outputs = Draft{}, nil
+			s.dropDraft()
+			s.Outputs = nil
 		}
 	}
+}
+
+func (s *State) dropDraft() { s.Draft, s.text, s.reasoning = Draft{}, nil, nil }
+
+// extend appends to a text, and returns the builder that holds it. One that holds anything else is not used.
+func extend(text *string, b *strings.Builder, more string) *strings.Builder {
+	if b == nil || b.Len() != len(*text) {
+		b = &strings.Builder{}
+		b.WriteString(*text)
+	}
+	b.WriteString(more)
+	*text = b.String()
+	return b
 }
 
 func (s *State) addOutput(o Output) {
@@ -208,6 +225,7 @@ func (s *State) addOutput(o Output) {
 // Clone returns a State that later calls of s.Apply leave alone.
 func (s *State) Clone() State {
 	c := *s
+	c.text, c.reasoning = nil, nil
 	c.Messages = slices.Clip(s.Messages)
 	if c.Messages == nil {
 		c.Messages = []Message{}

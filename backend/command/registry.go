@@ -233,6 +233,13 @@ func (r *Registry) Resolve(dir, text string) (c Command, rest string, err error)
 	return c, args, nil
 }
 
+// Knows reports whether a name is the whole of a command's, a quick command's or a skill's.
+func (r *Registry) Knows(dir, name string) bool {
+	_, builtIn := r.exact(name)
+	_, quick := r.env.Settings.LastGood().QuickCommands[strings.ToLower(name)]
+	return builtIn || quick || r.IsSkill(dir, name)
+}
+
 // IsSkill reports whether a message that started with /name would load a skill or a bundle.
 func (r *Registry) IsSkill(dir, name string) bool {
 	return !errors.Is(r.env.Learner.Skills(dir).Check(name), skill.NotFound(name))

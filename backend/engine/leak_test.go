@@ -32,11 +32,11 @@ func hold() (h holdings) {
 // alone hides that a test is a *testing.T, so that it does not run beside others, whose holdings it would count.
 type alone struct{ testing.TB }
 
-func TestTurnsLeakNothing(t *testing.T) { soak(t, 100) }
+func TestTurnsLeakNothing(t *testing.T) { soak(t, 150) }
 
 // soak runs turns of every kind, in a new chat for each ten, and never closes one: nor does a person.
 func soak(t *testing.T, turns int) {
-	const perChat, slack = 10, 8 // for connections that are kept alive
+	const perChat, slack = 10, 12 // for connections that are kept alive, and what starts once
 	u := newUser(alone{t}, "")
 	work := []step{
 		say("Hello."), run("echo one | cat"), call("read_file", args{"path": "notes.txt"}), call("search_files", args{"pattern": "red"}),
@@ -50,7 +50,18 @@ func soak(t *testing.T, turns int) {
 		}
 		return work[n%len(work)]
 	})
-	var warm holdings
+	// settled waits for what ends by itself.
+	settled := func(within holdings) holdings {
+		for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
+			now := hold()
+			if now.goroutines <= within.goroutines && now.descriptors <= within.descriptors && now.children <= within.children {
+				return now
+			} else if time.Since(start) > patience {
+				t.Fatalf("the process holds %+v, and should hold at most %+v", now, within)
+			}
+		}
+	}
+	before := hold()
 	for first := 0; first < turns; first += perChat {
 		s := u.engine.NewChat(u.dir)
 		for n := first; n < first+perChat; n++ {
@@ -64,19 +75,12 @@ func soak(t *testing.T, turns int) {
 				}
 			}
 		}
-		if s.Release(); first == 2*perChat {
-			warm = hold()
-		}
+		s.Release()
 		u.model.Reset()
 	}
-	now := hold()
-	for start := time.Now(); now.goroutines > warm.goroutines+slack || now.descriptors > warm.descriptors+slack || now.children > warm.children; now = hold() {
-		if time.Sleep(10 * time.Millisecond); time.Since(start) > patience/4 {
-			t.Fatalf("after 30 turns the process held %+v, and after %d it holds %+v", warm, turns, now)
-		}
-	}
+	after := settled(holdings{before.goroutines + slack, before.descriptors + slack, before.children})
 	var heap runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&heap)
-	t.Logf("after 30 turns: %+v; after %d: %+v, and %d MiB of heap", warm, turns, now, heap.HeapAlloc>>20)
+	t.Logf("before: %+v; after %d turns: %+v, and %d MiB of heap", before, turns, after, heap.HeapAlloc>>20)
 }

@@ -34,7 +34,9 @@ func (l *link) admits(m platform.Incoming) bool {
 			return true
 		}
 	}
-	if !m.Direct && (isIn(here.List("group_allowed_users"), m) || names(here.List("group_allowed_chats"), m.Place.Chat)) {
+	// On Signal that key lists the groups to listen in, and lets nobody in.
+	inGroups := isIn(here.List("group_allowed_users"), m) && l.kind.Name != "signal"
+	if !m.Direct && (inGroups || names(here.List("group_allowed_chats"), m.Place.Chat)) {
 		return true
 	}
 	paired, err := pairing.Book{Home: l.Home}.Admitted(l.kind.Name, m.From.ID, m.From.Alias)

@@ -63,7 +63,13 @@ func (l *lane) sortCommand(a *arrival) error {
 	}
 	u := use{lane: l, arrival: a, rights: l.rightsOf(a.Incoming)}
 	registry := u.registry()
-	c, rest, err := registry.Resolve(l.session.State().Chat.Dir, a.Text)
+	dir := l.session.State().Chat.Dir
+	// "!nice work" is talk, so after that mark only a whole name counts.
+	if name, _, _ := command.Split(a.Text); a.Typed != "" && !registry.Knows(dir, name) {
+		a.Text, a.Typed = a.Typed, ""
+		return nil
+	}
+	c, rest, err := registry.Resolve(dir, a.Text)
 	if err == nil {
 		err = u.permit(registry, c, rest)
 	}

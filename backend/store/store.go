@@ -48,7 +48,7 @@ func Connect(path string, scripts fs.FS) (*gorm.DB, error) {
 		"?_txlock=immediate&_pragma=busy_timeout(15000)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)"
 	db, err := gorm.Open(sqlite.Open(dsn), &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true})
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, explain(path, err)
 	}
 	s := &Store{db}
 	pool, err := db.DB()
@@ -57,9 +57,23 @@ func Connect(path string, scripts fs.FS) (*gorm.DB, error) {
 		err = s.migrate(path, scripts)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), s.Close())
+		return nil, errors.Join(explain(path, err), s.Close())
 	}
 	return db, nil
+}
+
+// explain gives the system's own reason if the folder cannot be written, for which SQLite has only "disk I/O error" and the like.
+func explain(path string, err error) error {
+	const needed = 64 << 10 // more than the files beside the database start with
+	probe, failed := os.CreateTemp(filepath.Dir(path), ".probe-")
+	if failed == nil {
+		_, failed = probe.Write(make([]byte, needed))
+		_, _ = probe.Close(), os.Remove(probe.Name())
+	}
+	if cause := errors.Unwrap(failed); cause != nil {
+		return fmt.Errorf("%s cannot be written: %w", filepath.Dir(path), cause)
+	}
+	return fmt.Errorf("%s: %w", path, err)
 }
 
 // Close closes the database.

@@ -8,12 +8,16 @@ import (
 	"time"
 )
 
+// restTime is how long the lifeline waits for another job, so that a chat at rest holds no process.
+const restTime = 2 * time.Second
+
 // crew holds the jobs that may still have a process, so that none outlives its
 // owner. The zero value is ready to use.
 type crew struct {
 	mu       sync.Mutex
 	jobs     []*job
 	lifeline lifeline
+	resting  *time.Timer
 	closed   bool
 }
 
@@ -33,6 +37,8 @@ func (c *crew) start(l launch) (*job, error) {
 	go func() {
 		<-j.done
 		c.prune()
+		<-j.drained
+		c.prune()
 	}()
 	return j, nil
 }
@@ -41,7 +47,7 @@ func (c *crew) start(l launch) (*job, error) {
 func (c *crew) prune() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.closed {
+	if c.closed || len(c.jobs) == 0 {
 		return
 	}
 	c.jobs = slices.DeleteFunc(c.jobs, func(j *job) bool {
@@ -51,7 +57,18 @@ func (c *crew) prune() {
 		}
 		return over
 	})
-	c.lifeline.hold(c.jobs)
+	if c.lifeline.hold(c.jobs); c.resting == nil {
+		c.resting = time.AfterFunc(restTime, c.rest)
+	}
+	c.resting.Reset(restTime)
+}
+
+func (c *crew) rest() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.jobs) == 0 {
+		c.lifeline.close()
+	}
 }
 
 // stop ends the chosen jobs, all at once, and returns how many were alive.

@@ -19,6 +19,8 @@ import (
 const (
 	MaxStream = 128 << 20
 	MaxEvent  = 16 << 20
+	// MaxText counts reasoning too.
+	MaxText = 2 << 20
 )
 
 // The ways in which a reply can fail, other than by a Fault or a read error.
@@ -26,7 +28,7 @@ var (
 	ErrCut      = errors.New("the reply broke off before its end")
 	ErrGarbled  = errors.New("the reply is not in the expected format")
 	ErrWebPage  = errors.New("the address leads to a web page, not to a model server")
-	ErrTooLarge = fmt.Errorf("the reply passed the limit of %d MiB, or %d MiB for one event", MaxStream>>20, MaxEvent>>20)
+	ErrTooLarge = fmt.Errorf("the reply passed the limit of %d MiB of text, %d MiB for one event or %d MiB in all", MaxText>>20, MaxEvent>>20, MaxStream>>20)
 )
 
 // Result is a complete reply.
@@ -119,6 +121,8 @@ func readStream(d decoder, b *builder, in io.Reader) error {
 			return nil // at most the usage is lost
 		case err != nil:
 			return err
+		case b.text.Len()+b.reasoning.Len() > MaxText:
+			return ErrTooLarge
 		case e.name == "error":
 			return ParseFault(e.data)
 		case e.name == "ping":
