@@ -124,8 +124,10 @@ func TestEachRunOfAJobHasItsOwnCap(t *testing.T) {
 	u.enter("/cron add 1h Spend --name spend")
 	todo := call("todo", args{})
 	for range 2 {
-		u.has(u.runJob("spend", costly(todo, todo)...).Error, "this job has reached its spending cap, with $0.20 of $0.20")
+		u.has(u.runJob("spend", costly(todo, todo)...).Error, "this job has reached its spending cap, with $0.20 of $0.20", "spending.per_job")
 	}
+	u.enter("/cron edit spend --cap $0.10")
+	u.lacks(u.runJob("spend", costly(todo)...).Error, "spending.per_job")
 	u.enter("/cron edit spend --cap $1")
 	u.equal(u.runJob("spend", costly(todo, todo, say("Spent."))...).Report(), "Spent.")
 	u.has(fmt.Sprint(u.enter("/cron history spend").Rows), "ok", "$0.3", "error", "$0.2")

@@ -59,7 +59,10 @@ func (e *Engine) accounts(c chat.Conversation) []spend.Account {
 	written := cfg.Spending.PerChat
 	if c.Source == chat.FromCron || c.Source == chat.FromKanban {
 		own.Name, written = "This job", cmp.Or(cfg.Spending.PerJob, written)
-		own.Raise = "spending.per_job sets it. To finish this run, open its chat and raise it with /cap."
+		own.Raise = "To finish this run, open its chat and raise it with /cap."
+		if c.Cap == "" { // otherwise the job has its own
+			own.Raise = "spending.per_job sets it. " + own.Raise
+		}
 	}
 	now := time.Now().In(cfg.Zone())
 	midnight := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location())
