@@ -20,9 +20,12 @@ endif
 export HERMES_BIN := $(abspath $(HEADLESS))
 export HERMES_APP := $(abspath $(APP))
 export EMPTY_APP  := $(abspath build/tools/empty$(EXE))
+# Property tests draw the same cases each time. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
+export RAPID_NOFAILFILE := true
 export PATH := $(PATH):$(abspath build/tools/bin)
 
-.PHONY: run build headless frontend bindings reference test test-packages lint cross test-go test-frontend bench test-long
+.PHONY: run build headless frontend bindings reference test test-packages lint cross test-go test-frontend bench fuzz test-long
 .PHONY: wake-model wake-train wake-bench
 .NOTPARALLEL:
 
@@ -111,5 +114,8 @@ bench: test-packages build headless
 	npm --prefix frontend run --silent bench
 	$(MAKE) wake-bench
 
-test-long: test-packages headless
+fuzz:
+	for package in approval config cron edit post provider/wire; do go test -run '^$$' -fuzz . -fuzztime 20s ./backend/$$package || exit; done
+
+test-long: test-packages headless fuzz
 	go test -count=1 -tags long -run Soak -timeout 1h ./backend/engine ./e2e

@@ -1,12 +1,16 @@
 package approval_test
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"hermes/backend/approval"
+	"hermes/backend/chat"
 )
 
 func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
@@ -107,6 +111,25 @@ func TestAnyTextGetsAVerdictThatCanBeShown(t *testing.T) {
 					t.Fatalf("%q is flagged in %q", part, command)
 				}
 			}
+		}
+	})
+}
+
+// Nothing that comes after it, short of a broken line, can hide a command. None is run.
+func FuzzCommand(f *testing.F) {
+	for _, seed := range []string{`for a in {1..3}; do echo "${a:1}" | xargs -I{} sh -c '{}'; done`, "cat <<a\n$(b)\na", "f(){ f; }; f"} {
+		f.Add(seed)
+	}
+	home := f.TempDir()
+	gate := &approval.Gate{
+		Policy: func() approval.Policy {
+			return approval.Policy{Mode: "manual", HermesRoot: home + "/.hermes", UserHome: home}
+		},
+		Ask: func(context.Context, chat.Approval) (chat.Choice, error) { return chat.Deny, nil },
+	}
+	f.Fuzz(func(t *testing.T, rest string) {
+		if gate.Check(t.Context(), approval.Action{Tool: "terminal", Dir: home, Command: "chmod 777 a\n" + rest}) == nil {
+			t.Fatal("it was allowed")
 		}
 	})
 }

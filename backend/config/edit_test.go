@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"strings"
 	"sync"
@@ -114,4 +115,36 @@ func TestParseValue(t *testing.T) {
 			t.Errorf("%q: got %#v", text, got)
 		}
 	}
+}
+
+// An edit is refused, or else it changes its own key and no other.
+func FuzzEdit(f *testing.F) {
+	f.Add("# top\r\na: {b: 1, c: [x, 'y']}  # why\r\nd: |\r\n  text\r\n", "new")
+	f.Add("z: &z\n  b: 1\na:\n  <<: *z\n", "a: b")
+	f.Add("export A='x' # mine\nB=\"two\nlines\"", `"$B"`)
+	f.Fuzz(func(t *testing.T, text, value string) {
+		if before, err := parseEnv("f", text, nil); err == nil {
+			if edited, err := setEnv("f", text, "NEW_KEY", value); err == nil {
+				after, err := parseEnv("f", edited, nil)
+				if before["NEW_KEY"] = value; err != nil || !maps.Equal(before, after) && !strings.Contains(text, "NEW_KEY") {
+					t.Fatalf(".env became %q: %v", edited, err)
+				}
+			}
+		}
+		before, err := parseDocument("f", text)
+		edited, refused := setYAML("f", text, Setting{"a.b", value})
+		if err != nil || refused != nil {
+			return
+		}
+		after, err := parseDocument("f", edited)
+		if err != nil {
+			t.Fatalf("%q: %v", edited, err)
+		}
+		got, _ := lookup(after.values, []string{"a", "b"})
+		delete(before.values, "a")
+		delete(after.values, "a")
+		if got != value || fmt.Sprint(before.values) != fmt.Sprint(after.values) {
+			t.Fatalf("config.yaml became %q", edited)
+		}
+	})
 }

@@ -1,24 +1,12 @@
 package edit
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
-
-// TestMain fixes the seed. Pass -rapid.seed=0 for a random one.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "500", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
 
 func noise(pieces ...string) *rapid.Generator[string] {
 	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 12), func(s []string) string { return strings.Join(s, "") })
@@ -76,5 +64,17 @@ func TestAnyEditSparesUnquotedLines(t *testing.T) {
 		r, err := Replace(t.Context(), file, old, repl, rapid.Bool().Draw(t, "all"))
 		check(r.Text, err)
 		check(update(t.Context(), file, "-"+strings.ReplaceAll(old, "\n", "\n-")+"\n+"+strings.ReplaceAll(repl, "\n", "\n+")))
+	})
+}
+
+func FuzzPatch(f *testing.F) {
+	f.Add("a\r\nb\n", "@@ a\n-b\n+c\n*** End of File")
+	f.Add("\tif a {\n", " if a {\n+b\n*** Move to: g\n*** Add File: h\n+x")
+	f.Fuzz(func(t *testing.T, text, hunks string) {
+		const head = "\xfe\xfd a line that no patch quotes \xfc\n"
+		got, err := update(t.Context(), head+text, hunks)
+		if err == nil && !strings.Contains(got, head[:len(head)-1]) && !strings.Contains(hunks, "quotes") {
+			t.Fatalf("got %q", got)
+		}
 	})
 }

@@ -32,20 +32,29 @@ func TestSplitLosesNothingAndEveryPieceFits(t *testing.T) {
 	bits := []string{"word", " ", "\n", "\n\n", "\r\n", "!", "😀", "é", `\`, "\n```\n", "\n```sh\n", "\n~~~~\n", "`", "**", ". "}
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(bits), 0, 400).Draw(t, "text"), "")
-		fits := within(rapid.IntRange(100, 200).Draw(t, "limit"))
-		pieces := Split(text, fits)
-		for _, piece := range pieces {
-			if !fits(piece) || !utf8.ValidString(piece) || strings.TrimSpace(piece) == "" {
-				t.Fatalf("a piece is %q", piece)
-			}
-		}
-		// Only white space may go, and only fences may come.
-		rest := strings.Join(pieces, "")
-		for _, r := range strings.Join(strings.Fields(text), "") {
-			var found bool
-			if _, rest, found = strings.Cut(rest, string(r)); !found {
-				t.Fatalf("%q is lost from %q", r, pieces)
-			}
-		}
+		checkSplit(t, text, rapid.IntRange(100, 200).Draw(t, "limit"))
 	})
+}
+
+func FuzzSplit(f *testing.F) {
+	f.Add("```go\n" + strings.Repeat("x := `😀`!\n", 30) + "```\n" + strings.Repeat(`\`, 150))
+	f.Fuzz(func(t *testing.T, text string) { checkSplit(t, strings.ToValidUTF8(text, ""), 120) })
+}
+
+func checkSplit(t interface{ Fatalf(string, ...any) }, text string, limit int) {
+	fits := within(limit)
+	pieces := Split(text, fits)
+	for _, piece := range pieces {
+		if !fits(piece) || !utf8.ValidString(piece) || strings.TrimSpace(piece) == "" {
+			t.Fatalf("a piece is %q", piece)
+		}
+	}
+	// Only white space may go, and only fences may come.
+	rest := strings.Join(pieces, "")
+	for _, r := range strings.Join(strings.Fields(text), "") {
+		var found bool
+		if _, rest, found = strings.Cut(rest, string(r)); !found {
+			t.Fatalf("%q is lost from %q", r, pieces)
+		}
+	}
 }
