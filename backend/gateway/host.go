@@ -117,12 +117,8 @@ func (l *lane) host(id string) (*session.Session, func(), error) {
 func (l *lane) watch(s *session.Session, end func()) {
 	ctx, cancel := context.WithCancel(l.ctx)
 	var watcher sync.WaitGroup
-	attached := make(chan struct{})
 	watcher.Go(func() {
-		attach := sync.OnceFunc(func() { close(attached) })
-		defer attach()
-		for batch := range s.Watch(ctx) {
-			attach()
+		for batch := range s.Attend(ctx) {
 			for _, e := range batch {
 				if e.News != "" {
 					l.gateway.mu.Lock()
@@ -135,7 +131,6 @@ func (l *lane) watch(s *session.Session, end func()) {
 			}
 		}
 	})
-	<-attached // news is not kept for those who come late
 	l.hosted = hosted{session: s, failure: s.State().Activity.Failure, close: func() {
 		cancel()
 		watcher.Wait()

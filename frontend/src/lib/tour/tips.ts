@@ -34,9 +34,11 @@ async function showNext() {
   const tip = [...tips.slice(first), ...tips.slice(0, first)].find((t) => !retired.includes(t.id) && find(t.selector));
   if (!tip) return;
   const { showTip, touring } = await import("./window");
-  if (touring() || !isCalm() || !(await showTip(tip, () => retire(tip.id)))) return;
+  if (touring() || !isCalm()) return;
+  // It counts from now, since it can be dismissed while it is still appearing.
   prefer("tip last", tip.id);
   startCooldown();
+  await showTip(tip, () => retire(tip.id));
 }
 
 /** Shows tips until the function that it returns is called. */
