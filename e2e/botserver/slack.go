@@ -1,6 +1,7 @@
 package botserver
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -54,13 +55,26 @@ func (s *slack) routes(mux *http.ServeMux) {
 	})
 	route := s.guard(mux, "", "Bearer "+slackBotToken)
 	route("GET /files/{id}", s.give)
-	route("POST /upload/{id}", func(c call) { s.uploads[c.PathValue("id")].Data = c.body })
-	route("POST /api/{method}", func(c call) {
-		form, _ := url.ParseQuery(string(c.body))
-		if reply := s.serve(c, form); reply != nil {
-			reply["ok"] = true
-			c.ok(reply)
+	route("POST /upload/{id}", func(c call) {
+		if c.file != nil {
+			c.body = c.file.Data
 		}
+		s.uploads[c.PathValue("id")].Data = c.body
+		fmt.Fprint(c.w, "OK - ", len(c.body))
+	})
+	mux.HandleFunc("POST /api/{method}", func(w http.ResponseWriter, r *http.Request) {
+		c := read(w, r)
+		form, _ := url.ParseQuery(string(c.body))
+		if form.Get("token") != slackBotToken && r.Header.Get("Authorization") != "Bearer "+slackBotToken {
+			s.refuse(w, http.StatusUnauthorized)
+			return
+		}
+		s.change(func() {
+			if reply := s.serve(c, form); reply != nil {
+				reply["ok"] = true
+				c.ok(reply)
+			}
+		})
 	})
 }
 
@@ -142,7 +156,7 @@ func (s *slack) write(c call, form url.Values, m Message) object {
 		id := s.add(m).ID
 		s.unheard++
 		s.event(object{"user": slackBot, "bot_id": "B7000", "channel": m.Chat, "ts": id, "text": form.Get("text")})
-		return object{"ts": id, "channel": m.Chat}
+		return object{"ts": id, "channel": m.Chat, "files": json.RawMessage(cmp.Or(form.Get("files"), "null"))}
 	case old == nil:
 		s.fault(c.w, "message_not_found")
 	default:
@@ -158,6 +172,14 @@ func (s *slack) write(c call, form url.Values, m Message) object {
 func (s *slack) link(k socket) {
 	era, sent := locked(s.Server, func() int { return s.era }), map[any]bool{}
 	k.send(object{"type": "hello"})
+	go func() { // a client takes a connection without pings for dead
+		for k.Ping(k.ctx) == nil {
+			select {
+			case <-time.After(10 * time.Second):
+			case <-k.ctx.Done():
+			}
+		}
+	}()
 	k.pump(func(ack object) {
 		if i := slices.IndexFunc(s.waiting, func(e object) bool { return e["envelope_id"] == ack["envelope_id"] }); i >= 0 {
 			s.waiting = slices.Delete(s.waiting, i, i+1)
@@ -217,6 +239,6 @@ func (s *slack) say(id string, p Post) {
 func (s *slack) press(m *Message, user string, b Button) {
 	s.envelope("interactive", object{
 		"type": "block_actions", "user": object{"id": user}, "channel": object{"id": m.Chat},
-		"message": object{"ts": m.ID, "thread_ts": m.Thread}, "actions": []object{{"value": b.Data, "action_ts": s.newID()}},
+		"message": object{"ts": m.ID, "thread_ts": m.Thread}, "actions": []object{{"type": "button", "block_id": "b", "value": b.Data, "action_ts": s.newID()}},
 	})
 }

@@ -18,7 +18,7 @@ type socket struct {
 func (s *Server) accept(w http.ResponseWriter, r *http.Request, serve func(socket)) {
 	ctx, cancel := s.connection(r.Context())
 	defer cancel()
-	conn, err := websocket.Accept(w, r, nil)
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{OriginPatterns: []string{"api.slack.com"}})
 	if err != nil {
 		return
 	}

@@ -7,7 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
+
+	"github.com/slack-go/slack"
+	"github.com/slack-go/slack/slackevents"
+	"github.com/slack-go/slack/socketmode"
 
 	"hermes/backend/platform"
 	"hermes/backend/platform/wire"
@@ -16,83 +21,87 @@ import (
 type listener struct {
 	*bot
 	inbox platform.Inbox
-	me    struct {
-		ID   string `json:"user_id"`
-		Name string `json:"user"`
-	}
+	me    *slack.AuthTestResponse
 	// names has those of users and channels, by id.
 	names map[string]string
 }
 
-type envelope struct {
-	ID           string `json:"envelope_id"`
-	Type, Reason string
-	Payload      json.RawMessage
-}
-
 // Listen needs no cursor: Slack sends an envelope again until it is acknowledged.
 func (b *bot) Listen(ctx context.Context, inbox platform.Inbox) error {
-	if b.app.Secret == "" {
+	if b.app.wire.Secret == "" {
 		return errors.New("to hear Slack, set SLACK_APP_TOKEN; the bot token is enough only for sending")
 	}
-	l := &listener{bot: b, inbox: inbox, names: map[string]string{}}
-	err := call(ctx, b.api, "auth.test", nil, &l.me)
-	for err == nil {
-		err = l.connect(ctx)
+	me, err := b.api.AuthTestContext(ctx)
+	if err != nil {
+		return b.api.sort(err)
 	}
-	return err
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, end := context.WithCancelCause(ctx)
+	defer end(nil)
+	socket := socketmode.New(b.app.Client)
+	running.Go(func() { end(b.unconnected(socket.RunContext(ctx))) })
+	return (&listener{bot: b, inbox: inbox, me: me, names: map[string]string{}}).run(ctx, socket)
 }
 
-// connect returns nil if Slack asks for a new connection, as it does every few hours.
-func (l *listener) connect(ctx context.Context) error {
-	var opened struct{ URL string }
-	if err := call(ctx, l.app, "apps.connections.open", nil, &opened); err != nil {
-		return fmt.Errorf("with the app token, %w", err)
-	}
-	socket, err := l.app.Dial(ctx, opened.URL)
-	if err != nil {
-		return err
-	}
-	defer socket.Watch(ctx)()
+func (b *bot) unconnected(err error) error {
+	return fmt.Errorf("with the app token, %w", b.app.sort(err))
+}
+
+// run lets the library connect anew, as Slack asks every few hours. It leaves failures to the gateway's pauses.
+func (l *listener) run(ctx context.Context, socket *socketmode.Client) error {
+	var renewed time.Time
 	for {
-		var e envelope
-		if err := socket.Read(ctx, &e); err != nil {
+		var e socketmode.Event
+		select {
+		case e = <-socket.Events:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+		switch data := e.Data.(type) {
+		case *slack.ConnectionErrorEvent:
+			return l.unconnected(data.ErrorObj)
+		case *slack.ConnectingEvent:
+			if time.Since(renewed) < time.Minute {
+				return errors.New("the connection to Slack broke")
+			} else if data.ConnectionCount > 0 {
+				renewed = time.Now()
+			}
+		case *socketmode.ErrorBadMessage: // it would be no clearer the next time
+			platform.Skip(l.inbox, "Slack sent an event that cannot be read")
+			_ = json.Unmarshal(data.Message, &e.Request)
+		}
+		if e.Type == socketmode.EventTypeHello {
+			l.inbox.Ready("@" + l.me.User)
+		}
+		if e.Request == nil || e.Request.EnvelopeID == "" {
+			continue
+		}
+		if err := l.take(ctx, e); err != nil {
 			return err
 		}
-		switch {
-		case e.Type == "hello":
-			l.inbox.Ready("@" + l.me.Name)
-		case e.Type == "disconnect" && (e.Reason == "warning" || e.Reason == "refresh_requested"):
-			return nil
-		case e.Type == "disconnect":
-			return fmt.Errorf("the connection was ended by Slack: %s", e.Reason)
-		case e.ID != "":
-			if err := l.take(ctx, e); err != nil {
-				return err
-			}
-			if err := socket.Write(ctx, wire.Object{"envelope_id": e.ID}); err != nil {
-				return err
-			}
-		}
+		_ = socket.AckCtx(ctx, e.Request.EnvelopeID, nil) // it fails only once ctx has ended
 	}
 }
 
-func (l *listener) take(ctx context.Context, e envelope) error {
+func (l *listener) take(ctx context.Context, e socketmode.Event) error {
 	var in platform.Incoming
-	switch e.Type {
-	case "events_api":
-		in = l.message(e.Payload)
-	case "interactive":
-		in = press(e.Payload)
-	case "slash_commands":
-		in = command(e.Payload)
+	switch data := e.Data.(type) {
+	case slackevents.EventsAPIEvent:
+		if m, ok := data.InnerEvent.Data.(*slackevents.MessageEvent); ok { // app_mention only repeats one
+			in = l.message(m, e.Request.Payload)
+		}
+	case slack.InteractionCallback:
+		in = press(&data)
+	case slack.SlashCommand:
+		in = command(data)
 	}
 	if in.From.ID == "" || in.Place.Chat == "" {
 		return nil
 	}
 	in.Place.Platform, in.Direct = "slack", strings.HasPrefix(in.Place.Chat, "D")
-	if in.From.Name = l.name(ctx, "users.info", "user", in.From.ID); !in.Direct {
-		in.Channel = l.name(ctx, "conversations.info", "channel", in.Place.Chat)
+	if in.From.Name = l.name(ctx, in.From.ID, l.userName); !in.Direct {
+		in.Channel = l.name(ctx, in.Place.Chat, l.channelName)
 	}
 	if in.Pressed == "" && l.settings.On("reply_in_thread", true) {
 		in.OpenThread()
@@ -101,20 +110,30 @@ func (l *listener) take(ctx context.Context, e envelope) error {
 }
 
 // name gives up quickly, because Slack waits three seconds for the acknowledgement.
-func (l *listener) name(ctx context.Context, method, field, id string) string {
+func (l *listener) name(ctx context.Context, id string, look func(context.Context, string) (string, error)) string {
 	if name, known := l.names[id]; known {
 		return name
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
-	var reply struct {
-		User, Channel struct {
-			Name string
-			Real string `json:"real_name"`
-		}
-	}
-	if wire.Optional(call(ctx, l.api, method, wire.Object{field: id}, &reply)) == nil {
-		l.names[id] = cmp.Or(reply.User.Real, reply.User.Name, reply.Channel.Name)
+	if name, err := look(ctx, id); wire.Optional(l.api.sort(err)) == nil {
+		l.names[id] = name
 	}
 	return l.names[id]
+}
+
+func (l *listener) userName(ctx context.Context, id string) (string, error) {
+	u, err := l.api.GetUserInfoContext(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	return cmp.Or(u.RealName, u.Name), nil
+}
+
+func (l *listener) channelName(ctx context.Context, id string) (string, error) {
+	c, err := l.api.GetConversationInfoContext(ctx, &slack.GetConversationInfoInput{ChannelID: id})
+	if err != nil {
+		return "", err
+	}
+	return c.Name, nil
 }

@@ -6,44 +6,35 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slack-go/slack"
+	"github.com/slack-go/slack/slackevents"
+
 	"hermes/backend/platform"
 )
 
 // Each function here returns an Incoming from nobody for a payload that is not for the gateway.
 
-// message leaves out app_mention, which only repeats a message.
-func (l *listener) message(payload []byte) (in platform.Incoming) {
-	var p struct {
-		Event struct {
-			Type, Subtype, User, Channel, Text, TS string
-
-			Bot    string `json:"bot_id"`
-			Thread string `json:"thread_ts"`
-			Parent string `json:"parent_user_id"`
-			Files  []struct {
-				Name, Subtype string
-				Size          int64
-				URL           string `json:"url_private_download"`
-			}
-			// Attachments hold a message that was forwarded.
-			Attachments []struct{ Text string }
-		}
-	}
-	_ = json.Unmarshal(payload, &p) // other events have other forms
-	e := p.Event
-	if e.Type != "message" || e.Bot != "" || e.User == l.me.ID || e.User == "USLACKBOT" || !slices.Contains([]string{"", "file_share", "thread_broadcast", "me_message"}, e.Subtype) {
+func (l *listener) message(e *slackevents.MessageEvent, payload []byte) (in platform.Incoming) {
+	written := slices.Contains([]string{"", slack.MsgSubTypeFileShare, slack.MsgSubTypeThreadBroadcast, slack.MsgSubTypeMeMessage}, e.SubType)
+	if !written || e.BotID != "" || e.User == l.me.UserID || e.User == "USLACKBOT" {
 		return in
 	}
-	in.Key, in.ID, in.From.ID = e.Channel+":"+e.TS, e.TS, e.User
-	in.Place = platform.Place{Chat: e.Channel, Thread: e.Thread}
+	in.Key, in.ID, in.From.ID = e.Channel+":"+e.TimeStamp, e.TimeStamp, e.User
+	in.Place = platform.Place{Chat: e.Channel, Thread: e.ThreadTimeStamp}
 	text, mentioned := l.plain(e.Text)
 	in.Say(text)
-	in.Mentioned = mentioned || e.Parent == l.me.ID
-	for _, f := range e.Files {
-		in.Files = append(in.Files, platform.File{Ref: f.URL, Name: cmp.Or(f.Name, "file"), Size: f.Size, Voice: f.Subtype == "slack_audio"})
+	in.Mentioned = mentioned || e.Message.ParentUserId == l.me.UserID
+	// The library's files lack what marks a voice note.
+	var marks struct {
+		Event struct{ Files []struct{ Subtype string } }
 	}
-	if len(e.Attachments) > 0 {
-		in.Quoted, _ = l.plain(e.Attachments[0].Text)
+	_ = json.Unmarshal(payload, &marks)
+	for i, f := range e.Message.Files {
+		voice := i < len(marks.Event.Files) && marks.Event.Files[i].Subtype == "slack_audio"
+		in.Files = append(in.Files, platform.File{Ref: f.URLPrivateDownload, Name: cmp.Or(f.Name, "file"), Size: int64(f.Size), Voice: voice})
+	}
+	if forwarded := e.Message.Attachments; len(forwarded) > 0 {
+		in.Quoted, _ = l.plain(forwarded[0].Text)
 	}
 	return in
 }
@@ -55,7 +46,7 @@ func (l *listener) plain(text string) (_ string, mentioned bool) {
 		inner, after, _ := strings.Cut(part, ">")
 		target, label, _ := strings.Cut(inner, "|")
 		switch {
-		case target == "@"+l.me.ID:
+		case target == "@"+l.me.UserID:
 			inner, mentioned = "", true
 		case strings.HasPrefix(target, "#") && label != "":
 			inner = "#" + label
@@ -77,41 +68,23 @@ func unescape(text string) string {
 	return strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace(text)
 }
 
-func press(payload []byte) (in platform.Incoming) {
-	var p struct {
-		Type          string
-		User, Channel struct{ ID string }
-		Message       struct {
-			TS     string
-			Thread string `json:"thread_ts"`
-		}
-		Actions []struct {
-			Value string
-			TS    string `json:"action_ts"`
-		}
-	}
-	if json.Unmarshal(payload, &p) != nil || p.Type != "block_actions" || len(p.Actions) == 0 || p.Actions[0].Value == "" {
+func press(p *slack.InteractionCallback) (in platform.Incoming) {
+	actions, under := p.ActionCallback.BlockActions, p.Message
+	if p.Type != slack.InteractionTypeBlockActions || len(actions) == 0 || actions[0].Value == "" {
 		return in
 	}
-	if p.Message.Thread == p.Message.TS { // it has replies, but is itself in the channel
-		p.Message.Thread = ""
+	if under.ThreadTimestamp == under.Timestamp { // it has replies, but is itself in the channel
+		under.ThreadTimestamp = ""
 	}
 	return platform.Incoming{
-		Key: "press:" + p.User.ID + ":" + p.Actions[0].TS, ID: p.Message.TS, From: platform.User{ID: p.User.ID},
-		Place: platform.Place{Chat: p.Channel.ID, Thread: p.Message.Thread}, Mentioned: true, Pressed: p.Actions[0].Value,
+		Key: "press:" + p.User.ID + ":" + actions[0].ActionTs, ID: under.Timestamp, From: platform.User{ID: p.User.ID},
+		Place: platform.Place{Chat: p.Channel.ID, Thread: under.ThreadTimestamp}, Mentioned: true, Pressed: actions[0].Value,
 	}
 }
 
 // command takes whichever the app's manifest lists. "/hermes new" is "/new".
-func command(payload []byte) (in platform.Incoming) {
-	var p struct {
-		Command, Text string
-		User          string `json:"user_id"`
-		Channel       string `json:"channel_id"`
-		Trigger       string `json:"trigger_id"`
-	}
-	_ = json.Unmarshal(payload, &p)
-	in = platform.Incoming{Key: p.Trigger, From: platform.User{ID: p.User}, Place: platform.Place{Chat: p.Channel}, Mentioned: true}
+func command(p slack.SlashCommand) platform.Incoming {
+	in := platform.Incoming{Key: p.TriggerID, From: platform.User{ID: p.UserID}, Place: platform.Place{Chat: p.ChannelID}, Mentioned: true}
 	text := strings.TrimSpace(unescape(p.Text))
 	if in.Text = strings.TrimSpace(p.Command + " " + text); p.Command == "/hermes" {
 		in.Text, in.Typed = "/"+cmp.Or(strings.TrimPrefix(text, "/"), "help"), text

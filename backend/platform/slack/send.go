@@ -1,13 +1,16 @@
 package slack
 
 import (
+	"bytes"
 	"context"
-	"net/http"
+	"errors"
+	"fmt"
 	"strconv"
+
+	"github.com/slack-go/slack"
 
 	"hermes/backend/platform"
 	"hermes/backend/platform/markup"
-	"hermes/backend/platform/wire"
 )
 
 const (
@@ -25,62 +28,59 @@ func (b *bot) Fits(markdown string) bool {
 	return markup.Length(text) <= maxText && len(text) <= maxBytes
 }
 
-func fields(m platform.Outgoing) wire.Object {
+func content(m platform.Outgoing) []slack.MsgOption {
 	text := markup.Slack(m.Text)
-	blocks := []wire.Object{}
-	var buttons []wire.Object
+	options := []slack.MsgOption{slack.MsgOptionText(text, false), slack.MsgOptionParse(false)}
+	var buttons []slack.BlockElement
 	for i, b := range m.Buttons {
-		label := wire.Object{"type": "plain_text", "text": markup.Cut(b.Label, 75)}
-		buttons = append(buttons, wire.Object{"type": "button", "action_id": strconv.Itoa(i), "text": label, "value": b.Data})
+		label := &slack.TextBlockObject{Type: slack.PlainTextType, Text: markup.Cut(b.Label, 75)}
+		buttons = append(buttons, slack.NewButtonBlockElement(strconv.Itoa(i), b.Data, label))
 	}
-	if buttons != nil {
-		blocks = append(blocks,
-			wire.Object{"type": "section", "text": wire.Object{"type": "mrkdwn", "text": text, "verbatim": true}},
-			wire.Object{"type": "actions", "elements": buttons})
+	if buttons == nil {
+		return options
 	}
-	return wire.Object{"channel": m.Place.Chat, "text": text, "blocks": blocks, "parse": "none"}
+	section := slack.NewSectionBlock(&slack.TextBlockObject{Type: slack.MarkdownType, Text: text, Verbatim: true}, nil, nil)
+	return append(options, slack.MsgOptionBlocks(section, slack.NewActionBlock("", buttons...)))
 }
 
 func (b *bot) Send(ctx context.Context, m platform.Outgoing) (string, error) {
 	if m.File != nil {
 		return b.upload(ctx, m)
 	}
-	ask := fields(m)
+	options := append(content(m), slack.MsgOptionDisableLinkUnfurl())
 	if m.Place.Thread != "" {
-		ask["thread_ts"] = m.Place.Thread
+		options = append(options, slack.MsgOptionTS(m.Place.Thread))
 	}
-	if len(m.Buttons) == 0 { // only an edit needs the empty list
-		delete(ask, "blocks")
+	if b.settings.On("unfurl_links", false) {
+		options = append(options, slack.MsgOptionEnableLinkUnfurl())
 	}
-	for _, key := range []string{"unfurl_links", "unfurl_media"} {
-		ask[key] = b.settings.On(key, false)
+	if !b.settings.On("unfurl_media", false) {
+		options = append(options, slack.MsgOptionDisableMediaUnfurl())
 	}
-	var sent struct{ TS string }
-	err := call(ctx, b.api, "chat.postMessage", ask, &sent)
-	return sent.TS, err
+	_, id, err := b.api.PostMessageContext(ctx, m.Place.Chat, options...)
+	if id == "" && err == nil { // the library takes any JSON for a yes
+		err = errors.New("the reply names no message")
+	}
+	return id, b.api.sort(err)
 }
 
 func (b *bot) Edit(ctx context.Context, id string, m platform.Outgoing) error {
-	ask := fields(m)
-	ask["ts"] = id
-	return call(ctx, b.api, "chat.update", ask, nil)
+	noButtons := []slack.MsgOption{slack.MsgOptionBlocks()} // an edit keeps the old ones unless it is given a list
+	_, _, _, err := b.api.UpdateMessageContext(ctx, m.Place.Chat, id, append(noButtons, content(m)...)...)
+	return b.api.sort(err)
 }
 
 // upload returns the file's id, since Slack makes its message later.
 func (b *bot) upload(ctx context.Context, m platform.Outgoing) (string, error) {
-	var slot struct {
-		URL string `json:"upload_url"`
-		ID  string `json:"file_id"`
+	if len(m.File.Data) == 0 {
+		return "", fmt.Errorf("%w: Slack takes no empty file", platform.ErrRejected)
 	}
-	if err := call(ctx, b.api, "files.getUploadURLExternal", wire.Object{"filename": m.File.Name, "length": len(m.File.Data)}, &slot); err != nil {
-		return "", err
+	file, err := b.api.UploadFileContext(ctx, slack.UploadFileParameters{
+		Filename: m.File.Name, FileSize: len(m.File.Data), Reader: bytes.NewReader(m.File.Data),
+		Channel: m.Place.Chat, ThreadTimestamp: m.Place.Thread,
+	})
+	if err != nil {
+		return "", b.api.sort(err)
 	}
-	if err := b.files.CallURL(ctx, http.MethodPost, slot.URL, wire.Body{Type: "application/octet-stream", Data: m.File.Data}, nil); err != nil {
-		return "", err
-	}
-	ask := wire.Object{"files": []wire.Object{{"id": slot.ID}}, "channel_id": m.Place.Chat}
-	if m.Place.Thread != "" {
-		ask["thread_ts"] = m.Place.Thread
-	}
-	return slot.ID, call(ctx, b.api, "files.completeUploadExternal", ask, nil)
+	return file.ID, nil
 }

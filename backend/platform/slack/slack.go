@@ -4,13 +4,14 @@ package slack
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/slack-go/slack"
 
 	"hermes/backend/config"
 	"hermes/backend/platform"
@@ -37,46 +38,42 @@ func Kind() platform.Kind {
 }
 
 type bot struct {
-	// api and files have the bot token, and app has the one that opens a socket.
-	api, files, app *wire.Client
-	settings        config.Platform
+	// api has the bot token, and app the one that opens a socket.
+	api, app client
+	files    *wire.Client
+	settings config.Platform
+}
+
+type client struct {
+	*slack.Client
+	wire *wire.Client
 }
 
 func open(settings config.Platform) (platform.Adapter, error) {
-	var failed error
-	client := func(usual, key string) *wire.Client {
-		c, err := wire.New("Slack", cmp.Or(settings.Get("base_url"), usual), settings.Get(key))
-		if failed = cmp.Or(failed, err); err == nil {
-			c.Header.Set("Authorization", "Bearer "+c.Secret)
-		}
-		return c
+	connect := func(usual, key string) (*wire.Client, error) {
+		return wire.New("Slack", cmp.Or(settings.Get("base_url"), usual), settings.Get(key))
 	}
-	const api = "https://slack.com/api"
-	b := &bot{client(api, "bot_token"), client("https://files.slack.com", "bot_token"), client(api, "app_token"), settings}
-	if failed != nil {
-		return nil, failed
+	api, badBot := connect(slack.APIURL, "bot_token")
+	app, badApp := connect(slack.APIURL, "app_token")
+	files, badFiles := connect("https://files.slack.com", "bot_token")
+	if err := cmp.Or(badBot, badApp, badFiles); err != nil {
+		return nil, err
 	}
-	return b, nil
+	files.Header.Set("Authorization", "Bearer "+files.Secret)
+	library := func(c *wire.Client) client {
+		return client{slack.New(c.Secret, slack.OptionAppLevelToken(c.Secret), slack.OptionAPIURL(c.URL+"/"), slack.OptionHTTPClient(c.HTTP())), c}
+	}
+	return &bot{library(api), library(app), files, settings}, nil
 }
 
-// call sends a form, which every method takes. Slack answers most refusals with 200.
-func call(ctx context.Context, c *wire.Client, method string, fields wire.Object, result any) error {
-	var raw json.RawMessage
-	if err := c.Call(ctx, http.MethodPost, "/"+method, wire.Fields(fields), &raw); err != nil {
-		return err
+// sort reads the refusals that Slack answers with 200, which are most.
+func (c client) sort(err error) error {
+	reply, ok := errors.AsType[slack.SlackErrorResponse](err)
+	if !ok {
+		return c.wire.Sort(err)
 	}
-	var reply struct {
-		OK            bool
-		Error, Needed string
-	}
-	if json.Unmarshal(raw, &reply) != nil || reply.OK && result != nil && json.Unmarshal(raw, result) != nil {
-		return errors.New("the reply of Slack is not what its API gives; check its address")
-	}
-	if reply.OK {
-		return nil
-	}
-	r := &wire.Refusal{Service: "Slack", Status: http.StatusBadRequest, Reason: reply.Error}
-	switch reply.Error {
+	r := &wire.Refusal{Service: "Slack", Status: http.StatusBadRequest, Reason: reply.Err}
+	switch reply.Err {
 	case "invalid_auth", "not_authed", "account_inactive", "token_revoked", "token_expired", "not_allowed_token_type":
 		r.Status = http.StatusUnauthorized
 	case "ratelimited", "rate_limited":
@@ -107,18 +104,16 @@ func (b *bot) Fetch(ctx context.Context, f platform.File) (io.ReadCloser, error)
 }
 
 func (b *bot) Channels(ctx context.Context) (named []platform.Channel, err error) {
-	for next := ""; ; {
-		var page struct {
-			Channels []platform.Channel
-			More     struct {
-				Cursor string `json:"next_cursor"`
-			} `json:"response_metadata"`
+	ask := &slack.GetConversationsForUserParameters{Types: []string{"public_channel", "private_channel"}, ExcludeArchived: true, Limit: 200}
+	for {
+		page, next, err := b.api.GetConversationsForUserContext(ctx, ask)
+		if err != nil {
+			return nil, b.api.sort(err)
 		}
-		ask := wire.Object{"types": "public_channel,private_channel", "exclude_archived": true, "limit": 200, "cursor": next}
-		if err := call(ctx, b.api, "users.conversations", ask, &page); err != nil {
-			return nil, err
+		for _, c := range page {
+			named = append(named, platform.Channel{ID: c.ID, Name: c.Name})
 		}
-		if named, next = append(named, page.Channels...), strings.TrimSpace(page.More.Cursor); next == "" {
+		if ask.Cursor = strings.TrimSpace(next); ask.Cursor == "" {
 			return named, nil
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -84,26 +83,16 @@ type Body struct {
 
 // Call sends body, as JSON unless it is nil or a Body, and decodes the reply into result unless that is nil.
 func (c *Client) Call(ctx context.Context, method, path string, body, result any) error {
-	return c.CallURL(ctx, method, c.URL+path, body, result)
-}
-
-// CallURL is Call for a whole address, which gets the Header only if it is on the service's host.
-func (c *Client) CallURL(ctx context.Context, method, address string, body, result any) error {
-	if _, bounded := ctx.Deadline(); !bounded {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, patience)
-		defer cancel()
-	}
-	reply, err := c.do(ctx, method, address, body)
+	request, err := c.request(ctx, method, c.URL+path, body)
 	if err != nil {
 		return err
 	}
-	defer reply.Close()
-	data, err := io.ReadAll(io.LimitReader(reply, maxReply))
+	reply, err := c.Exchange(request)
 	if err != nil {
-		return fmt.Errorf("the reply of %s broke off: %w", c.Name, err)
+		return err
 	}
-	if result != nil && json.Unmarshal(data, result) != nil {
+	defer reply.Body.Close()
+	if result != nil && json.NewDecoder(reply.Body).Decode(result) != nil {
 		return fmt.Errorf("the reply of %s is not what its API gives; check its address", c.Name)
 	}
 	return nil
@@ -128,7 +117,15 @@ func Path(parts ...string) string {
 
 // Open starts a download or a stream.
 func (c *Client) Open(ctx context.Context, address string) (io.ReadCloser, error) {
-	return c.do(ctx, http.MethodGet, address, nil)
+	request, err := c.request(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	reply, err := c.send(request)
+	if err != nil {
+		return nil, err
+	}
+	return reply.Body, nil
 }
 
 // Owns reports whether an address is on the service's host.
@@ -138,7 +135,7 @@ func (c *Client) Owns(address string) bool {
 	return err == nil && u.Scheme == home.Scheme && u.Host == home.Host
 }
 
-func (c *Client) do(ctx context.Context, method, address string, body any) (io.ReadCloser, error) {
+func (c *Client) request(ctx context.Context, method, address string, body any) (*http.Request, error) {
 	sent, raw := body.(Body)
 	if !raw && body != nil {
 		sent = Body{"application/json; charset=utf-8", []byte(JSON(body))}
@@ -153,17 +150,7 @@ func (c *Client) do(ctx context.Context, method, address string, body any) (io.R
 	if sent.Type != "" {
 		request.Header.Set("Content-Type", sent.Type)
 	}
-	reply, err := c.http.Do(request)
-	if failed, ok := errors.AsType[*url.Error](err); ok { // it quotes the address, which may hold a token
-		return nil, fmt.Errorf("cannot reach %s: %w", c.Name, failed.Err)
-	} else if err != nil {
-		return nil, err
-	}
-	if reply.StatusCode >= 300 {
-		defer reply.Body.Close()
-		return nil, c.refusal(reply)
-	}
-	return reply.Body, nil
+	return request, nil
 }
 
 // JSON encodes a value that holds only text, numbers and switches.
@@ -184,8 +171,6 @@ func (c *Client) refusal(reply *http.Response) error {
 		body, _ := io.ReadAll(io.LimitReader(reply.Body, 1<<16))
 		c.Explain(body, r)
 	}
-	if r.Reason = cmp.Or(r.Reason, http.StatusText(r.Status)); c.Secret != "" {
-		r.Reason = strings.ReplaceAll(r.Reason, c.Secret, "***")
-	}
+	r.Reason = c.mask(cmp.Or(r.Reason, http.StatusText(r.Status)))
 	return r
 }
