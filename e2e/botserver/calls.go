@@ -33,7 +33,7 @@ func read(w http.ResponseWriter, r *http.Request) call {
 			switch {
 			case part.FileName() != "":
 				c.file, c.field = &File{Name: part.FileName(), Data: data}, part.FormName()
-			case json.Valid(data):
+			case part.FormName() != "text" && json.Valid(data) && strings.ContainsAny(string(data[:1]), "{["):
 				fields[part.FormName()] = json.RawMessage(data)
 			default:
 				fields[part.FormName()] = string(data)

@@ -1,9 +1,14 @@
 package telegram
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
+
+	tg "github.com/go-telegram/bot"
+	"github.com/go-telegram/bot/models"
 
 	"hermes/backend/platform"
 	"hermes/backend/platform/markup"
@@ -15,7 +20,7 @@ const (
 	// maxEntities is where Telegram stops styling a message.
 	maxEntities = 100
 	// general is a forum's first topic, which is posted to by naming none.
-	general = "1"
+	general = 1
 )
 
 func (b *bot) Fits(markdown string) bool {
@@ -26,77 +31,84 @@ func (b *bot) Fits(markdown string) bool {
 	return markup.Length(text) <= maxText && len(ranges) <= maxEntities
 }
 
-func address(at platform.Place) wire.Object {
-	fields := wire.Object{"chat_id": at.Chat}
-	if at.Thread != "" && at.Thread != general {
-		fields["message_thread_id"] = number(at.Thread)
-	}
-	return fields
-}
-
-// number leaves it to Telegram to refuse an id that is none.
-func number(id string) any {
-	if n, err := strconv.ParseInt(id, 10, 64); err == nil {
+func topic(at platform.Place) int {
+	if n, _ := strconv.Atoi(at.Thread); n != general {
 		return n
 	}
-	return id
+	return 0
 }
 
 func (b *bot) Send(ctx context.Context, m platform.Outgoing) (string, error) {
-	fields := address(m.Place)
-	if m.ReplyTo != "" {
-		fields["reply_parameters"] = wire.Object{"message_id": number(m.ReplyTo), "allow_sending_without_reply": true}
+	if _, err := strconv.Atoi(m.Place.Thread); err != nil && m.Place.Thread != "" {
+		return "", fmt.Errorf("%w: a topic is a number, and not %q", platform.ErrRejected, m.Place.Thread)
 	}
-	var sent message
+	var reply *models.ReplyParameters
+	if id, err := strconv.Atoi(m.ReplyTo); err == nil {
+		reply = &models.ReplyParameters{MessageID: id, AllowSendingWithoutReply: true}
+	}
+	var sent *models.Message
 	var err error
 	if m.File != nil {
-		err = b.upload(ctx, fields, m.File, &sent)
+		sent, err = b.upload(ctx, m, reply)
 	} else {
-		err = b.write(ctx, "sendMessage", fields, m, &sent)
+		err = b.write(m.Text, func(text string, styles []models.MessageEntity) (err error) {
+			sent, err = b.api.SendMessage(ctx, &tg.SendMessageParams{
+				ChatID: m.Place.Chat, MessageThreadID: topic(m.Place), ReplyParameters: reply,
+				Text: text, Entities: styles, LinkPreviewOptions: b.preview(), ReplyMarkup: keyboard(m.Buttons),
+			})
+			return err
+		})
 	}
 	if err != nil {
 		return "", err
 	}
-	return decimal(sent.ID), nil
+	return strconv.Itoa(sent.ID), nil
 }
 
 func (b *bot) Edit(ctx context.Context, id string, m platform.Outgoing) error {
-	err := b.write(ctx, "editMessageText", wire.Object{"chat_id": m.Place.Chat, "message_id": number(id)}, m, nil)
+	number, _ := strconv.Atoi(id) // Send made it
+	err := b.write(m.Text, func(text string, styles []models.MessageEntity) error {
+		_, err := b.api.EditMessageText(ctx, &tg.EditMessageTextParams{
+			ChatID: m.Place.Chat, MessageID: number,
+			Text: text, Entities: styles, LinkPreviewOptions: b.preview(), ReplyMarkup: keyboard(m.Buttons),
+		})
+		return err
+	})
 	if wire.Says(err, "message is not modified") {
 		return nil
 	}
 	return err
 }
 
-func (b *bot) write(ctx context.Context, method string, fields wire.Object, m platform.Outgoing, result any) error {
-	text, ranges := markup.Telegram(m.Text)
-	fields["text"], fields["entities"] = text, entities(ranges)
-	fields["link_preview_options"] = wire.Object{"is_disabled": !b.previews}
-	if len(m.Buttons) > 0 {
-		fields["reply_markup"] = wire.Object{"inline_keyboard": keyboard(m.Buttons)}
-	}
-	err := b.call(ctx, method, fields, result)
+func (b *bot) preview() *models.LinkPreviewOptions {
+	return &models.LinkPreviewOptions{IsDisabled: new(!b.previews)}
+}
+
+// write falls back to plain text if the styles are refused.
+func (b *bot) write(markdown string, put func(string, []models.MessageEntity) error) error {
+	text, ranges := markup.Telegram(markdown)
+	err := b.wire.Sort(put(text, entities(ranges)))
 	if !errors.Is(err, platform.ErrRejected) || !wire.Says(err, "entit") && !wire.Says(err, "url") {
 		return err
 	}
 	// Without entities, links must be spelled out, and code is searched for mentions.
-	for _, plain := range []string{markup.Defuse(markup.Plain(m.Text)), markup.Defuse(text), text} {
-		if fields["text"] = plain; markup.Length(plain) <= maxText {
-			break
+	for _, plain := range []string{markup.Defuse(markup.Plain(markdown)), markup.Defuse(text)} {
+		if markup.Length(plain) <= maxText {
+			return b.wire.Sort(put(plain, nil))
 		}
 	}
-	delete(fields, "entities")
-	return b.call(ctx, method, fields, result)
+	return b.wire.Sort(put(text, nil))
 }
 
-func entities(ranges []markup.Range) []entity {
-	types := [...]string{
-		markup.Bold: "bold", markup.Italic: "italic", markup.Strike: "strikethrough", markup.Code: "code",
-		markup.Block: "pre", markup.Link: "text_link", markup.Quote: "blockquote",
+func entities(ranges []markup.Range) (all []models.MessageEntity) {
+	types := [...]models.MessageEntityType{
+		markup.Bold: models.MessageEntityTypeBold, markup.Italic: models.MessageEntityTypeItalic,
+		markup.Strike: models.MessageEntityTypeStrikethrough, markup.Code: models.MessageEntityTypeCode,
+		markup.Block: models.MessageEntityTypePre, markup.Link: models.MessageEntityTypeTextLink,
+		markup.Quote: models.MessageEntityTypeBlockquote,
 	}
-	all := []entity{}
 	for _, r := range ranges {
-		e := entity{Type: types[r.Style], Offset: r.Start, Length: r.Length}
+		e := models.MessageEntity{Type: types[r.Style], Offset: r.Start, Length: r.Length}
 		if r.Style == markup.Link {
 			e.URL = r.Detail
 		} else {
@@ -108,36 +120,46 @@ func entities(ranges []markup.Range) []entity {
 }
 
 // keyboard puts two short labels in a row, since a phone cuts off what is wider.
-func keyboard(buttons []platform.Button) (rows [][]wire.Object) {
+func keyboard(buttons []platform.Button) models.ReplyMarkup {
+	if len(buttons) == 0 {
+		return nil
+	}
+	var rows [][]models.InlineKeyboardButton
 	room := false
 	for _, b := range buttons {
-		key, short := wire.Object{"text": b.Label, "callback_data": b.Data}, markup.Length(b.Label) <= 18
+		key, short := models.InlineKeyboardButton{Text: b.Label, CallbackData: b.Data}, markup.Length(b.Label) <= 18
 		if room && short {
 			rows[len(rows)-1], room = append(rows[len(rows)-1], key), false
 		} else {
-			rows, room = append(rows, []wire.Object{key}), short
+			rows, room = append(rows, []models.InlineKeyboardButton{key}), short
 		}
 	}
-	return rows
+	return &models.InlineKeyboardMarkup{InlineKeyboard: rows}
 }
 
-func (b *bot) upload(ctx context.Context, fields wire.Object, file *platform.Upload, result any) error {
-	method, field := "", ""
-	switch file.Type {
+func (b *bot) upload(ctx context.Context, m platform.Outgoing, reply *models.ReplyParameters) (sent *models.Message, err error) {
+	chat, thread := m.Place.Chat, topic(m.Place)
+	file := func() models.InputFile {
+		return &models.InputFileUpload{Filename: m.File.Name, Data: bytes.NewReader(m.File.Data)}
+	}
+	document := func() (*models.Message, error) {
+		sent, err := b.api.SendDocument(ctx, &tg.SendDocumentParams{ChatID: chat, MessageThreadID: thread, ReplyParameters: reply, Document: file()})
+		return sent, b.wire.Sort(err)
+	}
+	switch m.File.Type {
 	case "image/png", "image/jpeg", "image/webp":
-		method, field = "sendPhoto", "photo"
+		sent, err = b.api.SendPhoto(ctx, &tg.SendPhotoParams{ChatID: chat, MessageThreadID: thread, ReplyParameters: reply, Photo: file()})
 	case "audio/ogg":
-		method, field = "sendVoice", "voice"
+		sent, err = b.api.SendVoice(ctx, &tg.SendVoiceParams{ChatID: chat, MessageThreadID: thread, ReplyParameters: reply, Voice: file()})
 	case "audio/mpeg", "audio/mp4":
-		method, field = "sendAudio", "audio"
+		sent, err = b.api.SendAudio(ctx, &tg.SendAudioParams{ChatID: chat, MessageThreadID: thread, ReplyParameters: reply, Audio: file()})
 	case "video/mp4":
-		method, field = "sendVideo", "video"
+		sent, err = b.api.SendVideo(ctx, &tg.SendVideoParams{ChatID: chat, MessageThreadID: thread, ReplyParameters: reply, Video: file()})
+	default:
+		return document()
 	}
-	if method != "" {
-		// A photo can be too large or too narrow, and a user can forbid voice notes.
-		if err := b.call(ctx, method, wire.Form(fields, field, file), result); !errors.Is(err, platform.ErrRejected) {
-			return err
-		}
+	if errors.Is(err, platform.ErrRejected) { // a photo can be too large or too narrow, and a user can forbid voice notes
+		return document()
 	}
-	return b.call(ctx, "sendDocument", wire.Form(fields, "document", file), result)
+	return sent, b.wire.Sort(err)
 }

@@ -12,6 +12,9 @@ import (
 	"strings"
 	"time"
 
+	tg "github.com/go-telegram/bot"
+	"github.com/go-telegram/bot/models"
+
 	"hermes/backend/config"
 	"hermes/backend/platform"
 	"hermes/backend/platform/wire"
@@ -32,7 +35,8 @@ func Kind() platform.Kind {
 }
 
 type bot struct {
-	api *wire.Client
+	api  *tg.Bot
+	wire *wire.Client
 	// files starts the address of a download.
 	files    string
 	previews bool
@@ -41,13 +45,14 @@ type bot struct {
 func open(settings config.Platform) (platform.Adapter, error) {
 	token := settings.Get("bot_token")
 	base := strings.TrimSuffix(strings.TrimRight(cmp.Or(settings.Get("base_url"), "https://api.telegram.org"), "/"), "/bot")
-	api, err := wire.New("Telegram", base+"/bot"+url.PathEscape(token), token)
+	client, err := wire.New("Telegram", base+"/bot"+url.PathEscape(token), token)
 	if err != nil {
 		return nil, err
 	}
-	api.Explain = explain
+	client.Explain = explain
+	api, err := tg.New(token, tg.WithServerURL(base), tg.WithHTTPClient(0, client.HTTP()), tg.WithSkipGetMe())
 	files := cmp.Or(settings.Get("base_file_url"), base+"/file/bot") + url.PathEscape(token)
-	return &bot{api, files, !settings.On("disable_link_previews", true)}, nil
+	return &bot{api, client, files, !settings.On("disable_link_previews", true)}, err
 }
 
 func explain(body []byte, r *wire.Refusal) {
@@ -70,28 +75,21 @@ func explain(body []byte, r *wire.Refusal) {
 	}
 }
 
-func (b *bot) call(ctx context.Context, method string, body, result any) error {
-	return b.api.Call(ctx, http.MethodPost, "/"+method, body, &struct{ Result any }{result})
-}
-
 func (b *bot) Traits() platform.Traits {
 	return platform.Traits{Edits: true, Buttons: true, Pace: time.Second, MaxFile: 50 << 20}
 }
 
 func (b *bot) Typing(ctx context.Context, at platform.Place) error {
-	fields := address(at)
-	fields["action"] = "typing"
-	return b.call(ctx, "sendChatAction", fields, nil)
+	_, err := b.api.SendChatAction(ctx, &tg.SendChatActionParams{ChatID: at.Chat, MessageThreadID: topic(at), Action: models.ChatActionTyping})
+	return b.wire.Sort(err)
 }
 
 func (b *bot) Fetch(ctx context.Context, f platform.File) (io.ReadCloser, error) {
-	var file struct {
-		Path string `json:"file_path"`
+	file, err := b.api.GetFile(ctx, &tg.GetFileParams{FileID: f.Ref})
+	if err != nil {
+		return nil, b.wire.Sort(err)
 	}
-	if err := b.call(ctx, "getFile", wire.Object{"file_id": f.Ref}, &file); err != nil {
-		return nil, err
-	}
-	return b.api.Open(ctx, b.files+"/"+file.Path)
+	return b.wire.Open(ctx, b.files+"/"+file.FilePath)
 }
 
 // Channels has none, since a bot cannot ask which chats it is in.
@@ -99,11 +97,12 @@ func (b *bot) Channels(context.Context) ([]platform.Channel, error) { return nil
 
 func (b *bot) SetMenu(ctx context.Context, commands []platform.Command) error {
 	const most = 60 // the documented 100 are refused when their descriptions are long
-	menu := []wire.Object{}
+	menu := []models.BotCommand{}
 	for _, c := range commands {
 		if len(menu) < most && len(c.Name) <= 32 && strings.Trim(c.Name, "abcdefghijklmnopqrstuvwxyz0123456789_") == "" {
-			menu = append(menu, wire.Object{"command": c.Name, "description": fmt.Sprintf("%.80s", cmp.Or(c.Help, c.Name))})
+			menu = append(menu, models.BotCommand{Command: c.Name, Description: fmt.Sprintf("%.80s", cmp.Or(c.Help, c.Name))})
 		}
 	}
-	return b.call(ctx, "setMyCommands", wire.Object{"commands": menu}, nil)
+	_, err := b.api.SetMyCommands(ctx, &tg.SetMyCommandsParams{Commands: menu})
+	return b.wire.Sort(err)
 }
