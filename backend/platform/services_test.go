@@ -99,3 +99,18 @@ func TestFetchTakesTheTokenToNoOtherHost(t *testing.T) {
 		}
 	}, "telegram", "discord", "slack", "matrix", "mattermost")
 }
+
+func TestDiscordReadsAgainAFirstMessageThatWasNotStored(t *testing.T) {
+	each(t, func(r *rig) {
+		first := r.listen()
+		r.full.Store(true)
+		r.Say(r.by(botserver.Post{Text: "hello"}))
+		if err := first.result(); !errors.Is(err, errFull) {
+			r.Fatal("Listen ended with ", err)
+		}
+		r.full.Store(false)
+		if r.listen(); r.heard().Text != "hello" {
+			r.Error("it was lost")
+		}
+	}, "discord")
+}

@@ -2,6 +2,7 @@ package botserver
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"regexp"
 	"slices"
@@ -47,8 +48,8 @@ func (d *discord) routes(mux *http.ServeMux) {
 	mux.HandleFunc("GET /attachments/{id}", func(w http.ResponseWriter, r *http.Request) { d.change(func() { d.give(read(w, r)) }) })
 	route := d.guard(mux, "/api/v10", "Bot "+discordToken)
 	route("GET /users/@me", func(c call) { c.ok(d.user(discordBot, true)) })
-	route("GET /applications/@me", func(c call) { c.ok(object{"id": discordBot}) })
-	route("GET /gateway/bot", func(c call) { c.ok(object{"url": d.gatewayURL()}) })
+	route("GET /oauth2/applications/@me", func(c call) { c.ok(object{"id": discordBot}) })
+	route("GET /gateway", func(c call) { c.ok(object{"url": d.gatewayURL()}) })
 	route("GET /users/@me/guilds", func(c call) { c.ok([]object{{"id": discordGuild, "name": "Server"}}) })
 	route("GET /guilds/"+discordGuild+"/roles/{id}", func(c call) { c.ok(object{"tags": object{"bot_id": c.PathValue("id")}}) })
 	route("GET /guilds/"+discordGuild+"/channels", func(c call) {
@@ -91,47 +92,60 @@ func (d *discord) routes(mux *http.ServeMux) {
 func (d *discord) gatewayURL() string { return "ws" + strings.TrimPrefix(d.URL, "http") + "/gateway" }
 
 func (d *discord) gateway(k socket) {
-	var first struct {
-		Op int
-		D  struct {
+	k.send(object{"op": 10, "d": object{"heartbeat_interval": 41250}})
+	session := locked(d.Server, func() string { return strconv.Itoa(d.era) })
+	at, ok := d.greet(k, session)
+	if !ok {
+		return
+	}
+	var beats []object
+	news, answers := from(&d.events, at), from(&beats, 0)
+	reconnect := from(&[]object{{"op": 7}}, 0)
+	k.pump(func(object) { beats = append(beats, object{"op": 11}) }, func() []object {
+		if session != strconv.Itoa(d.era) {
+			return reconnect()
+		}
+		return slices.Concat(answers(), news())
+	})
+}
+
+// greet takes an Identify or a Resume, and returns the first event that is due.
+func (d *discord) greet(k socket, session string) (at int, ok bool) {
+	for {
+		var in struct {
+			Op int
+			D  json.RawMessage
+		}
+		var hello struct {
 			Token        string
 			Session      string `json:"session_id"`
 			Seq, Intents int
 		}
-	}
-	k.send(object{"op": 10, "d": object{"heartbeat_interval": 200}})
-	for first.Op = 1; first.Op == 1; {
-		if wsjson.Read(k.ctx, k.Conn, &first) != nil {
-			return
+		if wsjson.Read(k.ctx, k.Conn, &in) != nil {
+			return 0, false
+		}
+		_ = json.Unmarshal(in.D, &hello) // a heartbeat has a number
+		switch {
+		case in.Op == 1:
+		case strings.TrimPrefix(hello.Token, "Bot ") != discordToken:
+			_ = k.Conn.Close(4004, "Authentication failed.")
+			return 0, false
+		case in.Op == 6 && hello.Session != session:
+			k.send(object{"op": 9, "d": false})
+		case in.Op == 6:
+			d.change(func() { d.emit("RESUMED", object{}) })
+			return hello.Seq, true
+		case hello.Intents&(1<<15) == 0:
+			_ = k.Conn.Close(4013, "Without this intent, messages have no content.")
+			return 0, false
+		default:
+			d.change(func() {
+				at = len(d.events)
+				d.emit("READY", object{"session_id": session, "resume_gateway_url": d.gatewayURL(), "user": d.user(discordBot, true)})
+			})
+			return at, true
 		}
 	}
-	session, at := locked(d.Server, func() string { return strconv.Itoa(d.era) }), first.D.Seq
-	switch {
-	case first.D.Token != discordToken:
-		_ = k.Conn.Close(4004, "Authentication failed.")
-		return
-	case first.Op == 6 && first.D.Session != session:
-		k.send(object{"op": 9, "d": false})
-		return
-	case first.Op == 6:
-		d.change(func() { d.emit("RESUMED", object{"connection": d.next()}) })
-	case first.D.Intents&(1<<15) == 0:
-		_ = k.Conn.Close(4013, "Without this intent, messages have no content.")
-		return
-	default:
-		d.change(func() {
-			at = len(d.events)
-			d.emit("READY", object{"session_id": session, "resume_gateway_url": d.gatewayURL(), "user": d.user(discordBot, true)})
-		})
-	}
-	var beats []object
-	news, answers := from(&d.events, at), from(&beats, 0)
-	k.pump(func(object) { beats = append(beats, object{"op": 11}) }, func() []object {
-		if session != strconv.Itoa(d.era) {
-			return []object{{"op": 7}}
-		}
-		return slices.Concat(answers(), news())
-	})
 }
 
 func (d *discord) emit(kind string, data object) {
@@ -273,7 +287,7 @@ func (d *discord) say(id string, p Post) {
 	if to := d.find(p.Chat, p.ReplyTo); to != nil {
 		m["type"], m["referenced_message"] = 19, object{"content": to.Text, "author": d.user(discordBot, true)}
 	} else if to, ok := d.posts[p.ReplyTo]; ok {
-		m["type"], m["referenced_message"] = 19, object{"content": to.Text, "author": d.user(to.User, to.Bot)}
+		m["type"], m["referenced_message"] = 19, object{"content": to.Text, "author": d.user(to.User, to.Bot), "components": []object{{"type": 17}}}
 	}
 	if f := p.File; f != nil {
 		if m["attachments"] = []object{{"filename": f.Name, "size": len(f.Data), "url": d.URL + "/attachments/" + id}}; f.Voice {

@@ -4,17 +4,16 @@ package discord
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"io"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/bwmarrin/discordgo"
+
 	"hermes/backend/config"
 	"hermes/backend/platform"
 	"hermes/backend/platform/markup"
-	"hermes/backend/platform/wire"
 )
 
 // Kind describes Discord.
@@ -32,39 +31,16 @@ func Kind() platform.Kind {
 }
 
 type bot struct {
-	api      *wire.Client
+	api      *API
 	settings config.Platform
 }
 
 func open(settings config.Platform) (platform.Adapter, error) {
-	api, err := API(settings)
+	api, err := NewAPI(settings)
 	if err != nil {
 		return nil, err
 	}
 	return &bot{api, settings}, nil
-}
-
-// API returns a client that acts as the bot.
-func API(settings config.Platform) (*wire.Client, error) {
-	token := strings.TrimPrefix(settings.Get("bot_token"), "Bot ")
-	api, err := wire.New("Discord", cmp.Or(settings.Get("base_url"), "https://discord.com/api/v10"), token)
-	if err != nil {
-		return nil, err
-	}
-	api.Header.Set("Authorization", "Bot "+token)
-	api.Header.Set("User-Agent", "DiscordBot (https://github.com/NousResearch/hermes-agent, 1)") // it demands this form
-	api.Explain = func(body []byte, r *wire.Refusal) {
-		var reply struct {
-			Message    string
-			Errors     json.RawMessage
-			RetryAfter float64 `json:"retry_after"`
-			Global     bool
-		}
-		_ = json.Unmarshal(body, &reply)
-		r.Reason = strings.TrimSpace(reply.Message + " " + string(reply.Errors))
-		r.Limit = platform.RateLimit{After: cmp.Or(wire.Seconds(reply.RetryAfter), r.Limit.After), Global: reply.Global}
-	}
-	return api, nil
 }
 
 func (b *bot) Traits() platform.Traits {
@@ -76,29 +52,22 @@ func (b *bot) Fetch(ctx context.Context, f platform.File) (io.ReadCloser, error)
 	return b.api.Open(ctx, f.Ref)
 }
 
-type channel struct {
-	ID, Name string
-	Type     int
-	Parent   string `json:"parent_id"`
-	Guild    string `json:"guild_id"`
+func textOnly(c *discordgo.Channel) bool {
+	return c.Type == discordgo.ChannelTypeGuildText || c.Type == discordgo.ChannelTypeGuildNews
 }
 
-func (c channel) direct() bool   { return c.Type == 1 }
-func (c channel) thread() bool   { return 10 <= c.Type && c.Type <= 12 }
-func (c channel) textOnly() bool { return c.Type == 0 || c.Type == 5 }
-
 func (b *bot) Channels(ctx context.Context) (named []platform.Channel, err error) {
-	var guilds []struct{ ID string }
-	if err := b.api.Get(ctx, "/users/@me/guilds", &guilds); err != nil {
-		return nil, err
+	guilds, err := b.api.Session(ctx).UserGuilds(0, "", "", false)
+	if err != nil {
+		return nil, b.api.Sort(err)
 	}
 	for _, guild := range guilds {
-		var channels []channel
-		if err := b.api.Get(ctx, wire.Path("guilds", guild.ID, "channels"), &channels); err != nil {
-			return nil, err
+		channels, err := b.api.Session(ctx).GuildChannels(guild.ID)
+		if err != nil {
+			return nil, b.api.Sort(err)
 		}
 		for _, c := range channels {
-			if c.textOnly() {
+			if textOnly(c) {
 				named = append(named, platform.Channel{ID: c.ID, Name: c.Name})
 			}
 		}
@@ -110,19 +79,18 @@ func (b *bot) SetMenu(ctx context.Context, commands []platform.Command) error {
 	if !b.settings.On("slash_commands", true) {
 		return nil
 	}
-	var application struct{ ID string }
-	if err := b.api.Get(ctx, "/applications/@me", &application); err != nil {
-		return err
+	application, err := b.api.Session(ctx).Application("@me")
+	if err != nil {
+		return b.api.Sort(err)
 	}
-	menu := []wire.Object{}
+	menu := []*discordgo.ApplicationCommand{}
+	args := []*discordgo.ApplicationCommandOption{{Type: discordgo.ApplicationCommandOptionString, Name: "args", Description: "What follows the command"}}
 	for _, c := range commands {
-		listed := slices.ContainsFunc(menu, func(entry wire.Object) bool { return entry["name"] == c.Name })
+		listed := slices.ContainsFunc(menu, func(entry *discordgo.ApplicationCommand) bool { return entry.Name == c.Name })
 		if len(menu) < 100 && !listed && len(c.Name) <= 32 && strings.Trim(c.Name, "abcdefghijklmnopqrstuvwxyz0123456789_-") == "" {
-			menu = append(menu, wire.Object{
-				"name": c.Name, "description": markup.Cut(cmp.Or(c.Help, c.Name), 100),
-				"options": []wire.Object{{"type": 3, "name": "args", "description": "What follows the command"}},
-			})
+			menu = append(menu, &discordgo.ApplicationCommand{Name: c.Name, Description: markup.Cut(cmp.Or(c.Help, c.Name), 100), Options: args})
 		}
 	}
-	return b.api.Call(ctx, http.MethodPut, wire.Path("applications", application.ID, "commands"), menu, nil)
+	_, err = b.api.Session(ctx).ApplicationCommandBulkOverwrite(application.ID, "", menu)
+	return b.api.Sort(err)
 }

@@ -6,39 +6,29 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime"
+	"net"
+	"net/http"
 	"slices"
-	"sync/atomic"
 	"time"
 
-	"github.com/coder/websocket"
+	"github.com/bwmarrin/discordgo"
+	"github.com/gorilla/websocket"
 
 	"hermes/backend/platform"
 	"hermes/backend/platform/wire"
 )
 
-// The gateway's opcodes.
 const (
-	opDispatch       = 0
-	opHeartbeat      = 1
-	opIdentify       = 2
-	opResume         = 6
-	opReconnect      = 7
-	opInvalidSession = 9
-)
-
-const (
-	// intents asks for the messages of servers and direct chats, with their content.
-	intents = 1<<9 | 1<<12 | 1<<15
 	// remembered is how many channels are looked through after an absence.
 	remembered = 40
+	// steady is how long a connection must last to be taken up again at once. A bot may start only 1,000 sessions a day.
+	steady = time.Minute
 )
 
-// cursor is what Listen goes on from. Discord replays a session for some
-// minutes. After that, what was missed is read from the channels that were last in use.
+// cursor is what Listen goes on from. The library resumes a session that was
+// cut off. A new one reads what was missed from the channels that were last in use.
 type cursor struct {
-	Bot, Session, URL string
-	Seq               int64
+	Bot string
 	// Marks has the latest first.
 	Marks []mark
 }
@@ -48,154 +38,115 @@ type mark struct{ Channel, Message string }
 type listener struct {
 	*bot
 	inbox    platform.Inbox
-	me       user
+	me       *discordgo.User
 	at       cursor
-	channels map[string]channel
-}
-
-type frame struct {
-	Op int
-	S  int64
-	T  string
-	D  json.RawMessage
+	saved    string
+	channels map[string]*discordgo.Channel
 }
 
 func (b *bot) Listen(ctx context.Context, inbox platform.Inbox) error {
-	l := &listener{bot: b, inbox: inbox, channels: map[string]channel{}}
-	if err := b.api.Get(ctx, "/users/@me", &l.me); err != nil {
-		return err
+	me, err := b.api.Session(ctx).User("@me")
+	if err != nil {
+		return b.api.Sort(err)
 	}
-	if json.Unmarshal([]byte(inbox.Cursor()), &l.at) != nil || l.at.Bot != l.me.ID {
-		l.at = cursor{Bot: l.me.ID}
+	l := &listener{bot: b, inbox: inbox, me: me, channels: map[string]*discordgo.Channel{}}
+	if json.Unmarshal([]byte(inbox.Cursor()), &l.at) != nil || l.at.Bot != me.ID {
+		l.at = cursor{Bot: me.ID}
 	}
-	for {
-		resuming := l.at.Session != ""
-		err := l.connect(ctx)
-		switch status := websocket.CloseStatus(err); {
-		case status == 4004:
-			return fmt.Errorf("%w: Discord does not know the token", platform.ErrUnauthorized)
-		case status == 4014:
-			return fmt.Errorf("%w: switch on Message Content Intent on the application's Bot page at discord.com/developers", platform.ErrUnauthorized)
-		case status == 4003 || status == 4007 || status == 4009 || errors.Is(err, errSession):
-			// A bot may start only 1,000 sessions a day, so one that ends at once is left to the gateway's pauses.
-			if l.at.Session = ""; !resuming {
-				return errors.Join(err, l.save())
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	return l.run(ctx)
+}
+
+// gateway returns a session that leaves reconnecting to its caller, and whose connections end with ctx.
+func (l *listener) gateway(ctx context.Context) *discordgo.Session {
+	s := l.api.Session(ctx)
+	s.SyncEvents, s.StateEnabled, s.ShouldReconnectOnError = true, false, false
+	s.Identify.Intents = discordgo.IntentGuildMessages | discordgo.IntentDirectMessages | discordgo.IntentMessageContent
+	s.Dialer = &websocket.Dialer{Proxy: http.ProxyFromEnvironment, NetDial: func(network, address string) (net.Conn, error) {
+		conn, err := new(net.Dialer).DialContext(ctx, network, address)
+		if err == nil {
+			context.AfterFunc(ctx, func() { conn.Close() })
+		}
+		return conn, err
+	}}
+	return s
+}
+
+// run works beside the library's reader, which must go on hearing the answers to its heartbeats.
+func (l *listener) run(ctx context.Context) error {
+	s, news := l.gateway(ctx), make(chan any, 256)
+	pass := func(_ *discordgo.Session, event any) {
+		select {
+		case news <- event:
+		case <-ctx.Done():
+		}
+	}
+	s.AddHandler(pass)
+	var overdue <-chan time.Time // Open takes no context, and can wait for ever
+	open := func() {
+		overdue = time.After(time.Minute)
+		go func() { pass(s, s.Open()) }()
+	}
+	var resumed time.Time
+	for open(); ; {
+		var err error
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-overdue:
+			return errors.New("the gateway of Discord does not answer")
+		case event := <-news:
+			switch event := event.(type) {
+			case error:
+				err = l.explain(event)
+			case *discordgo.Connect:
+				overdue = nil
+			case *discordgo.Disconnect:
+				if time.Since(resumed) < steady {
+					return errors.New("the connection to Discord broke")
+				}
+				resumed = time.Now()
+				open()
+			case *discordgo.Event:
+				err = l.dispatch(ctx, event)
 			}
-		case err != nil:
+		}
+		if err != nil {
 			return err
 		}
 	}
 }
 
-var errSession = errors.New("the session at Discord has ended")
-
-func (l *listener) save() error { return l.inbox.SetCursor(wire.JSON(l.at)) }
-
-func (l *listener) dial(ctx context.Context) (*wire.Socket, error) {
-	const query = "/?v=10&encoding=json"
-	if l.at.Session != "" {
-		if socket, err := l.api.Dial(ctx, l.at.URL+query); err == nil {
-			return socket, nil
-		}
+func (l *listener) explain(err error) error {
+	switch {
+	case websocket.IsCloseError(err, 4004):
+		return fmt.Errorf("%w: Discord does not know the token", platform.ErrUnauthorized)
+	case websocket.IsCloseError(err, 4014):
+		return fmt.Errorf("%w: switch on Message Content Intent on the application's Bot page at discord.com/developers", platform.ErrUnauthorized)
 	}
-	var gateway struct{ URL string }
-	if err := l.api.Get(ctx, "/gateway/bot", &gateway); err != nil {
-		return nil, err
-	}
-	return l.api.Dial(ctx, gateway.URL+query)
+	return l.api.Sort(err)
 }
 
-// connect returns nil if Discord asks for a new connection.
-func (l *listener) connect(ctx context.Context) error {
-	socket, err := l.dial(ctx)
-	if err != nil {
-		return err
-	}
-	defer socket.Close()
-	read := func(within time.Duration, into any) error {
-		ctx, cancel := context.WithTimeout(ctx, within)
-		defer cancel()
-		return socket.Read(ctx, into)
-	}
-	var hello struct {
-		D struct {
-			Interval float64 `json:"heartbeat_interval"`
+func (l *listener) dispatch(ctx context.Context, e *discordgo.Event) (err error) {
+	switch e.Struct.(type) {
+	case *discordgo.Ready:
+		if err = l.catchUp(ctx); err == nil {
+			l.inbox.Ready(l.me.Username)
 		}
-	}
-	if err := read(time.Minute, &hello); err != nil {
-		return err
-	}
-	interval := max(wire.Seconds(hello.D.Interval/1000), 10*time.Millisecond)
-	var seq atomic.Int64
-	beat := func(ctx context.Context) error {
-		var last any
-		if n := seq.Load(); n > 0 {
-			last = n
-		}
-		return socket.Write(ctx, wire.Object{"op": opHeartbeat, "d": last})
-	}
-	defer socket.Every(ctx, interval, beat)()
-
-	for err = socket.Write(ctx, l.greeting()); err == nil; {
-		var f frame
-		// Each heartbeat is answered, so a longer silence means a dead connection.
-		if err = read(interval+30*time.Second, &f); err != nil {
-			break
-		}
-		switch f.Op {
-		case opDispatch:
-			if err = l.dispatch(ctx, f); err == nil {
-				seq.Store(f.S)
-			}
-		case opHeartbeat:
-			err = beat(ctx)
-		case opReconnect:
-			return nil
-		case opInvalidSession:
-			return errSession
-		}
-	}
-	return err
-}
-
-func (l *listener) greeting() wire.Object {
-	if l.at.Session != "" {
-		return wire.Object{"op": opResume, "d": wire.Object{"token": l.api.Secret, "session_id": l.at.Session, "seq": l.at.Seq}}
-	}
-	properties := wire.Object{"os": runtime.GOOS, "browser": "hermes", "device": "hermes"}
-	return wire.Object{"op": opIdentify, "d": wire.Object{"token": l.api.Secret, "intents": intents, "properties": properties}}
-}
-
-func (l *listener) dispatch(ctx context.Context, f frame) (err error) {
-	switch f.T {
-	case "READY":
-		var ready struct {
-			Session string `json:"session_id"`
-			URL     string `json:"resume_gateway_url"`
-		}
-		_ = json.Unmarshal(f.D, &ready) // without them, the next connection starts anew
-		err = l.catchUp(ctx)
-		l.at.Session, l.at.URL = ready.Session, ready.URL
-	case "MESSAGE_CREATE":
+	case *discordgo.MessageCreate:
 		var m message
-		if json.Unmarshal(f.D, &m) == nil {
+		if json.Unmarshal(withoutComponents(e.RawData), &m) == nil {
 			err = l.hear(ctx, m)
 		}
-	case "INTERACTION_CREATE":
-		var i interaction
-		if json.Unmarshal(f.D, &i) == nil {
-			err = l.interact(ctx, i)
+	case *discordgo.InteractionCreate:
+		var i discordgo.Interaction
+		if json.Unmarshal(withoutComponents(e.RawData), &i) == nil {
+			err = l.interact(ctx, &i)
 		}
-	case "RESUMED":
-	default:
-		return nil
 	}
-	if err != nil {
-		return err
-	}
-	l.at.Seq = f.S
-	if err = l.save(); err == nil && (f.T == "READY" || f.T == "RESUMED") {
-		l.inbox.Ready(l.me.Username)
+	if at := wire.JSON(l.at); at != l.saved {
+		l.saved, err = at, errors.Join(err, l.inbox.SetCursor(at))
 	}
 	return err
 }
@@ -205,8 +156,8 @@ func (l *listener) catchUp(ctx context.Context) error {
 	for _, from := range slices.Clone(l.at.Marks) {
 		for more := true; more; {
 			var missed []message
-			path := fmt.Sprint(wire.Path("channels", from.Channel, "messages"), "?limit=", page, "&after=", from.Message)
-			if err := wire.Optional(l.api.Get(ctx, path, &missed)); err != nil {
+			address := fmt.Sprint(discordgo.EndpointChannelMessages(from.Channel), "?limit=", page, "&after=", from.Message)
+			if err := l.get(ctx, address, &missed); err != nil {
 				return err
 			}
 			slices.SortFunc(missed, func(a, b message) int { return cmp.Or(len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID)) })
@@ -220,6 +171,15 @@ func (l *listener) catchUp(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// get is for fields that the library's types lack. It leaves into empty if the bot may not see it.
+func (l *listener) get(ctx context.Context, address string, into any) error {
+	data, err := l.api.Session(ctx).Request(http.MethodGet, address, nil)
+	if err == nil {
+		err = json.Unmarshal(data, into)
+	}
+	return wire.Optional(l.api.Sort(err))
 }
 
 // remember moves a channel's mark. Only a message for the bot gives a channel one.

@@ -1,70 +1,86 @@
 package discord
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
 	"net/http"
 	"strings"
+
+	"github.com/bwmarrin/discordgo"
 
 	"hermes/backend/platform"
 	"hermes/backend/platform/markup"
 	"hermes/backend/platform/wire"
 )
 
-const (
-	maxText = 2000
-	// noEmbeds is a message's flag against previews of its links.
-	noEmbeds = 1 << 2
-)
+const maxText = 2000
 
 func (b *bot) Fits(markdown string) bool {
 	return len(markdown) <= 8*maxText && markup.Length(markup.Discord(markdown)) <= maxText
 }
 
-// Quiet returns the body of a message that pings nobody.
-func Quiet(content string) wire.Object {
-	return wire.Object{"content": content, "allowed_mentions": wire.Object{"parse": []string{}}}
+// Nobody is whom a message may ping.
+func Nobody() *discordgo.MessageAllowedMentions {
+	return &discordgo.MessageAllowedMentions{Parse: []discordgo.AllowedMentionType{}}
 }
 
-func (b *bot) body(m platform.Outgoing) wire.Object {
-	body := Quiet(markup.Discord(m.Text))
-	var buttons []wire.Object
+func (b *bot) body(m platform.Outgoing) discordgo.MessageSend {
+	body := discordgo.MessageSend{Content: markup.Discord(m.Text), AllowedMentions: Nobody(), Components: []discordgo.MessageComponent{}}
+	var row discordgo.ActionsRow
 	for _, button := range m.Buttons {
-		buttons = append(buttons, wire.Object{"type": 2, "style": 2, "label": markup.Cut(button.Label, 80), "custom_id": button.Data})
+		row.Components = append(row.Components, discordgo.Button{Style: discordgo.SecondaryButton, Label: markup.Cut(button.Label, 80), CustomID: button.Data})
 	}
-	if body["components"] = []wire.Object{}; buttons != nil {
-		body["components"] = []wire.Object{{"type": 1, "components": buttons}}
+	if row.Components != nil {
+		body.Components = append(body.Components, row)
 	}
 	if b.settings.On("disable_link_previews", true) && m.File == nil {
-		body["flags"] = noEmbeds
+		body.Flags = discordgo.MessageFlagsSuppressEmbeds
 	}
 	return body
 }
 
 func (b *bot) Send(ctx context.Context, m platform.Outgoing) (string, error) {
-	var sent message
-	post := func(to string) error {
-		body := b.body(m)
-		if m.Key != "" {
-			body["nonce"], body["enforce_nonce"] = m.Key, true
-		}
-		if m.ReplyTo != "" && m.ReplyTo != to { // a thread's first message is not in it
-			body["message_reference"] = wire.Object{"message_id": m.ReplyTo, "fail_if_not_exists": false}
-		}
-		var payload any = body
-		if m.File != nil {
-			payload = wire.Form(wire.Object{"payload_json": body}, "files[0]", m.File)
-		}
-		return b.api.Call(ctx, http.MethodPost, wire.Path("channels", to, "messages"), payload, &sent)
+	if strings.Trim(m.Place.Chat+m.Place.Thread, "0123456789") != "" { // the library puts them in a path as they are
+		return "", fmt.Errorf("%w: a channel on Discord is a number, and %s has none", platform.ErrRejected, m.Place)
 	}
-	err := post(cmp.Or(m.Place.Thread, m.Place.Chat))
-	if unopened(m.Place, err) {
-		var to string
-		if to, err = b.openThread(ctx, m.Place); err == nil {
-			err = post(to)
-		}
+	id, err := b.post(ctx, cmp.Or(m.Place.Thread, m.Place.Chat), m)
+	if !unopened(m.Place, err) {
+		return id, err
 	}
-	return sent.ID, err
+	to, err := b.openThread(ctx, m.Place)
+	if err != nil {
+		return "", err
+	}
+	return b.post(ctx, to, m)
+}
+
+// post is the library's ChannelMessageSendComplex with a nonce, by which Discord tells a repeat.
+func (b *bot) post(ctx context.Context, to string, m platform.Outgoing) (string, error) {
+	body := struct {
+		discordgo.MessageSend
+		Nonce string `json:"nonce,omitempty"`
+		Once  bool   `json:"enforce_nonce,omitempty"`
+	}{b.body(m), m.Key, m.Key != ""}
+	if m.ReplyTo != "" && m.ReplyTo != to { // a thread's first message is not in it
+		body.Reference = &discordgo.MessageReference{MessageID: m.ReplyTo, FailIfNotExists: new(false)}
+	}
+	kind := "application/json"
+	data, err := json.Marshal(body)
+	if f := m.File; f != nil {
+		kind, data, err = discordgo.MultipartBodyWithJSON(body, []*discordgo.File{{Name: f.Name, ContentType: f.Type, Reader: bytes.NewReader(f.Data)}})
+	}
+	if err != nil {
+		return "", err
+	}
+	s, address := b.api.Session(ctx), discordgo.EndpointChannelMessages(to)
+	var sent discordgo.Message
+	if data, err = s.RequestWithLockedBucket(http.MethodPost, address, kind, data, s.Ratelimiter.LockBucket(address), 0); err == nil {
+		err = json.Unmarshal(data, &sent)
+	}
+	return sent.ID, b.api.Sort(err)
 }
 
 // unopened reports whether a thread is not there. It has the id of its first
@@ -75,10 +91,9 @@ func unopened(at platform.Place, err error) bool {
 
 // openThread returns the channel itself if the bot may not open a thread there.
 func (b *bot) openThread(ctx context.Context, at platform.Place) (string, error) {
-	var first message
-	path := wire.Path("channels", at.Chat, "messages", at.Thread)
-	if err := b.api.Get(ctx, path, &first); err != nil {
-		return at.Chat, wire.Optional(err)
+	first, err := b.api.Session(ctx).ChannelMessage(at.Chat, at.Thread)
+	if err != nil {
+		return at.Chat, wire.Optional(b.api.Sort(err))
 	}
 	var words []string
 	for word := range strings.FieldsSeq(first.Content) {
@@ -87,25 +102,31 @@ func (b *bot) openThread(ctx context.Context, at platform.Place) (string, error)
 		}
 	}
 	name := cmp.Or(markup.Cut(markup.Defuse(strings.Join(words, " ")), 80), "Hermes")
-	if err := b.api.Call(ctx, http.MethodPost, path+"/threads", wire.Object{"name": name}, nil); err != nil {
-		return at.Chat, wire.Optional(err)
+	if _, err := b.api.Session(ctx).MessageThreadStartComplex(at.Chat, at.Thread, &discordgo.ThreadStart{Name: name}); err != nil {
+		return at.Chat, wire.Optional(b.api.Sort(err))
 	}
 	return at.Thread, nil
 }
 
-// within calls a path below a place's thread, or below its channel if there is no such thread.
-func (b *bot) within(ctx context.Context, at platform.Place, method, path string, body any) error {
-	err := b.api.Call(ctx, method, wire.Path("channels", cmp.Or(at.Thread, at.Chat))+path, body, nil)
+// within acts in a place's thread, or in its channel if there is no such thread.
+func (b *bot) within(at platform.Place, act func(channel string) error) error {
+	err := b.api.Sort(act(cmp.Or(at.Thread, at.Chat)))
 	if unopened(at, err) {
-		return b.api.Call(ctx, method, wire.Path("channels", at.Chat)+path, body, nil)
+		return b.api.Sort(act(at.Chat))
 	}
 	return err
 }
 
 func (b *bot) Edit(ctx context.Context, id string, m platform.Outgoing) error {
-	return b.within(ctx, m.Place, http.MethodPatch, wire.Path("messages", id), b.body(m))
+	body := b.body(m)
+	return b.within(m.Place, func(channel string) error {
+		_, err := b.api.Session(ctx).ChannelMessageEditComplex(&discordgo.MessageEdit{
+			ID: id, Channel: channel, Content: &body.Content, Components: &body.Components, AllowedMentions: body.AllowedMentions, Flags: body.Flags,
+		})
+		return err
+	})
 }
 
 func (b *bot) Typing(ctx context.Context, at platform.Place) error {
-	return b.within(ctx, at, http.MethodPost, "/typing", nil)
+	return b.within(at, func(channel string) error { return b.api.Session(ctx).ChannelTyping(channel) })
 }

@@ -2,136 +2,146 @@ package discord
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/bwmarrin/discordgo"
 
 	bot "hermes/backend/platform/discord"
 	"hermes/backend/platform/markup"
 	"hermes/backend/platform/wire"
 )
 
-const (
-	ofGuild   = "/guilds/{guild_id}"
-	ofMember  = ofGuild + "/members/{user_id}"
-	ofChannel = "/channels/{channel_id}"
-	ofMessage = ofChannel + "/messages/{message_id}"
-)
+// needs names the ids that an action cannot do without.
+func needs(action string) []string {
+	switch action {
+	case "list_channels", "search_members", "server_info", "create_channel", "list_roles":
+		return []string{"guild_id"}
+	case "member_info", "timeout_member", "kick_member", "ban_member", "unban_member":
+		return []string{"guild_id", "user_id"}
+	case "add_role", "remove_role":
+		return []string{"guild_id", "user_id", "role_id"}
+	case "react", "pin_message", "unpin_message", "delete_message":
+		return []string{"channel_id", "message_id"}
+	case "list_guilds":
+		return nil
+	}
+	return []string{"channel_id"}
+}
 
-func (a args) do(s server) (any, error) {
-	query := url.Values{"limit": {strconv.Itoa(min(max(cmp.Or(a.Limit, 30), 1), 100))}}
+func (a args) do(s *discordgo.Session, guildID string) (any, error) {
+	limit := min(max(cmp.Or(a.Limit, 30), 1), 100)
 	switch a.Action {
 	case "list_channels":
-		return list[channel](s, "channels", "GET "+ofGuild+"/channels")
+		return list[channel]("channels")(s.GuildChannels(guildID))
 	case "fetch_channel":
-		return fetch[channel](s, "GET "+ofChannel, nil)
+		return brief[channel](s.Channel(a.Channel))
 	case "fetch_messages":
-		switch {
-		case a.Before != "" && a.After != "":
-			return nil, errors.New("give before or after, and not both")
-		case a.Before != "":
-			query.Set("before", a.Before)
-		case a.After != "":
-			query.Set("after", a.After)
+		if a.Before != "" && a.After != "" {
+			return nil, mistake{errors.New("give before or after, and not both")}
 		}
-		return list[message](s, "newest_first", "GET "+ofChannel+"/messages?"+query.Encode())
+		return list[message]("newest_first")(s.ChannelMessages(a.Channel, limit, a.Before, a.After, ""))
 	case "search_members":
-		query.Set("query", a.Query)
-		return list[member](s, "members", "GET "+ofGuild+"/members/search?"+query.Encode())
+		return list[member]("members")(s.GuildMembersSearch(guildID, a.Query, limit))
 	case "send_message":
-		body := bot.Quiet(markup.Discord(a.Content))
+		body := &discordgo.MessageSend{Content: markup.Discord(a.Content), AllowedMentions: bot.Nobody()}
 		if a.Message != "" {
-			body["message_reference"] = wire.Object{"message_id": a.Message}
+			body.Reference = &discordgo.MessageReference{MessageID: a.Message}
 		}
-		return fetch[struct {
+		return brief[struct {
 			ID string `json:"id"`
-		}](s, "POST "+ofChannel+"/messages", body)
+		}](s.ChannelMessageSendComplex(a.Channel, body))
 	case "react":
-		if a.Emoji == "" {
-			return nil, errors.New("this action needs emoji")
+		emoji := strings.Trim(a.Emoji, "<:>")
+		if strings.Trim(emoji, ".") == "" {
+			return nil, mistake{errors.New("this action needs emoji")}
 		}
-		return nil, s.call("PUT "+ofMessage+wire.Path("reactions", strings.Trim(a.Emoji, "<:>"), "@me"), nil, nil)
+		return nil, s.MessageReactionAdd(a.Channel, a.Message, url.PathEscape(emoji))
 	case "create_thread":
 		if a.Message != "" {
-			return fetch[channel](s, "POST "+ofMessage+"/threads", wire.Object{"name": a.Name})
+			return brief[channel](s.MessageThreadStartComplex(a.Channel, a.Message, &discordgo.ThreadStart{Name: a.Name}))
 		}
-		const public = 11
-		return fetch[channel](s, "POST "+ofChannel+"/threads", wire.Object{"name": a.Name, "type": public})
+		return brief[channel](s.ThreadStartComplex(a.Channel, &discordgo.ThreadStart{Name: a.Name, Type: discordgo.ChannelTypeGuildPublicThread}))
 	}
-	return nil, fmt.Errorf("there is no action %q", a.Action)
+	return nil, mistake{fmt.Errorf("there is no action %q", a.Action)}
 }
 
-func (a adminArgs) do(s server) (any, error) {
-	const pin = ofChannel + "/messages/pins/{message_id}"
-	if route, ok := map[string]string{
-		"delete_channel": "DELETE " + ofChannel, "delete_message": "DELETE " + ofMessage,
-		"add_role": "PUT " + ofMember + "/roles/{role_id}", "remove_role": "DELETE " + ofMember + "/roles/{role_id}",
-		"kick_member": "DELETE " + ofMember, "ban_member": "PUT " + ofGuild + "/bans/{user_id}", "unban_member": "DELETE " + ofGuild + "/bans/{user_id}",
-		"pin_message": "PUT " + pin, "unpin_message": "DELETE " + pin,
-	}[a.Action]; ok {
-		return nil, s.call(route, nil, nil)
-	}
+func (a adminArgs) do(s *discordgo.Session, guildID string) (any, error) {
 	switch a.Action {
 	case "list_guilds":
-		return list[guild](s, "guilds", "GET /users/@me/guilds")
+		return list[guild]("guilds")(s.UserGuilds(0, "", "", false))
 	case "server_info":
-		return fetch[guild](s, "GET "+ofGuild+"?with_counts=true", nil)
+		return brief[guild](s.GuildWithCounts(guildID))
 	case "list_channels":
-		return list[channel](s, "channels", "GET "+ofGuild+"/channels")
+		return list[channel]("channels")(s.GuildChannels(guildID))
 	case "channel_info":
-		return fetch[channel](s, "GET "+ofChannel, nil)
+		return brief[channel](s.Channel(a.Channel))
 	case "create_channel":
-		body := a.channel()
-		body["type"] = slices.Index(channelTypes(), cmp.Or(a.Type, "text"))
-		return fetch[channel](s, "POST "+ofGuild+"/channels", body)
+		kind := discordgo.ChannelType(slices.Index(channelTypes(), cmp.Or(a.Type, "text")))
+		data := discordgo.GuildChannelCreateData{Name: a.Name, Type: kind, Topic: *cmp.Or(a.Topic, new("")), ParentID: a.Parent}
+		return brief[channel](s.GuildChannelCreateComplex(guildID, data))
 	case "edit_channel":
-		if len(a.channel()) == 0 {
-			return nil, errors.New("this action needs name, topic or parent_id")
-		}
-		return fetch[channel](s, "PATCH "+ofChannel, a.channel())
+		return a.edit(s)
+	case "delete_channel":
+		_, err := s.ChannelDelete(a.Channel)
+		return nil, err
 	case "list_roles":
-		return list[role](s, "roles", "GET "+ofGuild+"/roles")
-	case "member_info":
-		return fetch[member](s, "GET "+ofMember, nil)
-	case "timeout_member":
-		return a.timeOut(s)
+		return list[role]("roles")(s.GuildRoles(guildID))
 	case "list_pins":
-		return fetch[struct {
-			Items []struct {
-				Message message `json:"message"`
-			} `json:"items"`
-			More bool `json:"has_more,omitempty"`
-		}](s, "GET "+ofChannel+"/messages/pins", nil)
+		return list[message]("pins")(s.ChannelMessagesPinned(a.Channel))
+	case "pin_message":
+		return nil, s.ChannelMessagePin(a.Channel, a.Message)
+	case "unpin_message":
+		return nil, s.ChannelMessageUnpin(a.Channel, a.Message)
+	case "delete_message":
+		return nil, s.ChannelMessageDelete(a.Channel, a.Message)
 	}
-	return nil, fmt.Errorf("there is no action %q", a.Action)
+	return a.doToMember(s, guildID)
 }
 
-func (a adminArgs) channel() wire.Object {
-	body := wire.Object{}
-	if a.Name != "" {
-		body["name"] = a.Name
+func (a adminArgs) doToMember(s *discordgo.Session, guildID string) (any, error) {
+	switch a.Action {
+	case "member_info":
+		return brief[member](s.GuildMember(guildID, a.User))
+	case "add_role":
+		return nil, s.GuildMemberRoleAdd(guildID, a.User, a.Role)
+	case "remove_role":
+		return nil, s.GuildMemberRoleRemove(guildID, a.User, a.Role)
+	case "kick_member":
+		return nil, s.GuildMemberDelete(guildID, a.User)
+	case "ban_member":
+		return nil, s.GuildBanCreate(guildID, a.User, 0)
+	case "unban_member":
+		return nil, s.GuildBanDelete(guildID, a.User)
+	case "timeout_member":
+		const longest = 28 * 24 * 60
+		if a.Minutes == nil || *a.Minutes < 0 || *a.Minutes > longest {
+			return nil, mistake{fmt.Errorf("this action needs minutes, from 0 to %d", longest)}
+		}
+		var until *time.Time
+		if *a.Minutes > 0 {
+			until = new(time.Now().UTC().Add(time.Duration(*a.Minutes) * time.Minute).Truncate(time.Second))
+		}
+		return nil, s.GuildMemberTimeout(guildID, a.User, until)
 	}
-	if a.Topic != nil {
-		body["topic"] = *a.Topic
-	}
-	if a.Parent != "" {
-		body["parent_id"] = a.Parent
-	}
-	return body
+	return nil, mistake{fmt.Errorf("there is no action %q", a.Action)}
 }
 
-func (a adminArgs) timeOut(s server) (any, error) {
-	const longest = 28 * 24 * 60
-	if a.Minutes == nil || *a.Minutes < 0 || *a.Minutes > longest {
-		return nil, fmt.Errorf("this action needs minutes, from 0 to %d", longest)
+// edit does without the library's ChannelEdit, which cannot clear a topic.
+func (a adminArgs) edit(s *discordgo.Session) (any, error) {
+	body := struct {
+		discordgo.ChannelEdit
+		Topic *string `json:"topic,omitempty"`
+	}{discordgo.ChannelEdit{Name: a.Name, ParentID: a.Parent}, a.Topic}
+	if wire.JSON(body) == "{}" {
+		return nil, mistake{errors.New("this action needs name, topic or parent_id")}
 	}
-	var until any
-	if *a.Minutes > 0 {
-		until = time.Now().UTC().Add(time.Duration(*a.Minutes) * time.Minute).Format(time.RFC3339)
-	}
-	return fetch[member](s, "PATCH "+ofMember, wire.Object{"communication_disabled_until": until})
+	data, err := s.Request(http.MethodPatch, discordgo.EndpointChannel(a.Channel), body)
+	return brief[channel](json.RawMessage(data), err)
 }

@@ -89,26 +89,29 @@ func (o Options) check() error {
 	return nil
 }
 
-func (o Options) run(ctx context.Context, action string, given ids, do func(server) (any, error)) (tool.Result, error) {
+func (o Options) run(ctx context.Context, name string, given ids, do action) (tool.Result, error) {
 	settings := o.Settings().Platform("discord")
-	if allowed := settings.List("server_actions"); settings.Has("server_actions") && !slices.ContainsFunc(allowed, func(name string) bool { return strings.EqualFold(name, action) }) {
+	if allowed := settings.List("server_actions"); settings.Has("server_actions") && !slices.ContainsFunc(allowed, func(listed string) bool { return strings.EqualFold(listed, name) }) {
 		return tool.Result{}, fmt.Errorf("the user's discord.server_actions allows only: %s", cmp.Or(strings.Join(allowed, ", "), "nothing"))
 	}
-	for name, id := range given {
+	for key, id := range given {
 		if strings.Trim(id, "0123456789") != "" {
-			return tool.Result{}, fmt.Errorf("%s must be Discord's number for it, and not %q", name, id)
+			return tool.Result{}, fmt.Errorf("%s must be Discord's number for it, and not %q", key, id)
 		}
 	}
-	api, err := bot.API(settings)
+	api, err := bot.NewAPI(settings)
 	if err != nil {
 		return tool.Result{}, err
 	}
 	defer api.Rest()
-	value, err := do(server{ctx, api, given})
+	if err := given.complete(ctx, api, needs(name)); err != nil {
+		return tool.Result{}, err
+	}
+	value, err := call(ctx, api, given["guild_id"], do)
 	if value == nil {
 		value = wire.Object{"success": true}
 	}
-	return tool.Result{Value: value, Details: chat.Details{Summary: strings.ReplaceAll(action, "_", " ")}}, err
+	return tool.Result{Value: value, Details: chat.Details{Summary: strings.ReplaceAll(name, "_", " ")}}, err
 }
 
 func (a args) ids() ids {

@@ -26,6 +26,8 @@ func options(t *testing.T, latest *atomic.Value) Options {
 			status, reply = http.StatusTooManyRequests, `{"retry_after":0.01}`
 		case r.URL.Path == "/users/@me/guilds":
 			reply = `[{"id":"9"}]`
+		case r.URL.Path == "/guilds/9/members/4":
+			reply = `{"user":{"id":"4"}}`
 		case r.URL.Path == "/channels/15":
 			reply = `{"id":"15","type":15}`
 		case r.URL.Path == "/channels/403":
@@ -61,10 +63,10 @@ func TestEachActionMakesItsRequest(t *testing.T) {
 		{false, "fetch_channel", `"limit":1`, "needs channel_id"},
 		{false, "fetch_messages", all + `,"limit":999,"before":"7"`, "GET /channels/5/messages?before=7&limit=100"},
 		{false, "search_members", `"query":"a&b {user_id}"`, "GET /guilds/9/members/search?limit=30&query=a%26b+%7Buser_id%7D"},
-		{false, "send_message", all + `,"content":"@everyone"`, `POST /channels/5/messages {"allowed_mentions":{"parse":[]},"content":"@everyone","message_reference":{"message_id":"6"}}`},
+		{false, "send_message", all + `,"content":"@everyone"`, `"allowed_mentions":{"parse":[],"replied_user":false},"message_reference":{"message_id":"6"}`},
 		{false, "react", all + `,"emoji":"👍/.."`, "PUT /channels/5/messages/6/reactions/%F0%9F%91%8D%2F../@me"},
-		{false, "create_thread", all + `,"name":"n"`, `POST /channels/5/messages/6/threads {"name":"n"}`},
-		{false, "create_thread", `"channel_id":"5","name":"n"`, `POST /channels/5/threads {"name":"n","type":11}`},
+		{false, "create_thread", all + `,"name":"n"`, `POST /channels/5/messages/6/threads {"name":"n",`},
+		{false, "create_thread", `"channel_id":"5","name":"n"`, `POST /channels/5/threads {"name":"n","type":11,`},
 		{true, "list_guilds", all, `"count":1`},
 		{true, "server_info", all, "GET /guilds/9?with_counts=true"},
 		{true, "list_channels", all, "GET /guilds/9/channels"},
@@ -86,9 +88,9 @@ func TestEachActionMakesItsRequest(t *testing.T) {
 		{true, "kick_member", all, "DELETE /guilds/9/members/4 "},
 		{true, "ban_member", all, "PUT /guilds/9/bans/4"},
 		{true, "unban_member", all, "DELETE /guilds/9/bans/4"},
-		{true, "list_pins", all, "GET /channels/5/messages/pins "},
-		{true, "pin_message", all, "PUT /channels/5/messages/pins/6"},
-		{true, "unpin_message", all, "DELETE /channels/5/messages/pins/6"},
+		{true, "list_pins", all, "GET /channels/5/pins "},
+		{true, "pin_message", all, "PUT /channels/5/pins/6"},
+		{true, "unpin_message", all, "DELETE /channels/5/pins/6"},
 	} {
 		var a args
 		var admin adminArgs

@@ -2,13 +2,16 @@ package discord
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
+	"github.com/bwmarrin/discordgo"
+
 	"hermes/backend/platform"
+	bot "hermes/backend/platform/discord"
 	"hermes/backend/platform/wire"
 	"hermes/backend/rest"
 )
@@ -16,63 +19,65 @@ import (
 // ids has a call's, by the name of their parameter. Each is a number or empty.
 type ids map[string]string
 
-// server lasts for one call of a tool.
-type server struct {
-	ctx context.Context
-	api *wire.Client
-	ids ids
+// action makes one request. Its second argument is the server's id, if it needs one.
+type action func(*discordgo.Session, string) (any, error)
+
+// mistake is the model's, and not Discord's.
+type mistake struct{ error }
+
+// call waits out a short rate limit.
+func call(ctx context.Context, api *bot.API, guildID string, do action) (any, error) {
+	value, err := do(api.Session(ctx), guildID)
+	if limit, ok := errors.AsType[*platform.RateLimit](err); ok && limit.After <= 10*time.Second && rest.Pause(ctx, limit.After) == nil {
+		value, err = do(api.Session(ctx), guildID)
+	}
+	if errors.As(err, new(mistake)) {
+		return nil, err
+	}
+	if r, ok := errors.AsType[*wire.Refusal](err); ok && r.Status == http.StatusForbidden {
+		return nil, fmt.Errorf("%w; the server's owner must give the bot's role that permission, and put it above any role that it changes", r)
+	}
+	return value, api.Sort(err)
 }
 
-// call takes a route such as "GET /channels/{channel_id}", and waits out a short rate limit.
-func (s server) call(route string, body, result any) error {
-	method, path, _ := strings.Cut(route, " ")
-	for strings.Contains(path, "{") {
-		before, after, _ := strings.Cut(path, "{")
-		name, after, _ := strings.Cut(after, "}")
-		id, err := s.id(name)
+// complete fills in the server, where the bot has only one.
+func (given ids) complete(ctx context.Context, api *bot.API, needed []string) error {
+	for _, name := range needed {
+		if given[name] != "" {
+			continue
+		} else if name != "guild_id" {
+			return fmt.Errorf("this action needs %s", name)
+		}
+		found, err := call(ctx, api, "", func(s *discordgo.Session, _ string) (any, error) {
+			return brief[[]guild](s.UserGuilds(0, "", "", false))
+		})
 		if err != nil {
 			return err
 		}
-		path = before + id + after
+		guilds, _ := found.([]guild)
+		if len(guilds) != 1 {
+			return fmt.Errorf("this action needs guild_id, one of %s", wire.JSON(guilds))
+		}
+		given[name] = guilds[0].ID
 	}
-	err := s.api.Call(s.ctx, method, path, body, result)
-	if limit, ok := errors.AsType[*platform.RateLimit](err); ok && limit.After <= 10*time.Second && rest.Pause(s.ctx, limit.After) == nil {
-		err = s.api.Call(s.ctx, method, path, body, result)
-	}
-	if r, ok := errors.AsType[*wire.Refusal](err); ok && r.Status == http.StatusForbidden {
-		return fmt.Errorf("%w; the server's owner must give the bot's role that permission, and put it above any role that it changes", err)
-	}
-	return err
+	return nil
 }
 
-func (s server) id(name string) (string, error) {
-	if id := s.ids[name]; id != "" {
-		return id, nil
+// brief gives the model only the fields that a T has.
+func brief[T any](whole any, err error) (any, error) {
+	var part T
+	if err == nil {
+		err = json.Unmarshal([]byte(wire.JSON(whole)), &part)
 	}
-	if name != "guild_id" {
-		return "", fmt.Errorf("this action needs %s", name)
-	}
-	var guilds []guild
-	if err := s.call("GET /users/@me/guilds", nil, &guilds); err != nil {
-		return "", err
-	}
-	if len(guilds) != 1 {
-		return "", fmt.Errorf("this action needs guild_id, one of %s", wire.JSON(guilds))
-	}
-	return guilds[0].ID, nil
+	return part, err
 }
 
-// fetch gives the model only the fields that a T has.
-func fetch[T any](s server, route string, body any) (any, error) {
-	var result T
-	err := s.call(route, body, &result)
-	return result, err
-}
-
-func list[T any](s server, name, route string) (any, error) {
-	var items []T
-	err := s.call(route, nil, &items)
-	return wire.Object{name: items, "count": len(items)}, err
+func list[T any](name string) func(any, error) (any, error) {
+	return func(whole any, err error) (any, error) {
+		part, err := brief[[]T](whole, err)
+		items, _ := part.([]T)
+		return wire.Object{name: items, "count": len(items)}, err
+	}
 }
 
 type (
