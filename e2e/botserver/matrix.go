@@ -54,13 +54,16 @@ func (m *matrix) routes(mux *http.ServeMux) {
 		}
 	})
 	route := m.guard(mux, "/_matrix", "Bearer "+matrixToken)
-	route("GET /client/v1/media/download/test/{id}", m.give)
+	route("GET /client/v1/media/download/test/{id}", func(c call) {
+		c.SetPathValue("id", "$"+c.PathValue("id"))
+		m.give(c)
+	})
 	route("POST /media/v3/upload", func(c call) {
 		if len(c.body) > 50<<20 {
 			m.refuse(c.w, http.StatusRequestEntityTooLarge)
 			return
 		}
-		uri := "mxc://test/" + m.newID()
+		uri := "mxc://test/" + m.newID()[1:] // a file's id has no sign
 		m.uploads[uri] = &File{Name: c.query("filename"), Data: c.body}
 		c.ok(object{"content_uri": uri})
 	})
@@ -76,7 +79,7 @@ func (m *matrix) routes(mux *http.ServeMux) {
 		c.ok(object{})
 	})
 	route("GET /joined_members", m.joined)
-	route("GET /state/{type}", m.state)
+	route("GET /state/{type}/{key...}", m.state)
 	route("GET /event/{id}", m.event)
 	route("GET /messages", func(c call) {
 		events, start, _ := m.page(c.PathValue("room"), number(c.query("to")), number(c.query("from")))
@@ -150,7 +153,7 @@ func (m *matrix) event(c call) {
 		m.lagging = ""
 		m.refuse(c.w, http.StatusNotFound)
 	case m.log[i]["sender"] == matrixBot && m.find(c.PathValue("room"), id) == nil:
-		c.ok(object{"event_id": id, "sender": matrixBot, "content": object{}})
+		c.ok(object{"event_id": id, "type": "m.room.message", "sender": matrixBot, "content": object{}})
 	default:
 		c.ok(m.log[i])
 	}
@@ -193,7 +196,7 @@ func (m *matrix) write(c call) {
 	case m.gone[out.Chat]:
 		m.refuse(c.w, http.StatusForbidden)
 		return
-	case len(c.body) > 65536-1000: // the server adds hashes and signatures
+	case canonicalSize(c.body) > 65536-1000: // the server adds hashes and signatures
 		m.refuse(c.w, http.StatusRequestEntityTooLarge)
 		return
 	case m.keys[key] != "":
@@ -207,6 +210,17 @@ func (m *matrix) write(c call) {
 		m.emit(m.keys[key], out.Chat, matrixBot, "m.room.message", json.RawMessage(c.body))
 	}
 	c.ok(object{"event_id": m.keys[key]})
+}
+
+// canonicalSize is what the limit on an event counts: JSON without needless escapes.
+func canonicalSize(body []byte) int {
+	var content any
+	_ = json.Unmarshal(body, &content)
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(content)
+	return out.Len()
 }
 
 func (m *matrix) emit(id, room, sender, kind string, content any) object {
@@ -242,7 +256,7 @@ func (m *matrix) say(id string, p Post) {
 		content["body"], content["m.relates_to"] = "> <@someone:test> earlier\n\n"+p.Text, object{"m.in_reply_to": object{"event_id": p.ReplyTo}}
 	}
 	if f := p.File; f != nil {
-		content["msgtype"], content["url"], content["filename"], content["body"] = "m.file", "mxc://test/"+id, f.Name, cmp.Or(p.Text, f.Name)
+		content["msgtype"], content["url"], content["filename"], content["body"] = "m.file", "mxc://test/"+id[1:], f.Name, cmp.Or(p.Text, f.Name)
 		if f.Voice {
 			content["msgtype"], content["org.matrix.msc3245.voice"] = "m.audio", object{}
 		}

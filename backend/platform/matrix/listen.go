@@ -2,56 +2,45 @@ package matrix
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
+
+	"maunium.net/go/mautrix"
+	"maunium.net/go/mautrix/event"
+	"maunium.net/go/mautrix/id"
 
 	"hermes/backend/platform"
 	"hermes/backend/platform/wire"
 )
 
-const (
-	timelineFilter = `{"limit":50,"types":["m.room.message","m.room.encrypted","m.room.member"]}`
-	syncFilter     = `{"presence":{"types":[]},"account_data":{"types":[]},"room":{"state":{"types":[]},"ephemeral":{"types":[]},"account_data":{"types":[]},"timeline":` + timelineFilter + `}}`
-
-	encryptedNotice = "This room is encrypted, and Hermes cannot read encrypted messages. Make a room with encryption switched off, and invite Hermes to that."
-)
-
-type batch struct {
-	Next  string `json:"next_batch"`
-	Rooms struct {
-		Invite map[string]struct{}
-		Join   map[string]struct{ Timeline timeline }
-	}
+func timelineFilter() *mautrix.FilterPart {
+	return &mautrix.FilterPart{Limit: 50, Types: []event.Type{event.EventMessage, event.EventEncrypted, event.StateMember}}
 }
 
-type timeline struct {
-	// Events are decoded one by one, since any member of a room can send one of a wrong form.
-	Events  []json.RawMessage
-	Limited bool
-	Before  string `json:"prev_batch"`
+func syncFilter() string {
+	none := &mautrix.FilterPart{NotTypes: []event.Type{{Type: "*"}}}
+	return wire.JSON(&mautrix.Filter{
+		Presence: none, AccountData: none,
+		Room: &mautrix.RoomFilter{State: none, Ephemeral: none, AccountData: none, Timeline: timelineFilter()},
+	})
 }
 
 // Listen keeps the token of the latest sync as its cursor, with the account that it is for.
+// The library's own loop would save that token before the events are stored.
 func (b *bot) Listen(ctx context.Context, inbox platform.Inbox) error {
 	me, err := b.me(ctx)
 	if err != nil {
 		return err
 	}
-	since, ours := strings.CutPrefix(inbox.Cursor(), me+" ")
+	since, ours := strings.CutPrefix(inbox.Cursor(), me.String()+" ")
 	if !ours {
 		since = ""
 	}
-	for wait := "0"; ; wait = "30000" {
-		ask := url.Values{"filter": {syncFilter}, "timeout": {wait}}
-		if since != "" {
-			ask.Set("since", since)
-		}
-		var news batch
-		err := b.api.Get(ctx, v3+"/sync?"+ask.Encode(), &news)
+	for wait := 0; ; wait = 30000 {
+		news, err := b.api.FullSyncRequest(ctx, mautrix.ReqSync{Timeout: wait, Since: since, FilterID: syncFilter()})
+		err = b.wire.Sort(err)
 		if r, ok := errors.AsType[*wire.Refusal](err); ok && r.Status == http.StatusBadRequest && wire.Says(err, "(m_") {
 			return errors.Join(err, inbox.SetCursor("")) // the server has forgotten the token
 		} else if err != nil {
@@ -60,30 +49,30 @@ func (b *bot) Listen(ctx context.Context, inbox platform.Inbox) error {
 		if err := b.work(ctx, inbox, me, since, news); err != nil {
 			return err
 		}
-		if news.Next != since {
-			if err := inbox.SetCursor(me + " " + news.Next); err != nil {
+		if news.NextBatch != since {
+			if err := inbox.SetCursor(me.String() + " " + news.NextBatch); err != nil {
 				return err
 			}
 		}
-		if since = news.Next; wait == "0" {
-			inbox.Ready(me)
+		if since = news.NextBatch; wait == 0 {
+			inbox.Ready(me.String())
 		}
 	}
 }
 
-func (b *bot) work(ctx context.Context, inbox platform.Inbox, me, since string, news batch) error {
-	for id := range news.Rooms.Invite {
+func (b *bot) work(ctx context.Context, inbox platform.Inbox, me id.UserID, since string, news *mautrix.RespSync) error {
+	for invited := range news.Rooms.Invite {
 		// A room that cannot be joined, as when its server is down, must not hold up the others.
-		err := b.api.Call(ctx, http.MethodPost, inRoom(id, "join"), wire.Object{}, nil)
+		_, err := b.api.JoinRoomByID(ctx, invited)
 		if _, limited := errors.AsType[*platform.RateLimit](err); limited || ctx.Err() != nil {
-			return err
+			return b.wire.Sort(err)
 		}
 	}
 	if since == "" { // what was said before the first start is not for Hermes
 		return nil
 	}
-	for id, joined := range news.Rooms.Join {
-		r := &room{bot: b, id: id, me: me}
+	for key, joined := range news.Rooms.Join {
+		r := &room{bot: b, id: key, me: me}
 		events, err := r.fresh(ctx, since, joined.Timeline)
 		if err != nil {
 			return err
@@ -97,54 +86,50 @@ func (b *bot) work(ctx context.Context, inbox platform.Inbox, me, since string, 
 	return nil
 }
 
-func decode(raw []json.RawMessage) (events []event) {
-	for _, data := range raw {
-		var e event
-		if json.Unmarshal(data, &e) == nil {
-			events = append(events, e)
-		}
-	}
-	return events
-}
-
 // fresh returns a room's events without the history that comes with joining it, and with those that a sync left out.
-func (r *room) fresh(ctx context.Context, since string, t timeline) ([]event, error) {
-	events := decode(t.Events)
-	for from := t.Before; t.Limited && from != ""; {
-		var page struct {
-			Chunk []json.RawMessage
-			End   string
-		}
-		ask := url.Values{"dir": {"b"}, "from": {from}, "to": {since}, "limit": {"100"}, "filter": {timelineFilter}}
+func (r *room) fresh(ctx context.Context, since string, t mautrix.SyncTimeline) ([]*event.Event, error) {
+	events := t.Events
+	for from := t.PrevBatch; t.Limited && from != ""; {
+		to := since
 		if at := r.arrival(events); at >= 0 {
-			if events[at].Content.Membership == "invite" || len(events) > 500 {
+			if membership(&events[at].Content) == event.MembershipInvite || len(events) > 500 {
 				break
 			}
-			ask.Del("to") // the invitation came in an earlier sync
+			to = "" // the invitation came in an earlier sync
 		}
-		if err := wire.Optional(r.api.Get(ctx, inRoom(r.id, "messages")+"?"+ask.Encode(), &page)); err != nil {
+		page, err := r.api.Messages(ctx, r.id, from, to, mautrix.DirectionBackward, timelineFilter(), 100)
+		if err := r.optional(err); err != nil {
 			return nil, err
 		}
-		if len(page.Chunk) == 0 {
+		if page == nil || len(page.Chunk) == 0 {
 			break
 		}
 		slices.Reverse(page.Chunk)
-		events, from = append(decode(page.Chunk), events...), page.End
+		events, from = append(page.Chunk, events...), page.End
 	}
 	return events[r.arrival(events)+1:], nil
 }
 
+func membership(c *event.Content) event.Membership {
+	if c == nil {
+		return ""
+	}
+	_ = c.ParseRaw(event.StateMember) // what is of a wrong form stays empty
+	return c.AsMember().Membership
+}
+
 // arrival finds the account's invitation, or else its joining, or returns -1.
-func (r *room) arrival(events []event) int {
+func (r *room) arrival(events []*event.Event) int {
 	at := -1
 	for i, e := range slices.Backward(events) {
-		if e.Type != "m.room.member" || e.StateKey != r.me {
+		if e.Type != event.StateMember || e.GetStateKey() != r.me.String() {
 			continue
 		}
-		if e.Content.Membership == "invite" {
+		now := membership(&e.Content)
+		if now == event.MembershipInvite {
 			return i
 		}
-		if at < 0 && e.Content.Membership == "join" && e.Unsigned.Before.Membership != "join" { // which is a change of name
+		if at < 0 && now == event.MembershipJoin && membership(e.Unsigned.PrevContent) != event.MembershipJoin { // which is a change of name
 			at = i
 		}
 	}

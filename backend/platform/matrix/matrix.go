@@ -14,12 +14,14 @@ import (
 	"sync/atomic"
 	"time"
 
+	"maunium.net/go/mautrix"
+	"maunium.net/go/mautrix/event"
+	"maunium.net/go/mautrix/id"
+
 	"hermes/backend/config"
 	"hermes/backend/platform"
 	"hermes/backend/platform/wire"
 )
-
-const v3 = "/_matrix/client/v3"
 
 // Kind describes Matrix.
 func Kind() platform.Kind {
@@ -36,9 +38,10 @@ func Kind() platform.Kind {
 }
 
 type bot struct {
-	api     *wire.Client
+	api     *mautrix.Client
+	wire    *wire.Client
 	threads bool
-	id      atomic.Pointer[string]
+	self    atomic.Pointer[id.UserID]
 	// told has the encrypted rooms that have had their notice.
 	told sync.Map
 }
@@ -47,12 +50,12 @@ func open(settings config.Platform) (platform.Adapter, error) {
 	if mode := strings.ToLower(settings.Get("e2ee_mode")); mode == "required" || mode == "" && settings.On("encryption", false) {
 		return nil, errors.New("encrypted Matrix rooms are not supported, and the settings demand them; set MATRIX_E2EE_MODE=off to use plain rooms")
 	}
-	api, err := wire.New("Matrix", cmp.Or(settings.Get("base_url"), settings.Get("homeserver")), settings.Get("access_token"))
+	client, err := wire.New("Matrix", cmp.Or(settings.Get("base_url"), settings.Get("homeserver")), settings.Get("access_token"))
 	if err != nil {
 		return nil, err
 	}
-	api.Header.Set("Authorization", "Bearer "+api.Secret)
-	api.Explain = func(body []byte, r *wire.Refusal) {
+	client.Header.Set("Authorization", "Bearer "+client.Secret)
+	client.Explain = func(body []byte, r *wire.Refusal) {
 		var reply struct {
 			Error, Errcode string
 			RetryAfter     float64 `json:"retry_after_ms"`
@@ -62,25 +65,27 @@ func open(settings config.Platform) (platform.Adapter, error) {
 		}
 		r.Limit = platform.RateLimit{After: cmp.Or(wire.Seconds(reply.RetryAfter/1000), r.Limit.After), Global: true}
 	}
-	return &bot{api: api, threads: settings.On("auto_thread", true)}, nil
+	api, err := mautrix.NewClient(client.URL, "", client.Secret)
+	if err != nil {
+		return nil, err
+	}
+	api.Client = client.HTTP()
+	return &bot{api: api, wire: client, threads: settings.On("auto_thread", true)}, nil
 }
 
-func inRoom(room string, parts ...string) string {
-	return v3 + wire.Path("rooms", room) + wire.Path(parts...)
-}
+// optional is for a look-up that a message can do without.
+func (b *bot) optional(err error) error { return wire.Optional(b.wire.Sort(err)) }
 
-func (b *bot) me(ctx context.Context) (string, error) {
-	if id := b.id.Load(); id != nil {
-		return *id, nil
+func (b *bot) me(ctx context.Context) (id.UserID, error) {
+	if known := b.self.Load(); known != nil {
+		return *known, nil
 	}
-	var who struct {
-		ID string `json:"user_id"`
+	who, err := b.api.Whoami(ctx)
+	if err != nil {
+		return "", b.wire.Sort(err)
 	}
-	if err := b.api.Get(ctx, v3+"/account/whoami", &who); err != nil {
-		return "", err
-	}
-	b.id.Store(&who.ID)
-	return who.ID, nil
+	b.self.Store(&who.UserID)
+	return who.UserID, nil
 }
 
 func (b *bot) Traits() platform.Traits {
@@ -92,43 +97,47 @@ func (b *bot) Typing(ctx context.Context, at platform.Place) error {
 	if err != nil {
 		return err
 	}
-	return b.api.Call(ctx, http.MethodPut, inRoom(at.Chat, "typing", me), wire.Object{"typing": true, "timeout": 6000}, nil)
+	// UserTyping wants the account's id in the client, which other goroutines are using.
+	address := b.api.BuildClientURL("v3", "rooms", at.Chat, "typing", me)
+	_, err = b.api.MakeRequest(ctx, http.MethodPut, address, mautrix.ReqTyping{Typing: true, Timeout: 6000}, nil)
+	return b.wire.Sort(err)
 }
 
 // Fetch goes through the homeserver, whichever server the sender names.
 func (b *bot) Fetch(ctx context.Context, f platform.File) (io.ReadCloser, error) {
-	rest, ok := strings.CutPrefix(f.Ref, "mxc://")
-	server, id, whole := strings.Cut(rest, "/")
-	if !ok || !whole {
+	uri, err := id.ParseContentURI(f.Ref)
+	if err != nil || !uri.IsValid() {
 		return nil, fmt.Errorf("%w: the file is not kept in Matrix", platform.ErrRejected)
 	}
-	body, err := b.api.Open(ctx, b.api.URL+"/_matrix/client/v1/media/download"+wire.Path(server, id))
+	file := wire.Path(uri.Homeserver, uri.FileID)
+	body, err := b.wire.Open(ctx, b.api.BuildClientURL("v1", "media", "download")+file)
 	if wire.Says(err, "m_unrecognized") { // a server from before Matrix 1.11
-		return b.api.Open(ctx, b.api.URL+"/_matrix/media/v3/download"+wire.Path(server, id))
+		return b.wire.Open(ctx, b.api.BuildURL(mautrix.MediaURLPath{"v3", "download"})+file)
 	}
 	return body, err
 }
 
-func (b *bot) name(ctx context.Context, room string) (string, error) {
-	var state struct{ Name string }
-	err := b.api.Get(ctx, inRoom(room, "state", "m.room.name"), &state)
-	return state.Name, wire.Optional(err)
+func (b *bot) name(ctx context.Context, room id.RoomID) (string, error) {
+	var state event.RoomNameEventContent
+	err := b.api.StateEvent(ctx, room, event.StateRoomName, "", &state)
+	if errors.As(err, new(*json.UnmarshalTypeError)) { // whoever made the room chose it, and must not be able to stop the sync
+		return "", nil
+	}
+	return state.Name, b.optional(err)
 }
 
 func (b *bot) Channels(ctx context.Context) (named []platform.Channel, err error) {
-	var joined struct {
-		Rooms []string `json:"joined_rooms"`
+	joined, err := b.api.JoinedRooms(ctx)
+	if err != nil {
+		return nil, b.wire.Sort(err)
 	}
-	if err := b.api.Get(ctx, v3+"/joined_rooms", &joined); err != nil {
-		return nil, err
-	}
-	for _, room := range joined.Rooms {
+	for _, room := range joined.JoinedRooms {
 		name, err := b.name(ctx, room)
 		if err != nil {
 			return nil, err
 		}
 		if name != "" {
-			named = append(named, platform.Channel{ID: room, Name: name})
+			named = append(named, platform.Channel{ID: room.String(), Name: name})
 		}
 	}
 	return named, nil

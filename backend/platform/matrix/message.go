@@ -6,106 +6,85 @@ import (
 	"slices"
 	"strings"
 
+	"maunium.net/go/mautrix"
+	"maunium.net/go/mautrix/event"
+	"maunium.net/go/mautrix/id"
+
 	"hermes/backend/platform"
 	"hermes/backend/platform/wire"
 )
 
-type event struct {
-	ID           string `json:"event_id"`
-	Type, Sender string
-	StateKey     string `json:"state_key"`
-	Content      content
-	Unsigned     struct {
-		Before    content `json:"prev_content"`
-		Relations struct {
-			Edit struct{ Content content } `json:"m.replace"`
-		} `json:"m.relations"`
-	}
-}
-
-type content struct {
-	Body, Filename, URL, Membership string
-
-	Kind     string `json:"msgtype"`
-	HTML     string `json:"formatted_body"`
-	Info     struct{ Size int64 }
-	Voice    *struct{}             `json:"org.matrix.msc3245.voice"`
-	New      struct{ Body string } `json:"m.new_content"`
-	Mentions struct {
-		Users []string `json:"user_ids"`
-	} `json:"m.mentions"`
-	Relation struct {
-		Type  string `json:"rel_type"`
-		Event string `json:"event_id"`
-		// FallsBack says that the reply is only for apps that know no threads.
-		FallsBack bool `json:"is_falling_back"`
-		Reply     struct {
-			Event string `json:"event_id"`
-		} `json:"m.in_reply_to"`
-	} `json:"m.relates_to"`
-}
+const encryptedNotice = "This room is encrypted, and Hermes cannot read encrypted messages. Make a room with encryption switched off, and invite Hermes to that."
 
 // room lasts for one sync, so that what it has looked up is never old.
 type room struct {
 	*bot
-	id, me, title string
-	members       struct {
-		Joined map[string]struct {
-			Name string `json:"display_name"`
-		}
-	}
+	id      id.RoomID
+	me      id.UserID
+	title   string
+	members map[id.UserID]mautrix.JoinedMember
 }
 
 func (r *room) look(ctx context.Context) (err error) {
-	if r.members.Joined != nil {
+	if r.members != nil {
 		return nil
 	}
 	if r.title, err = r.name(ctx, r.id); err != nil {
 		return err
 	}
-	return wire.Optional(r.api.Get(ctx, inRoom(r.id, "joined_members"), &r.members))
+	members, err := r.api.JoinedMembers(ctx, r.id)
+	if members != nil {
+		r.members = members.Joined
+	}
+	return r.optional(err)
 }
 
-func (r *room) hear(ctx context.Context, inbox platform.Inbox, e event) error {
-	c := e.Content
+// said is empty for an event that is no message, or is of a wrong form, which any member of a room can send.
+func said(e *event.Event) *event.MessageEventContent {
+	if e == nil || e.Type != event.EventMessage || e.Content.ParseRaw(e.Type) != nil {
+		return &event.MessageEventContent{}
+	}
+	return e.Content.AsMessage()
+}
+
+func (r *room) hear(ctx context.Context, inbox platform.Inbox, e *event.Event) error {
+	c := said(e)
 	switch {
 	case e.Sender == r.me:
 		return nil
-	case e.Type == "m.room.encrypted":
+	case e.Type == event.EventEncrypted:
 		if _, told := r.told.LoadOrStore(r.id, true); !told {
-			if _, err := r.put(ctx, r.id, "", quiet("m.notice", encryptedNotice)); wire.Optional(err) != nil {
+			if _, err := r.put(ctx, r.id, "", quiet(event.MsgNotice, encryptedNotice)); wire.Optional(err) != nil {
 				r.told.Delete(r.id) // the next message gets it
 			}
 		}
 		return nil
 	// Bots speak in notices.
-	case e.Type != "m.room.message" || c.Kind == "" || c.Kind == "m.notice" || c.Relation.Type == "m.replace":
+	case c.MsgType == "" || c.MsgType == event.MsgNotice || c.RelatesTo.GetReplaceID() != "":
 		return nil
 	}
 	if err := r.look(ctx); err != nil {
 		return err
 	}
 	in := platform.Incoming{
-		Key: e.ID, ID: e.ID, Place: platform.Place{Platform: "matrix", Chat: r.id}, Channel: r.title,
-		From: platform.User{ID: e.Sender, Name: r.members.Joined[e.Sender].Name}, Direct: len(r.members.Joined) == 2,
-	}
-	if c.Relation.Type == "m.thread" {
-		in.Place.Thread = c.Relation.Event
+		Key: e.ID.String(), ID: e.ID.String(), Channel: r.title, Direct: len(r.members) == 2,
+		Place: platform.Place{Platform: "matrix", Chat: r.id.String(), Thread: c.RelatesTo.GetThreadParent().String()},
+		From:  platform.User{ID: e.Sender.String(), Name: r.members[e.Sender].DisplayName},
 	}
 	if c.URL != "" {
-		name := cmp.Or(c.Filename, c.Body, "file")
-		if in.Files = []platform.File{{Ref: c.URL, Name: name, Size: c.Info.Size, Voice: c.Voice != nil}}; c.Body == name {
-			c.Body = "" // otherwise it is a caption
-		}
+		name := cmp.Or(c.GetFileName(), "file")
+		in.Files = []platform.File{{Ref: string(c.URL), Name: name, Size: int64(c.GetInfo().Size), Voice: c.MSC3245Voice != nil}}
+		c.Body = c.GetCaption()
 	}
 	text, mentioned := r.words(c)
 	in.Say(text)
 	in.Mentioned = mentioned
-	if to := c.Relation.Reply.Event; to != "" && !c.Relation.FallsBack {
-		var quoted event
-		_ = r.api.Get(ctx, inRoom(r.id, "event", to), &quoted) // the sender chose the id, and must not be able to stop the sync with it
-		in.Quoted = cmp.Or(quoted.Unsigned.Relations.Edit.Content.New.Body, quoted.Content.Body)
-		in.Mentioned = in.Mentioned || quoted.Sender == r.me
+	if to := c.RelatesTo.GetNonFallbackReplyTo(); to != "" {
+		// The sender chose the id, and must not be able to stop the sync with it.
+		if quoted, err := r.api.GetEvent(ctx, r.id, to); err == nil && quoted != nil {
+			in.Quoted = cmp.Or(said(quoted.Unsigned.Relations.GetLatestEdit()).NewContent, said(quoted)).Body
+			in.Mentioned = in.Mentioned || quoted.Sender == r.me
+		}
 	} else if r.threads {
 		in.OpenThread()
 	}
@@ -113,16 +92,17 @@ func (r *room) hear(ctx context.Context, inbox platform.Inbox, e event) error {
 }
 
 // words takes out the quotation that older apps put before a reply, and the account's name.
-func (r *room) words(c content) (text string, mentioned bool) {
-	if text = c.Body; c.Relation.Reply.Event != "" && (strings.HasPrefix(text, "> <") || strings.HasPrefix(text, "> * <")) {
-		_, text, _ = strings.Cut(text, "\n\n")
+func (r *room) words(c *event.MessageEventContent) (text string, mentioned bool) {
+	if text = c.Body; c.RelatesTo.GetReplyTo() != "" {
+		text = event.TrimReplyFallbackText(text)
 	}
-	link := "https://matrix.to/#/" + r.me
-	if !slices.Contains(c.Mentions.Users, r.me) && !strings.Contains(c.HTML, link+`"`) && !slices.Contains(strings.Fields(strings.ReplaceAll(text, ": ", " ")), r.me) {
+	me := r.me.String()
+	link := "https://matrix.to/#/" + me
+	if !c.Mentions.Has(r.me) && !strings.Contains(c.FormattedBody, link+`"`) && !slices.Contains(strings.Fields(strings.ReplaceAll(text, ": ", " ")), me) {
 		return text, false
 	}
-	name := cmp.Or(r.members.Joined[r.me].Name, r.me)
-	for _, form := range []string{"[" + name + "](" + link + ")", r.me, "@" + name, name} {
+	name := cmp.Or(r.members[r.me].DisplayName, me)
+	for _, form := range []string{"[" + name + "](" + link + ")", me, "@" + name, name} {
 		if rest, ok := strings.CutPrefix(text, form); ok && (rest == "" || strings.ContainsAny(rest[:1], ":, \n")) {
 			return strings.TrimLeft(rest, ":, "), true
 		}

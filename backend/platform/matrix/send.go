@@ -5,9 +5,11 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"net/http"
-	"net/url"
 	"strings"
+
+	"maunium.net/go/mautrix"
+	"maunium.net/go/mautrix/event"
+	"maunium.net/go/mautrix/id"
 
 	"hermes/backend/platform"
 	"hermes/backend/platform/markup"
@@ -22,19 +24,20 @@ func (b *bot) Fits(markdown string) bool {
 }
 
 // quiet says that it mentions nobody. Older servers look for mentions in the body all the same.
-func quiet(kind, body string) wire.Object {
-	return wire.Object{"msgtype": kind, "body": markup.Defuse(body), "m.mentions": wire.Object{}}
+func quiet(kind event.MessageType, body string) *event.MessageEventContent {
+	return &event.MessageEventContent{MsgType: kind, Body: markup.Defuse(body), Mentions: &event.Mentions{}}
 }
 
-func text(markdown string) wire.Object {
-	content := quiet("m.text", markup.Plain(markdown))
-	content["format"], content["formatted_body"] = "org.matrix.custom.html", markup.HTML(markdown)
+func text(markdown string) *event.MessageEventContent {
+	content := quiet(event.MsgText, markup.Plain(markdown))
+	content.Format, content.FormattedBody = event.FormatHTML, markup.HTML(markdown)
 	return content
 }
 
-func (b *bot) Send(ctx context.Context, m platform.Outgoing) (id string, err error) {
-	var encryption struct{ Algorithm string }
-	if err := wire.Optional(b.api.Get(ctx, inRoom(m.Place.Chat, "state", "m.room.encryption"), &encryption)); err != nil {
+func (b *bot) Send(ctx context.Context, m platform.Outgoing) (_ string, err error) {
+	room := id.RoomID(m.Place.Chat)
+	var encryption event.EncryptionEventContent
+	if err := b.optional(b.api.StateEvent(ctx, room, event.StateEncryption, "", &encryption)); err != nil {
 		return "", err
 	}
 	if encryption.Algorithm != "" { // its members expect that the server can read nothing there
@@ -46,53 +49,50 @@ func (b *bot) Send(ctx context.Context, m platform.Outgoing) (id string, err err
 			return "", err
 		}
 	}
-	if to := cmp.Or(m.ReplyTo, m.Place.Thread); to != "" {
-		relation := wire.Object{"m.in_reply_to": wire.Object{"event_id": to}}
-		if content["m.relates_to"] = relation; m.Place.Thread != "" {
-			relation["rel_type"], relation["event_id"], relation["is_falling_back"] = "m.thread", m.Place.Thread, true
-		}
+	if m.Place.Thread != "" {
+		content.GetRelatesTo().SetThread(id.EventID(m.Place.Thread), id.EventID(cmp.Or(m.ReplyTo, m.Place.Thread)))
+	} else if m.ReplyTo != "" {
+		content.GetRelatesTo().SetReplyTo(id.EventID(m.ReplyTo))
 	}
-	return b.put(ctx, m.Place.Chat, m.Key, content)
+	return b.put(ctx, room, m.Key, content)
 }
 
 // put sends an event. The server takes only the first with each key.
-func (b *bot) put(ctx context.Context, room, key string, content wire.Object) (string, error) {
-	var sent event
-	err := b.api.Call(ctx, http.MethodPut, inRoom(room, "send", "m.room.message", cmp.Or(key, rand.Text())), content, &sent)
-	return sent.ID, err
+func (b *bot) put(ctx context.Context, room id.RoomID, key string, content *event.MessageEventContent) (string, error) {
+	sent, err := b.api.SendMessageEvent(ctx, room, event.EventMessage, content, mautrix.ReqSendEvent{TransactionID: cmp.Or(key, rand.Text())})
+	if err != nil {
+		return "", b.wire.Sort(err)
+	}
+	return sent.EventID.String(), nil
 }
 
-func (b *bot) Edit(ctx context.Context, id string, m platform.Outgoing) error {
-	var old event
-	// A server may not find an event that it has only just taken.
-	if err := wire.Optional(b.api.Get(ctx, inRoom(m.Place.Chat, "event", id), &old)); err != nil {
+func (b *bot) Edit(ctx context.Context, message string, m platform.Outgoing) error {
+	room := id.RoomID(m.Place.Chat)
+	old, err := b.api.GetEvent(ctx, room, id.EventID(message))
+	if err := b.optional(err); err != nil { // a server may not find an event that it has only just taken
 		return err
 	}
-	if old.ID != "" && old.Content.Kind == "" { // the server would take the edit, and nobody would see it
+	if old != nil && said(old).MsgType == "" { // the server would take the edit, and nobody would see it
 		return fmt.Errorf("%w: the message has been removed", platform.ErrRejected)
 	}
-	content := quiet("m.text", "* "+markup.Cut(markup.Plain(m.Text), 1000))
-	content["m.new_content"], content["m.relates_to"] = text(m.Text), wire.Object{"rel_type": "m.replace", "event_id": id}
-	_, err := b.put(ctx, m.Place.Chat, "", content)
+	content := quiet(event.MsgText, "* "+markup.Cut(markup.Plain(m.Text), 1000))
+	content.NewContent = text(m.Text)
+	content.GetRelatesTo().SetReplace(id.EventID(message))
+	_, err = b.put(ctx, room, "", content)
 	return err
 }
 
-func (b *bot) upload(ctx context.Context, f *platform.Upload) (wire.Object, error) {
-	var stored struct {
-		URI string `json:"content_uri"`
+func (b *bot) upload(ctx context.Context, f *platform.Upload) (*event.MessageEventContent, error) {
+	info := &event.FileInfo{MimeType: cmp.Or(f.Type, "application/octet-stream"), Size: len(f.Data)}
+	stored, err := b.api.UploadBytesWithName(ctx, f.Data, info.MimeType, f.Name)
+	if err != nil {
+		return nil, b.wire.Sort(err)
 	}
-	body := wire.Body{Type: cmp.Or(f.Type, "application/octet-stream"), Data: f.Data}
-	if err := b.api.Call(ctx, http.MethodPost, "/_matrix/media/v3/upload?filename="+url.QueryEscape(f.Name), body, &stored); err != nil {
-		return nil, err
-	}
-	kind, _, _ := strings.Cut(f.Type, "/")
-	if kind != "image" && kind != "audio" && kind != "video" {
-		kind = "file"
-	}
-	content := quiet("m."+kind, f.Name)
-	content["url"], content["info"] = stored.URI, wire.Object{"mimetype": body.Type, "size": len(f.Data)}
-	if f.Type == "audio/ogg" {
-		content["org.matrix.msc3245.voice"] = wire.Object{}
+	family, _, _ := strings.Cut(f.Type, "/")
+	kinds := map[string]event.MessageType{"image": event.MsgImage, "audio": event.MsgAudio, "video": event.MsgVideo}
+	content := quiet(cmp.Or(kinds[family], event.MsgFile), f.Name)
+	if content.URL, content.Info = stored.ContentURI.CUString(), info; f.Type == "audio/ogg" {
+		content.MSC3245Voice = &event.MSC3245Voice{}
 	}
 	return content, nil
 }
