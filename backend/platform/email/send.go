@@ -7,32 +7,32 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
-	"net/smtp"
+	"mime"
+	"net"
+	netmail "net/mail"
 	"net/textproto"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/emersion/go-message"
-	"github.com/emersion/go-message/mail"
-	"github.com/emersion/go-sasl"
+	"github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
 
 	"hermes/backend/platform"
 	"hermes/backend/platform/markup"
 )
 
 func (a *account) Send(ctx context.Context, m platform.Outgoing) (string, error) {
-	to, err := mail.ParseAddress(m.Place.Chat)
+	to, err := netmail.ParseAddress(m.Place.Chat)
 	if err != nil {
 		return "", fmt.Errorf("%w: %q is not one mail address", platform.ErrRejected, m.Place.Chat)
 	}
 	id := cmp.Or(m.Key, rand.Text()) + "@" + domainOf(a.address)
-	data, err := write(a.header(id, to, m), m)
-	if err != nil {
+	msg := a.head(id, to, m)
+	if err := fill(msg, m); err != nil {
 		return "", fmt.Errorf("%w: %w", platform.ErrRejected, err)
 	}
-	if err := a.submit(ctx, to.Address, data); err != nil {
+	if err := a.submit(ctx, msg); err != nil && !msg.IsDelivered() {
 		return "", sorted(err)
 	}
 	return id, nil
@@ -41,135 +41,89 @@ func (a *account) Send(ctx context.Context, m platform.Outgoing) (string, error)
 // oneLine keeps a text from ending its header.
 func oneLine(text string) string { return markup.Cut(strings.Join(strings.Fields(text), " "), 200) }
 
-// header marks every mail as automatic, so that no responder answers it.
-func (a *account) header(id string, to *mail.Address, m platform.Outgoing) (h mail.Header) {
-	h.SetDate(time.Now())
-	h.SetMessageID(id)
-	h.SetAddressList("From", []*mail.Address{{Address: a.address}})
-	h.SetAddressList("To", []*mail.Address{to})
-	h.Set("Auto-Submitted", "auto-generated")
-	h.Set("X-Auto-Response-Suppress", "All")
+// head marks every mail as automatic, so that no responder answers it.
+func (a *account) head(id string, to *netmail.Address, m platform.Outgoing) *mail.Msg {
+	msg := mail.NewMsg(mail.WithNoDefaultUserAgent())
+	msg.SetMessageIDWithValue(id)
+	msg.FromMailAddress(&netmail.Address{Address: a.address})
+	msg.ToMailAddress(to)
+	msg.SetGenHeader("Auto-Submitted", "auto-generated")
+	msg.SetGenHeader(mail.HeaderXAutoResponseSuppress, "All")
 	earlier, subject, _ := strings.Cut(m.ReplyTo, " ")
 	if subject != "" && !isReply(subject) {
 		subject = "Re: " + subject
 	}
-	h.SetSubject(cmp.Or(oneLine(m.Subject), oneLine(subject), "Hermes Agent"))
+	msg.Subject(cmp.Or(oneLine(m.Subject), oneLine(subject), "Hermes Agent"))
 	if earlier != "" {
-		h.Set("Auto-Submitted", "auto-replied")
-		h.SetMsgIDList("In-Reply-To", []string{earlier})
-		h.SetMsgIDList("References", []string{earlier})
+		msg.SetGenHeader("Auto-Submitted", "auto-replied")
+		msg.SetGenHeader(mail.HeaderInReplyTo, "<"+earlier+">")
+		msg.SetGenHeader(mail.HeaderReferences, "<"+earlier+">")
 	}
-	return h
+	return msg
 }
 
-func write(h mail.Header, m platform.Outgoing) ([]byte, error) {
-	type part struct {
-		header message.Header
-		data   []byte
+func fill(msg *mail.Msg, m platform.Outgoing) error {
+	f := m.File
+	if f == nil {
+		msg.SetBodyString(mail.TypeTextPlain, markup.Plain(m.Text))
+		msg.AddAlternativeString(mail.TypeTextHTML, markup.HTML(m.Text))
+		return nil
 	}
-	text := func(kind, body string) (p part) {
-		p.header.SetContentType(kind, map[string]string{"charset": "utf-8"})
-		p.header.Set("Content-Transfer-Encoding", "quoted-printable")
-		p.data = []byte(body)
-		return p
-	}
-	kind, parts := "multipart/alternative", []part{text("text/plain", markup.Plain(m.Text)), text("text/html", markup.HTML(m.Text))}
-	if f := m.File; f != nil {
-		var file mail.AttachmentHeader
-		file.Set("Content-Type", cmp.Or(oneLine(f.Type), "application/octet-stream"))
-		file.Set("Content-Transfer-Encoding", "base64")
-		file.SetFilename(oneLine(f.Name))
-		kind, parts = "multipart/mixed", []part{text("text/plain", f.Name), {file.Header, f.Data}}
-	}
-	h.SetContentType(kind, nil)
-	var out bytes.Buffer
-	whole, err := message.CreateWriter(&out, h.Header)
-	if err != nil {
-		return nil, err
-	}
-	for _, p := range parts {
-		w, err := whole.CreatePart(p.header)
-		if err == nil {
-			err = pour(w, p.data)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	err = whole.Close()
-	return out.Bytes(), err
+	msg.SetBodyString(mail.TypeTextPlain, f.Name)
+	return msg.AttachReader(f.Name, bytes.NewReader(f.Data), func(file *mail.File) { // the library would change the name's punctuation
+		file.Header.Set("Content-Type", cmp.Or(oneLine(f.Type), "application/octet-stream"))
+		file.Header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": oneLine(f.Name)}))
+	})
 }
 
-func pour(w io.WriteCloser, data []byte) error {
-	if _, err := w.Write(data); err != nil {
-		return err
-	}
-	return w.Close()
-}
-
-func (a *account) submit(ctx context.Context, to string, data []byte) error {
+func (a *account) submit(ctx context.Context, msg *mail.Msg) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	conn, err := a.smtp.dial(ctx)
+	host, policy := a.smtp.tls.ServerName, mail.NoTLS
+	if a.smtp.security == upgraded {
+		policy = mail.TLSMandatory
+	}
+	client, err := mail.NewClient(host,
+		mail.WithTLSPolicy(policy), mail.WithTLSConfig(a.smtp.tls), mail.WithTimeout(10*time.Minute),
+		mail.WithHELO("localhost"), // the machine's name would be in every mail
+		mail.WithDialContextFunc(func(context.Context, string, string) (net.Conn, error) { return a.smtp.dial(ctx) }))
 	if err != nil {
 		return err
 	}
-	c, err := smtp.NewClient(conn, a.smtp.tls.ServerName)
-	if err == nil && a.smtp.security == upgraded {
-		err = c.StartTLS(a.smtp.tls)
-	}
+	c, err := client.DialToSMTPClientWithContext(ctx)
 	if err != nil { // whatever its code, this is not about the mail
 		return fmt.Errorf("%s gives no safe connection: %s", a.smtp.address, err.Error())
 	}
+	// The library's own choice prefers ways that an app password fails in, and refuses a relay that asks for none.
 	if offered, ways := c.Extension("AUTH"); offered {
-		login := sasl.NewLoginClient(a.address, a.password)
-		if slices.Contains(strings.Fields(ways), sasl.Plain) {
-			login = sasl.NewPlainClient("", a.address, a.password)
+		login := smtp.LoginAuth(a.address, a.password, host, true)
+		if slices.Contains(strings.Fields(ways), "PLAIN") {
+			login = smtp.PlainAuth("", a.address, a.password, host, true)
 		}
-		if err := c.Auth(signIn{login}); err != nil {
+		if err := c.Auth(login); err != nil {
 			return err
 		}
 	}
-	if err := c.Mail(a.address); err != nil {
-		return err
-	}
-	if err := c.Rcpt(to); err != nil {
-		return err
-	}
-	w, err := c.Data()
-	if err == nil {
-		if err = pour(w, data); err == nil {
-			_ = c.Quit() // the mail has been taken
-		}
-	}
-	return err
-}
-
-// signIn lends net/smtp the LOGIN mechanism, which is the only one at Microsoft.
-type signIn struct{ sasl.Client }
-
-func (s signIn) Start(*smtp.ServerInfo) (string, []byte, error) { return s.Client.Start() }
-
-func (s signIn) Next(challenge []byte, more bool) ([]byte, error) {
-	if !more {
-		return nil, nil
-	}
-	return s.Client.Next(challenge)
+	defer client.CloseWithSMTPClient(c) //nolint:errcheck // the mail has been taken or refused by then
+	return client.SendWithSMTPClient(c, msg)
 }
 
 // sorted goes by the server's reply code.
 func sorted(err error) error {
-	reply, ok := errors.AsType[*textproto.Error](err)
-	switch {
-	case !ok:
-		return err
-	case reply.Code == 530 || reply.Code == 534 || reply.Code == 535:
+	code := 0
+	if reply, ok := errors.AsType[*textproto.Error](err); ok {
+		code = reply.Code
+	} else if failed, ok := errors.AsType[*mail.SendError](err); ok {
+		code = failed.ErrorCode()
+	}
+	switch text := err.Error(); {
+	case code == 530 || code == 534 || code == 535:
 		return fmt.Errorf("%w: %w", platform.ErrUnauthorized, err)
-	case strings.HasPrefix(reply.Msg, "5.4.5 "): // Gmail's limit for a day
+	case strings.Contains(text, "5.4.5 "): // Gmail's limit for a day
 		return &platform.RateLimit{After: time.Hour, Global: true}
-	case reply.Code >= 500:
+	case code >= 500:
 		return fmt.Errorf("%w: %w", platform.ErrRejected, err)
-	case strings.HasPrefix(reply.Msg, "4.7.28 ") || strings.HasPrefix(reply.Msg, "4.2.1 "):
+	case strings.Contains(text, "4.7.28 ") || strings.Contains(text, "4.2.1 "):
 		return &platform.RateLimit{After: time.Minute}
 	}
 	return err
