@@ -38,7 +38,9 @@ func (in inbox) Ready(account string) {
 }
 
 // Skipped is for platform.Skip.
-func (in inbox) Skipped(why string) { in.Log.Info("a message was left out", "platform", in.kind.Name, "why", why) }
+func (in inbox) Skipped(why string) {
+	in.Log.Info("a message was left out", "platform", in.kind.Name, "why", why)
+}
 
 func (in inbox) Cursor() string {
 	cursor, err := in.Store.Note("cursor " + in.kind.Name)

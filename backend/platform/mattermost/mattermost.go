@@ -69,7 +69,7 @@ func (b *bot) Send(ctx context.Context, m platform.Outgoing) (string, error) {
 		var stored struct {
 			Files []struct{ ID string } `json:"file_infos"`
 		}
-		if err := b.api.Call(ctx, http.MethodPost, "/files", wire.Form(wire.Object{"channel_id": m.Place.Chat}, "files", m.File), &stored); err != nil {
+		if err := b.api.Call(ctx, http.MethodPost, "/files", wire.Form(map[string]string{"channel_id": m.Place.Chat}, "files", m.File), &stored); err != nil {
 			return "", err
 		}
 		if len(stored.Files) == 0 {

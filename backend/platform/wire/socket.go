@@ -3,9 +3,7 @@ package wire
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"net/url"
 	"time"
 
 	"github.com/coder/websocket"
@@ -26,20 +24,14 @@ func (c *Client) Dial(ctx context.Context, address string) (*Socket, error) {
 		options.HTTPHeader = c.Header
 	}
 	conn, reply, err := websocket.Dial(ctx, address, options) //nolint:bodyclose // Dial has
-	if failed, ok := errors.AsType[*url.Error](err); ok {     // it quotes the address, which may hold a ticket
-		err = failed.Err
-	}
 	if err != nil && reply != nil && reply.StatusCode >= 400 {
 		return nil, c.refusal(reply)
 	} else if err != nil {
-		return nil, fmt.Errorf("cannot reach %s: %w", c.Name, err)
+		return nil, c.Unreachable(err)
 	}
 	conn.SetReadLimit(maxReply)
 	return &Socket{c.Name, conn}, nil
 }
-
-// Close says no goodbye, after which Discord would not let the session be resumed.
-func (s *Socket) Close() { _ = s.conn.CloseNow() }
 
 // Read takes the next message. What is not of the expected form is left empty, since services add kinds of event.
 func (s *Socket) Read(ctx context.Context, into any) error {
@@ -51,22 +43,19 @@ func (s *Socket) Read(ctx context.Context, into any) error {
 	return nil
 }
 
-// Write may be called while another goroutine does.
-func (s *Socket) Write(ctx context.Context, value any) error {
-	return s.conn.Write(ctx, websocket.MessageText, []byte(JSON(value)))
-}
-
-// Every calls beat at an interval and closes the socket if that fails, until stop is called.
-func (s *Socket) Every(ctx context.Context, interval time.Duration, beat func(context.Context) error) (stop func()) {
+// Watch closes the socket when stop is called, or when pings go unanswered, as they do after a laptop has slept.
+func (s *Socket) Watch(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		defer s.Close()
-		for ticks, err := time.Tick(interval), error(nil); err == nil; {
+		defer s.conn.CloseNow() //nolint:errcheck // it may have broken already
+		for ticks, err := time.Tick(30*time.Second), error(nil); err == nil; {
 			select {
 			case <-ticks:
-				err = beat(ctx)
+				brief, cancel := context.WithTimeout(ctx, time.Minute)
+				err = s.conn.Ping(brief)
+				cancel()
 			case <-ctx.Done():
 				return
 			}
@@ -76,13 +65,4 @@ func (s *Socket) Every(ctx context.Context, interval time.Duration, beat func(co
 		cancel()
 		<-done
 	}
-}
-
-// Watch closes the socket when stop is called, or when pings go unanswered, as they do after a laptop has slept.
-func (s *Socket) Watch(ctx context.Context) (stop func()) {
-	return s.Every(ctx, 30*time.Second, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, time.Minute)
-		defer cancel()
-		return s.conn.Ping(ctx)
-	})
 }
