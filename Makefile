@@ -108,8 +108,9 @@ bench: test-packages build headless
 	go run ./e2e/bench -hermes $(HEADLESS)
 	go run ./e2e/bench/click -hermes $(HEADLESS)
 	go build $(RELEASE) -tags $(TAGS) -o $(EMPTY_APP) ./e2e/window/empty
-	go test -timeout 1h -run '^$$' -bench . -skip Gateway -benchtime 21x -p 1 ./backend/... ./e2e ./e2e/window
+	go test -timeout 1h -run '^$$' -bench . -skip 'Gateway|LongTurn' -benchtime 21x -p 1 ./backend/... ./e2e ./e2e/window
 	go test -timeout 1h -run '^$$' -bench Gateway -benchtime 1x ./e2e
+	go test -timeout 1h -run '^$$' -bench LongTurn -benchtime 3x ./e2e
 	go build -o build/tools/ $(FIXTURES)
 	npm --prefix frontend run --silent bench
 	$(MAKE) wake-bench

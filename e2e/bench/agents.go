@@ -15,6 +15,8 @@ type agent struct {
 	// config is written to configFile, below the home folder, with the model
 	// server's address in place of {url}.
 	configFile, config string
+	// more are other files that it is given there.
+	more map[string]string
 	// shell is the call that makes the agent run a command.
 	shell func(command string) modelserver.Call
 
@@ -85,6 +87,35 @@ features.remote_plugin = false
 `,
 		shell: func(command string) modelserver.Call {
 			return modelserver.Call{Name: "exec_command", Args: map[string]string{"cmd": command}}
+		},
+	}
+}
+
+func openCode() *agent {
+	const folder = ".config/opencode/"
+	return &agent{
+		name: "OpenCode", command: "opencode", args: []string{"run"},
+		env: []string{
+			"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1",
+		},
+		configFile: folder + "opencode.json",
+		config: `{
+			"provider": {
+				"bench": {
+					"options": {"apiKey": "unused", "baseURL": "{url}"}, "npm": "@ai-sdk/openai-compatible",
+					"models": {"instant": {"limit": {"output": 4096, "context": 1000000}, "tool_call": true}}
+				}
+			},
+			"enabled_providers": ["bench"], "small_model": "bench/instant", "model": "bench/instant",
+			"share": "disabled", "autoupdate": false
+		}`,
+		// With these it takes its plugin library for installed, and does not fetch it.
+		more: map[string]string{
+			folder + "node_modules/.keep": "",
+			folder + "package-lock.json":  `{"packages": {"": {"dependencies": {"@opencode-ai/plugin": "*"}}}}`,
+		},
+		shell: func(command string) modelserver.Call {
+			return modelserver.Call{Name: "bash", Args: map[string]string{"command": command, "description": command}}
 		},
 	}
 }

@@ -74,13 +74,14 @@ func (l *lab) refusedHosts() []string {
 // admit gives an agent a home and an empty repository, and runs it once so
 // that what it does only on its first start is not measured.
 func (l *lab) admit(ctx context.Context, a *agent) error {
-	file := l.path(a, "home", a.configFile)
-	for _, dir := range []string{filepath.Dir(file), l.path(a, "project"), l.path(a, "tmp")} {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return err
-		}
+	files := map[string]string{a.configFile: strings.ReplaceAll(a.config, "{url}", l.model.URL)}
+	maps.Copy(files, a.more)
+	err := errors.Join(os.MkdirAll(l.path(a, "project"), 0o700), os.MkdirAll(l.path(a, "tmp"), 0o700))
+	for name, text := range files {
+		file := l.path(a, "home", name)
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600))
 	}
-	if err := os.WriteFile(file, []byte(strings.ReplaceAll(a.config, "{url}", l.model.URL)), 0o600); err != nil {
+	if err != nil {
 		return err
 	}
 	if out, err := l.command(ctx, a, "git", "init").CombinedOutput(); err != nil {
@@ -116,7 +117,7 @@ func (l *lab) run(ctx context.Context, a *agent, steps int) (sample, error) {
 	l.model.Reset()
 	for i := range steps {
 		// Commands differ, as agents stop a loop. The quotes keep the output out of the command's own text.
-		l.model.Script(modelserver.Step{Calls: []modelserver.Call{a.shell(fmt.Sprintf("echo 'step' %d", i))}})
+		l.model.Script(modelserver.Step{WithTools: true, Calls: []modelserver.Call{a.shell(fmt.Sprintf("echo 'step' %d", i))}})
 	}
 	l.model.Script(modelserver.Step{Text: "Done."})
 

@@ -1,6 +1,6 @@
 // Command bench measures the cost of an agent program itself, by running it
-// against a model that answers at once. It compares Hermes with Crush and Codex
-// if they are installed, and fails if Hermes misses a target.
+// against a model that answers at once. It compares Hermes with Crush, Codex and
+// OpenCode if they are installed, and fails if Hermes misses a target.
 package main
 
 import (
@@ -22,10 +22,11 @@ func main() {
 }
 
 func bench() error {
-	known := []*agent{hermes(), crush(), codex()}
+	known := []*agent{hermes(), crush(), codex(), openCode()}
 	flag.StringVar(&known[0].program, "hermes", "build/bin/headless/hermes", "`path` of the headless Hermes")
 	flag.StringVar(&known[1].program, "crush", "", "`path` of Crush (default: the one on PATH, if any)")
 	flag.StringVar(&known[2].program, "codex", "", "`path` of Codex (default: the one on PATH, if any)")
+	flag.StringVar(&known[3].program, "opencode", "", "`path` of OpenCode (default: the one on PATH, if any)")
 	shots := flag.Int("shots", 21, "one-shot runs of each agent")
 	tasks := flag.Int("tasks", 5, "runs with tool steps of each agent")
 	steps := flag.Int("steps", 50, "tool steps in each of those runs")
