@@ -50,13 +50,19 @@ func (b Budget) Size(view []chat.Message) int {
 }
 
 func (b Budget) counted(view []chat.Message) int {
-	last := chat.Message{Context: b.Prefix}
-	for _, m := range view {
-		if m.Context > 0 && m.ID > last.ID { // a summary leads messages that are older
-			last = m
+	size, last := b.Prefix, int64(0)
+	for i := range view {
+		if m := &view[i]; m.Context > 0 && m.ID > last { // a summary leads messages that are older
+			size, last = m.Context, m.ID
 		}
 	}
-	return last.Context + tokens(slices.DeleteFunc(slices.Clone(view), func(m chat.Message) bool { return m.ID <= last.ID })...)
+	var since []chat.Message
+	for i := range view {
+		if view[i].ID > last {
+			since = append(since, view[i])
+		}
+	}
+	return size + tokens(since...)
 }
 
 const shortened = "\n[The middle of this was left out, because it would not fit your context window. Fetch what you need of it in smaller pieces.]"
@@ -68,16 +74,21 @@ func (b Budget) Fit(view []chat.Message) []chat.Message {
 	if !b.Enabled || b.Window == 0 {
 		return view
 	}
-	view = slices.Clone(view)
+	room, copied := max(b.Window-b.Prefix, 2*leastRoom)/3*bytesPerToken, false
 	for start := 0; start < len(view); start++ {
-		end := start + 1
+		end, size := start+1, len(view[start].Text)
 		if !supplied(view[start]) {
 			continue
 		}
 		for view[start].Role == chat.Tool && end < len(view) && view[end].Role == chat.Tool {
-			end++
+			end, size = end+1, size+len(view[end].Text)
 		}
-		share(view[start:end], max(b.Window-b.Prefix, 2*leastRoom)/3*bytesPerToken)
+		if size > room { // which is seldom, and this runs over the whole chat at each step
+			if !copied {
+				view, copied = slices.Clone(view), true
+			}
+			share(view[start:end], room)
+		}
 		start = end - 1
 	}
 	return view

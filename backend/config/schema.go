@@ -1,6 +1,9 @@
 package config
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Schema describes config.yaml. Defaults, validation and the settings page all
 // come from it, so a new setting takes a field of Config and an entry here.
@@ -278,18 +281,20 @@ func guidanceFields() []Field {
 func Fields() []Field { return slices.DeleteFunc(AllFields(), Field.InEnv) }
 
 // AllFields also has those of .env.
-func AllFields() (fields []Field) {
+func AllFields() []Field { return slices.Clone(allFields()) }
+
+var allFields = sync.OnceValue(func() (fields []Field) {
 	for _, section := range Schema() {
 		for _, group := range section.Groups {
 			fields = append(fields, group.Fields...)
 		}
 	}
 	return fields
-}
+})
 
 // FieldOf finds a field by its key.
 func FieldOf(key string) (Field, bool) {
-	fields := AllFields()
+	fields := allFields()
 	if i := slices.IndexFunc(fields, func(f Field) bool { return f.Key == key }); i >= 0 {
 		return fields[i], true
 	}

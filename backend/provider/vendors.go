@@ -3,6 +3,7 @@ package provider
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"hermes/backend/config"
 	"hermes/backend/provider/wire"
@@ -134,8 +135,10 @@ func isSignInAddress(base string) bool {
 		func(address string) bool { return sameOrigin(address, base) })
 }
 
+var knownVendors = sync.OnceValue(Vendors)
+
 func findVendor(match func(Vendor) bool) (Vendor, bool) {
-	all := Vendors()
+	all := knownVendors()
 	if i := slices.IndexFunc(all, match); i >= 0 {
 		return all[i], true
 	}

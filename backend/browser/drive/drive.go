@@ -12,6 +12,7 @@ import (
 	"embed"
 	"encoding/json"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -55,22 +56,28 @@ type memory struct {
 	pointer point
 }
 
-// Extension is what every page needs in order to be driven.
-func (d *Driver) Extension() browser.Extension {
-	var isolated, own strings.Builder
+// bundles returns the scripts of the isolated world and those of the page's own, each as one text.
+var bundles = sync.OnceValues(func() (string, string) {
+	var isolated, own [][]byte
 	names, _ := fs.Glob(scripts, "script/*.js") // neither call can fail on embedded files
 	for _, name := range names {
 		text, _ := scripts.ReadFile(name)
 		if strings.HasPrefix(name, ownWorld) {
-			own.Write(text)
+			own = append(own, text)
 		} else {
-			isolated.Write(text)
+			isolated = append(isolated, text)
 		}
 	}
+	return string(slices.Concat(isolated...)), string(slices.Concat(own...))
+})
+
+// Extension is what every page needs in order to be driven.
+func (d *Driver) Extension() browser.Extension {
+	isolated, own := bundles()
 	return browser.Extension{
-		Script: isolated.String(),
+		Script: isolated,
 		Attach: func(p *browser.Page, s *devtools.Session) {
-			devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: own.String()})
+			devtools.Send(s, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: own})
 			d.memoryOf(p).listen(s)
 		},
 	}

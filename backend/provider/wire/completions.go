@@ -100,7 +100,7 @@ func (ChatCompletions) body(r Request) any {
 }
 
 func chatMessages(r Request) []chatMessage {
-	var out []chatMessage
+	out := make([]chatMessage, 0, len(r.Messages)+1)
 	if r.System != "" {
 		out = append(out, chatMessage{Role: "system", Content: chatContent(r, r.System, nil, r.caches())})
 	}

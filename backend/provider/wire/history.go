@@ -26,13 +26,16 @@ const (
 // is sent the same way again and the provider's cache holds. The request's own
 // messages are not changed.
 func repair(f Format, r Request) []chat.Message {
-	h := history{req: r, ids: callIDs{valid: f.validID, taken: map[string]bool{}}}
+	n := len(r.Messages)
+	h := history{req: r, ids: callIDs{valid: f.validID, taken: make(map[string]bool, n/2)}, out: make([]chat.Message, 0, n+1)}
+	var results []chat.Message
 	for i, m := range r.Messages {
 		switch m.Role {
 		case chat.User:
 			h.addUser(m)
 		case chat.Assistant:
-			h.addAssistant(m, resultsAtStart(r.Messages[i+1:]))
+			results = resultsAtStart(results[:0], r.Messages[i+1:])
+			h.addAssistant(m, results)
 		}
 	}
 	h.passTurn()
@@ -120,9 +123,8 @@ func (h *history) visible(m chat.Message) chat.Message {
 	return m
 }
 
-// resultsAtStart returns the tool results that come before the next reply.
-func resultsAtStart(messages []chat.Message) []chat.Message {
-	var results []chat.Message
+// resultsAtStart appends the tool results that come before the next reply.
+func resultsAtStart(results, messages []chat.Message) []chat.Message {
 	for _, m := range messages {
 		if m.Role == chat.Assistant {
 			break
@@ -171,8 +173,10 @@ const maxPlain = 64
 
 // isPlain reports whether s passes the strictest rule on names and ids.
 func isPlain(s string) bool {
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-	return s != "" && len(s) <= maxPlain && strings.Trim(s, allowed) == ""
+	other := func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '_' && r != '-'
+	}
+	return s != "" && len(s) <= maxPlain && !strings.ContainsFunc(s, other)
 }
 
 func blank(s string) bool { return strings.TrimSpace(s) == "" }
