@@ -164,3 +164,21 @@ func TestABadStreamEndsWithItsReason(t *testing.T) {
 		}
 	}
 }
+
+func TestAFramePastTheLimitEndsOnlyItsOwnSocket(t *testing.T) {
+	server := listen(t, nil)
+	f := connectTo(t, server)
+	written := make(chan error)
+	go func() { written <- f.conn.Write(t.Context(), websocket.MessageText, make([]byte, 80<<20+1)) }()
+	var err error
+	for err == nil {
+		_, _, err = f.conn.Read(t.Context())
+	}
+	<-written // it may fail too, since the server does not read to the end
+	if websocket.CloseStatus(err) != websocket.StatusMessageTooBig {
+		t.Error("the socket ended with", err)
+	}
+	if frame := connectTo(t, server).call("Sessions.New", t.TempDir()); frame.Error != "" {
+		t.Error("another socket then gave", frame.Error)
+	}
+}

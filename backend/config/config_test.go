@@ -63,7 +63,7 @@ custom_providers:
     api_key: ${BOX_KEY}
     default_model: q:7b
     models: [a, b]
-    request_timeout_seconds: 1.5
+    request_timeout_seconds: "1.5"
 fallback_model: {provider: xai, model: g}
 Agent:
   max_turns: null
@@ -107,6 +107,9 @@ func TestBrokenFilesNameLineAndCauseAndAreKept(t *testing.T) {
 		{yaml: "a: 1\napprovals:\n\u00a0\u00a0deny: [x]\n", want: "line 3: a no-break space"},
 		{yaml: "a: 1\nmodel:\u00a0x\nb: 2\n", want: "line 2: a no-break space"},
 		{env: "# keys\rA=1\r", want: "lines end in CR alone"},
+		{yaml: "```yaml\na: 1\n```\n", want: "line 1: a backtick cannot start a key or a value; remove Markdown's fences"},
+		{yaml: "# notes\ra: 1\r", want: "lines end in CR alone"},
+		{env: strings.Repeat("#", maxFileSize+1), want: ".env: it is larger than the limit of 1 MiB"},
 		{yaml: "- a\n", want: "line 1: expected key: value"},
 		{yaml: "a: 1\n---\nb: 2\n", want: "line 3: a second document"},
 		{yaml: strings.Repeat("#", maxFileSize+1), want: "larger than the limit"},

@@ -113,6 +113,8 @@ func (d *document) explain(err error) error {
 		cause := syntax.GetMessage()
 		if strings.Contains(cause, "'\t'") {
 			cause = "the line is indented with a tab; YAML needs spaces"
+		} else if strings.HasPrefix(strings.TrimSpace(syntax.GetToken().Origin), "`") {
+			cause = "a backtick cannot start a key or a value; remove Markdown's fences, or put the value in quotes"
 		}
 		return &Error{d.file, syntax.GetToken().Position.Line, cause}
 	}

@@ -76,11 +76,10 @@ func Parse(text string, env map[string]string) (*Config, error) {
 }
 
 func readFile(path string) (raw []byte, text string, err error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
-		return nil, "", &Error{File: path, Cause: "the file is larger than the limit of 1 MiB"}
-	}
-	raw, err = os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	raw, err = fsutil.ReadFile(path, maxFileSize)
+	if limit, ok := errors.AsType[fsutil.TooLarge](err); ok {
+		return nil, "", &Error{File: path, Cause: limit.Error()}
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, "", err
 	}
 	if text, err = fsutil.Decode(raw); !strings.Contains(text, "\n") && strings.Contains(strings.TrimSpace(text), "\r") {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"regexp"
 	"strings"
 	"time"
@@ -33,7 +32,7 @@ type source struct{ written, understood []byte }
 // readFile takes a file that is missing or blank for an empty list.
 func readFile[T any](path, key string, decode func([]byte) *T) (_ *file[T], err error) {
 	f := &file[T]{path: path, key: key, sources: map[*T]source{}}
-	if f.original, err = os.ReadFile(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if f.original, err = fsutil.ReadFile(path, fsutil.MaxFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	if f.text, err = fsutil.Decode(f.original); err != nil || strings.TrimSpace(f.text) == "" {
@@ -41,7 +40,7 @@ func readFile[T any](path, key string, decode func([]byte) *T) (_ *file[T], err 
 	}
 	list := []byte(f.text)
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(list, new(json.RawMessage))); ok {
-		return nil, fmt.Errorf("%s, line %d: %w", path, 1+bytes.Count(list[:bad.Offset], []byte("\n")), bad)
+		return nil, fmt.Errorf("%s, line %d: %s", path, 1+bytes.Count(list[:bad.Offset], []byte("\n")), cause(f.text[:bad.Offset], bad))
 	}
 	if f.root, _ = parseObject(list); f.root != nil {
 		list = f.root.get(key)
@@ -57,6 +56,21 @@ func readFile[T any](path, key string, decode func([]byte) *T) (_ *file[T], err 
 		f.records, f.sources[record] = append(f.records, record), source{data, encode(record)}
 	}
 	return f, nil
+}
+
+// cause names the slips that people make in JSON, given the text up to and with the first wrong character.
+func cause(read string, bad *json.SyntaxError) string {
+	before, last := strings.TrimSpace(read[:len(read)-1]), read[len(read)-1]
+	switch {
+	case !strings.HasPrefix(bad.Error(), "invalid character"):
+	case (last == ']' || last == '}') && strings.HasSuffix(before, ","):
+		return "JSON allows no comma after the last entry"
+	case last == '/' || last == '#':
+		return "JSON allows no comments"
+	case last == '`':
+		return "remove Markdown's fences"
+	}
+	return bad.Error()
 }
 
 // save writes nothing if nothing has changed.
@@ -89,6 +103,8 @@ func (f *file[T]) save(now time.Time) error {
 	data, err := fsutil.Encode(text, f.original)
 	if err != nil {
 		return err
+	} else if len(data) > fsutil.MaxFile { // it could not be read again
+		return fmt.Errorf("%s is left as it was, since with this change %w", f.path, fsutil.TooLarge(fsutil.MaxFile))
 	}
 	return fsutil.WriteAtomic(f.path, data, 0o600)
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"hermes/backend/fsutil"
 )
 
 const pythonJobs = `{
@@ -48,9 +50,11 @@ func TestARunChangesOnlyItsOwnFields(t *testing.T) {
 		`"last_run_at": null`, `"last_run_at": "2030-01-01T09:00:00+00:00"`, `"last_status": null`, `"last_status": "ok"`,
 	).Replace(pythonJobs)
 	for name, save := range map[string]func(string) string{
-		"as Python writes it": func(s string) string { return s },
-		"on Windows":          func(s string) string { return "\ufeff" + strings.ReplaceAll(s+"\n", "\n", "\r\n") },
-		"with tabs":           func(s string) string { return strings.ReplaceAll(s, "  ", "\t") },
+		"as Python writes it":  func(s string) string { return s },
+		"on Windows":           func(s string) string { return "\ufeff" + strings.ReplaceAll(s+"\n", "\n", "\r\n") },
+		"with a count as text": func(s string) string { return strings.Replace(s, `"times": null`, `"times": "10"`, 1) },
+		"with a point":         func(s string) string { return strings.Replace(s, `"times": null`, `"times": 10.0`, 1) },
+		"with tabs":            func(s string) string { return strings.ReplaceAll(s, "  ", "\t") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			o := newOwner(t, "UTC", "2030-01-01T08:00")
@@ -66,13 +70,21 @@ func TestARunChangesOnlyItsOwnFields(t *testing.T) {
 
 func TestAFileThatCannotBeReadIsLeftAlone(t *testing.T) {
 	o := newOwner(t, "UTC", "2030-01-01T08:00")
-	for text, want := range map[string]string{"{\n\"jobs\": [\n{},\n]}": "jobs.json, line 4", `{"jobs": 3}`: "must have a list", pythonJobs[:200]: "line 11"} {
+	for text, want := range map[string]string{
+		"{\n\"jobs\": [\n{},\n]}":             "jobs.json, line 4: JSON allows no comma after the last entry",
+		"// mine\n" + pythonJobs:              "line 1: JSON allows no comments",
+		"```json\n" + pythonJobs + "\n```":    "line 1: remove Markdown's fences",
+		`{"jobs": [{"prompt": "a/`:            "line 1: unexpected end",
+		`{"jobs": 3}`:                         "must have a list",
+		pythonJobs[:200]:                      "line 11",
+		strings.Repeat(" ", fsutil.MaxFile+1): "jobs.json: it is larger than the limit of 64 MiB",
+	} {
 		o.write("cron/jobs.json", text)
 		_, err := o.Create(o.Context(), Change{Schedule: new("1h"), Prompt: new("look")})
 		o.fails(err, want)
 		_, err = o.Tick(o.Context())
 		o.fails(err, want)
-		o.equal(o.file(), text)
+		o.equal(o.file() == text, true)
 	}
 }
 

@@ -122,7 +122,7 @@ var folderName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 func decodeJob(data []byte) *Job {
 	j := &Job{Enabled: true}
-	err := json.Unmarshal(data, j)
+	err := json.Unmarshal(plainNumbers(data), j)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		err = fmt.Errorf("%s cannot be this %s", cmp.Or(wrong.Field, "a job"), wrong.Value)
 	}
@@ -139,6 +139,27 @@ func decodeJob(data []byte) *Job {
 	}
 	j.problem = cmp.Or(err, j.Schedule.check())
 	return j
+}
+
+// plainNumbers rewrites a job's numbers that were typed as "10" or 10.0.
+func plainNumbers(data []byte) []byte {
+	o, ok := parseObject(data)
+	if !ok {
+		return data
+	}
+	for i, m := range o {
+		switch strings.ToLower(m.key) {
+		case "repeat", "schedule":
+			o[i].value = plainNumbers(m.value)
+		case "times", "completed", "minutes", "failure_streak":
+			var typed json.Number
+			_ = json.Unmarshal(m.value, &typed) // decoding the job reports what is no number
+			if n, err := typed.Float64(); err == nil {
+				o[i].value = encode(n)
+			}
+		}
+	}
+	return o.bytes()
 }
 
 func (j *Job) ownName() string {

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"hermes/backend/chat"
+	"hermes/backend/fsutil"
 )
 
 // Silent is the reply of a job that has nothing to report.
@@ -47,7 +47,7 @@ func (c *Claim) watchAndWork(ctx context.Context) (output string, err error) {
 	}
 	seen = c.s.Host.Mask(seen)
 	news := section("What the monitor shows", seen)
-	if last, err := os.ReadFile(c.s.outputPath(j.ID, monitorFile)); err == nil && string(last) == seen {
+	if last, err := fsutil.ReadFile(c.s.outputPath(j.ID, monitorFile), fsutil.MaxFile); err == nil && string(last) == seen {
 		return "", nil
 	} else if err == nil {
 		news = section("What changed since the last run", udiff.Unified("before", "now", string(last)+"\n", seen+"\n")) + news

@@ -94,6 +94,7 @@ func TestBadFiles(t *testing.T) {
 	for _, c := range []struct{ name, data, want string }{
 		{"cut.ipynb", `{"cells":[`, "not a valid notebook"},
 		{"other.ipynb", `{}`, "no list of cells"},
+		{"huge.pdf", strings.Repeat(" ", maxFile+1), "limit of 50 MiB"},
 		{"cut.docx", docx("")[:40], "damaged"},
 		{"other.docx", zipped("a", ""), "damaged"},
 		{"unclosed.docx", docx("<w:p>"), "damaged"},

@@ -41,9 +41,9 @@ func Encode(text string, original []byte) ([]byte, error) {
 // LF gives a text the line ends of Unix, whichever it had.
 func LF(text string) string { return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) }
 
-// ReadText reads a file and decodes it.
+// ReadText reads a file of up to MaxFile bytes and decodes it.
 func ReadText(path string) (string, error) {
-	data, err := os.ReadFile(path)
+	data, err := ReadFile(path, MaxFile)
 	if err != nil {
 		return "", err
 	}

@@ -12,6 +12,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"hermes/backend/fsutil"
 	"hermes/backend/legacy"
 )
 
@@ -86,7 +87,7 @@ func (b *Boards) Import(secret func(string) bool) (result Imported, err error) {
 			continue
 		}
 		board := Board{Slug: slug, Name: slug}
-		if about, err := os.ReadFile(filepath.Join(filepath.Dir(file), "board.json")); err == nil {
+		if about, err := fsutil.ReadFile(filepath.Join(filepath.Dir(file), "board.json"), fsutil.MaxFile); err == nil {
 			_ = json.Unmarshal(about, &struct{ Name, Description *string }{&board.Name, &board.Description}) // the slug will do
 		}
 		in := importing{foreign: f, board: board, secret: secret, fresh: map[string]Task{}}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"mime"
 	"net"
 	"net/http"
 	"net/url"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"hermes/backend/fsutil"
 )
 
 // farewell is how long a server has to take note that its session is over.
@@ -111,11 +114,25 @@ func challenges(resp *http.Response) bool {
 	return resp.StatusCode == http.StatusUnauthorized || resp.StatusCode == http.StatusForbidden && challengeParam(resp.Header, "error") == "insufficient_scope"
 }
 
+// bounded holds a reply in plain JSON to the limit on a message. The library does that only for streams.
+func bounded(resp *http.Response) (*http.Response, error) {
+	if kind, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")); kind != "application/json" {
+		return resp, nil
+	}
+	body, err := fsutil.ReadAll(resp.Body, maxMessage)
+	resp.Body.Close()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read its reply: %w", err)
+	}
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	return resp, nil
+}
+
 // judge names the refusals that a person can do something about.
 func (c *credentials) judge(req *http.Request, resp *http.Response) (*http.Response, error) {
 	code, inSession := resp.StatusCode, req.Header.Get("Mcp-Session-Id") != ""
 	if code < http.StatusBadRequest {
-		return resp, nil
+		return bounded(resp)
 	}
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, 64<<10)) // the status is enough without it
 	resp.Body.Close()

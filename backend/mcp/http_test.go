@@ -1,8 +1,10 @@
 package mcp
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -65,6 +67,15 @@ func TestHeadersGoToTheServerAlone(t *testing.T) {
 	r.fails(at("/moved", "right"), "pid", "redirect")
 	r.fails(r.server("url: '"+address+"/sse', transport: sse, headers: {Authorization: Bearer right}"), "pid", "not available")
 	r.fails(at("/wrong", "right"), "pid", "404 Not Found; check the address")
+}
+
+func TestAnEndlessReplyIsRefused(t *testing.T) {
+	r := newRig(t)
+	address := r.serve(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.Copy(w, rand.Reader)
+	})
+	r.fails(r.server("url: "+address), "pid", "limit of 32 MiB")
 }
 
 func TestAServerThatForgetsItsSessionGetsANewOne(t *testing.T) {

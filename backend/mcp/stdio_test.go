@@ -44,15 +44,16 @@ func TestAServerGetsOnlyItsOwnVariables(t *testing.T) {
 func TestAServerThatCannotStartSaysWhy(t *testing.T) {
 	r := newRig(t)
 	for entry, why := range map[string]string{
-		"command: no-such-program-here":                     `there is no program "no-such-program-here"`,
-		"command: no-such-program -y x":                     "args the rest",
-		"command: sh, args: [-c, 'echo sorry >&2; exit 4']": "exit code 4, after printing:\nsorry",
-		"command: $SELF, args: [hang], connect_timeout: .1": "within 100ms",
-		toy + ", cwd: /no/such/folder":                      "is not a folder",
-		toy + ", env: {KEY: '${NEVER_SET_HERE}'}":           "NEVER_SET_HERE is not set",
-		toy + ", url: 'http://127.0.0.1:1'":                 "keep one",
-		"url: example":                                      "must start with https://",
-		"timeout: 5":                                        "needs a command or a url",
+		"command: no-such-program-here":                              `there is no program "no-such-program-here"`,
+		"command: no-such-program -y x":                              "args the rest",
+		"command: sh, args: [-c, 'echo sorry >&2; exit 4']":          "exit code 4, after printing:\nsorry",
+		"command: sh, args: [-c, 'head -c 40000000 /dev/zero; cat']": "limit of 32 MiB",
+		"command: $SELF, args: [hang], connect_timeout: .1":          "within 100ms",
+		toy + ", cwd: /no/such/folder":                               "is not a folder",
+		toy + ", env: {KEY: '${NEVER_SET_HERE}'}":                    "NEVER_SET_HERE is not set",
+		toy + ", url: 'http://127.0.0.1:1'":                          "keep one",
+		"url: example":                                               "must start with https://",
+		"timeout: 5":                                                 "needs a command or a url",
 	} {
 		s := r.server(entry)
 		r.has(fmt.Sprint(s.Connect(t.Context())), why)

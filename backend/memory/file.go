@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,10 +29,7 @@ type file struct {
 }
 
 func readFile(path string) (f file, err error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxFile {
-		return f, fmt.Errorf("%s is larger than the limit of 256 KiB", path)
-	}
-	if f.raw, err = os.ReadFile(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if f.raw, err = fsutil.ReadFile(path, maxFile); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return f, err
 	}
 	text, err := fsutil.Decode(f.raw)

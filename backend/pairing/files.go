@@ -73,10 +73,11 @@ func read[T any](b Book, name string) (map[string]T, error) {
 		var some map[string]T
 		text, err := fsutil.ReadText(path)
 		if err == nil && strings.TrimSpace(text) != "" {
-			err = json.Unmarshal([]byte(text), &some)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return all, fmt.Errorf("%s: %w", path, err)
+			if err := json.Unmarshal([]byte(text), &some); err != nil {
+				return all, fmt.Errorf("%s: %w", path, err)
+			}
+		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return all, err
 		}
 		maps.Copy(all, some)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"hermes/backend/config"
+	"hermes/backend/fsutil"
 )
 
 func newBook(t *testing.T, files map[string]string) Book {
@@ -87,5 +88,16 @@ func TestPythonHermessFilesAndTheAllowlist(t *testing.T) {
 	}
 	if err := b.Revoke("chat", "old"); err == nil {
 		t.Error("a second revocation passed for done")
+	}
+}
+
+func TestAFilePastTheLimitIsRefused(t *testing.T) {
+	b := newBook(t, map[string]string{"pairing/chat-approved.json": ""})
+	if err := os.Truncate(b.Home.Path("pairing", "chat-approved.json"), fsutil.MaxFile+1); err != nil {
+		t.Fatal(err)
+	}
+	code, err := b.Request("chat", "1", "Ann")
+	if code != "" || !strings.Contains(fmt.Sprint(err), "chat-approved.json: it is larger than the limit of 64 MiB") {
+		t.Errorf("got %q, %v", code, err)
 	}
 }

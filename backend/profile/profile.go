@@ -28,7 +28,7 @@ func Use(home config.Home) error {
 // Clone copies the settings, keys and persona of one profile to a new one.
 func Clone(from, to config.Home) error {
 	for _, name := range []string{"config.yaml", ".env", "SOUL.md"} {
-		data, err := os.ReadFile(from.Path(name))
+		data, err := fsutil.ReadFile(from.Path(name), fsutil.MaxFile)
 		if err == nil {
 			err = fsutil.WriteAtomic(to.Path(name), data, 0o600)
 		}

@@ -120,7 +120,7 @@ func (x *exporter) content(name string) (data []byte, ok bool, err error) {
 		x.note("Left out %s, which may hold credentials.", name)
 		return nil, false, nil
 	}
-	if data, err = os.ReadFile(x.home.Path(name)); err != nil {
+	if data, err = fsutil.ReadFile(x.home.Path(name), maxBytes); err != nil {
 		return nil, false, err
 	}
 	text, _ := fsutil.Decode(data)

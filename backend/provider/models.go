@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"hermes/backend/config"
+	"hermes/backend/fsutil"
 	"hermes/backend/provider/wire"
 )
 
@@ -133,7 +134,7 @@ type modelPage struct {
 }
 
 func (p *modelPage) read(in io.Reader) error {
-	data, err := io.ReadAll(io.LimitReader(in, wire.MaxEvent))
+	data, err := fsutil.ReadAll(in, wire.MaxEvent)
 	if err != nil {
 		return fmt.Errorf("reading the list of models: %w", err)
 	}

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
@@ -16,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"hermes/backend/fsutil"
 )
 
 const (
@@ -118,9 +119,9 @@ func (s Service) send(ctx context.Context, method, path string, body []byte) (*h
 		return nil, nil, fmt.Errorf("cannot reach %s: %w", s.Name, err)
 	}
 	defer reply.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(reply.Body, maxReply))
+	data, err := fsutil.ReadAll(reply.Body, maxReply)
 	if err != nil {
-		return nil, nil, fmt.Errorf("the reply of %s broke off: %w", s.Name, err)
+		return nil, nil, fmt.Errorf("cannot read the reply of %s: %w", s.Name, err)
 	}
 	return reply, data, nil
 }

@@ -39,6 +39,8 @@ func TestABrokenSkillIsReportedAndHidesNoOther(t *testing.T) {
 		"open":   {"---\nname: open\nText.", "does not end"},
 		"yaml":   {"\n---\nname: yaml\ntags: [a\n---\nText.", "line 4"},
 		"kind":   {"---\ndescription:\n  a: b\n---\nText.", "description has a value of the wrong kind"},
+		"fenced": {"```md\n" + text("fenced", "Text.") + "\n```\n", "Markdown's fences"},
+		"nul":    {"---\ndescription: Tea\x00\n---\nText.", "UTF-8"},
 		"latin":  {"caf\xe9", "UTF-8"},
 		"huge":   {strings.Repeat("x", maxFile+1), "limit of 1 MiB"},
 		"escape": {text("../up", "Text."), "not a valid name"},

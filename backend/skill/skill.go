@@ -119,7 +119,9 @@ func checkName(name string) error {
 func parse(text string) (f frontMatter, body string, err error) {
 	text = fsutil.LF(strings.TrimPrefix(text, "\ufeff"))
 	start := opening.FindString(text)
-	if start == "" {
+	if first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n"); strings.HasPrefix(first, "```") && opening.MatchString(rest) {
+		return f, "", errors.New("it is inside Markdown's fences, as when copied from a chat; remove them")
+	} else if start == "" {
 		return f, strings.TrimSpace(text), nil
 	}
 	end := closing.FindStringIndex(text[len(start):])

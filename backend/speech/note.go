@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
 	"path/filepath"
+
+	"hermes/backend/fsutil"
 )
 
 // HearNote transcribes a voice note.
@@ -59,6 +60,6 @@ func (s Service) convert(ctx context.Context, data []byte, name string, options 
 		if _, err := s.run(ctx, invocation{program: ffmpeg, args: append(append(args, options...), result)}); err != nil {
 			return nil, fmt.Errorf("ffmpeg: %w", err)
 		}
-		return os.ReadFile(result)
+		return fsutil.ReadFile(result, maxAnswer)
 	})
 }

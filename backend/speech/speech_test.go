@@ -160,6 +160,7 @@ func TestAServersFailures(t *testing.T) {
 		{401, "bad key sk-1", "check stt.box.api_key"},
 		{429, `{"error": {"message": "slow down"}}`, "429 Too Many Requests: slow down"},
 		{307, "", "307"},
+		{200, strings.Repeat(" ", maxAnswer+1), "limit of 64 MiB"},
 		{200, "<html>\nSign in", "no transcript: <html> Sign in"},
 	} {
 		r.status, r.answer = c.status, []byte(c.answer)

@@ -6,12 +6,13 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"hermes/backend/config"
+	"hermes/backend/fsutil"
 	"hermes/backend/voice/pcm"
 )
 
@@ -122,11 +123,11 @@ func fileVoice(name string, write func(ctx context.Context, text, from, to strin
 			if err := write(ctx, text, from, to); err != nil {
 				return nil, err
 			}
-			wav, err := os.ReadFile(to)
-			if err != nil {
+			wav, err := fsutil.ReadFile(to, maxAnswer)
+			if errors.Is(err, fs.ErrNotExist) {
 				return nil, errors.New("it wrote no sound")
 			}
-			return wav, nil
+			return wav, err
 		})
 	}}
 }

@@ -202,3 +202,10 @@ func TestWritersAtOnceLoseNoChange(t *testing.T) {
 		t.Errorf("got %d updates and %d messages, %v", c.ContextUsed, revision, err)
 	}
 }
+
+func TestAPreferencePastTheLimitIsRefused(t *testing.T) {
+	err := open(t, newPath(t)).Prefer("draft", strings.Repeat("x", maxPreference))
+	if !strings.Contains(fmt.Sprint(err), "limit of 8 MiB") {
+		t.Error("got", err)
+	}
+}

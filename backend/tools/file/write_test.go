@@ -69,6 +69,13 @@ func TestRefusedChanges(t *testing.T) {
 	p.holds(content)
 }
 
+func TestAFilePastTheLimitIsNotEdited(t *testing.T) {
+	p := newProject(t, files{"huge": "a\n"})
+	p.must(os.Truncate(p.path("huge"), 32<<20+1))
+	p.fails("write_file", args{"path": "huge", "content": "b"}, "32 MiB")
+	p.fails("patch", replace("huge", "a", "b"), "32 MiB")
+}
+
 func TestEditsBesideSecrets(t *testing.T) {
 	p := newProject(t, files{"conf": "key=" + secret + "\nport=1\n", "doc": "We print " + redact.Mark + " here.\n"})
 	r := p.ok("patch", replace("conf", "port=1", "port=2"))
