@@ -26,7 +26,7 @@ export RAPID_NOFAILFILE := true
 export PATH := $(PATH):$(abspath build/tools/bin)
 
 .PHONY: run build headless frontend bindings reference test test-packages lint cross test-go test-frontend bench fuzz test-long
-.PHONY: wake-model wake-train wake-bench
+.PHONY: screenshot wake-model wake-train wake-bench
 .NOTPARALLEL:
 
 run: build
@@ -49,6 +49,9 @@ bindings:
 
 reference:
 	go run ./build/reference
+
+screenshot: test-packages build
+	HERMES_PICTURE=$(abspath docs/window.png) go test -count=1 -run TestPicture ./e2e/window
 
 frontend/node_modules/.package-lock.json: frontend/package-lock.json
 	npm --prefix frontend ci --no-audit --no-fund
