@@ -27,11 +27,7 @@ func NewLive(home Home) *Live { return &Live{home: home} }
 func (l *Live) Current() (*Config, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	var now []os.FileInfo
-	for _, path := range l.files() {
-		info, _ := os.Stat(path)
-		now = append(now, info)
-	}
+	now := l.stat()
 	if l.config != nil && slices.EqualFunc(l.seen, now, unchanged) {
 		return l.config, l.err
 	}
@@ -48,6 +44,15 @@ func (l *Live) Current() (*Config, error) {
 
 func (l *Live) files() []string {
 	return []string{l.home.ConfigFile(), l.home.EnvFile(), l.home.GatewayFile()}
+}
+
+// stat has nil for a file that is missing.
+func (l *Live) stat() (infos []os.FileInfo) {
+	for _, path := range l.files() {
+		info, _ := os.Stat(path)
+		infos = append(infos, info)
+	}
+	return infos
 }
 
 func (l *Live) load() (*Config, error) {

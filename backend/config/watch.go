@@ -3,7 +3,10 @@ package config
 import (
 	"context"
 	"iter"
+	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -13,6 +16,32 @@ import (
 
 // Changes yields once, and again whenever a settings file changes, until ctx ends.
 func (l *Live) Changes(ctx context.Context) iter.Seq[struct{}] {
+	// Elsewhere fsnotify opens every file of a folder, and closing the database's would drop SQLite's locks on it.
+	if runtime.GOOS == "linux" || runtime.GOOS == "windows" {
+		return l.watch(ctx)
+	}
+	return l.poll(ctx, time.Second)
+}
+
+func (l *Live) poll(ctx context.Context, every time.Duration) iter.Seq[struct{}] {
+	return func(yield func(struct{}) bool) {
+		var seen []os.FileInfo
+		for tick := time.Tick(every); ; {
+			if now := l.stat(); !slices.EqualFunc(seen, now, unchanged) {
+				if seen = now; !yield(struct{}{}) {
+					return
+				}
+			}
+			select {
+			case <-ctx.Done():
+				return
+			case <-tick:
+			}
+		}
+	}
+}
+
+func (l *Live) watch(ctx context.Context) iter.Seq[struct{}] {
 	return func(yield func(struct{}) bool) {
 		w, err := fsnotify.NewWatcher()
 		if err != nil {
