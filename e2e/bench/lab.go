@@ -76,7 +76,7 @@ func (l *lab) refusedHosts() []string {
 func (l *lab) admit(ctx context.Context, a *agent) error {
 	files := map[string]string{a.configFile: strings.ReplaceAll(a.config, "{url}", l.model.URL)}
 	maps.Copy(files, a.more)
-	err := errors.Join(os.MkdirAll(l.path(a, "project"), 0o700), os.MkdirAll(l.path(a, "tmp"), 0o700))
+	err := errors.Join(uncache(a.program), os.MkdirAll(l.path(a, "project"), 0o700), os.MkdirAll(l.path(a, "tmp"), 0o700))
 	for name, text := range files {
 		file := l.path(a, "home", name)
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600))
