@@ -107,16 +107,28 @@ cross:
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go vet ./...
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o build/bin/darwin/ .
 
-bench: test-packages build headless
+# A target that is missed fails its part, and the other parts still run.
+bench:
+	$(MAKE) -k bench-peers bench-click bench-go bench-load bench-pages wake-bench
+
+BENCH := go test -timeout 1h -run '^$$' -p 1
+
+bench-peers: headless
 	go run ./e2e/bench -hermes $(HEADLESS)
+
+bench-click: test-packages headless
 	go run ./e2e/bench/click -hermes $(HEADLESS)
+
+bench-go: test-packages build headless
 	go build $(RELEASE) -tags $(TAGS) -o $(EMPTY_APP) ./e2e/window/empty
-	go test -timeout 1h -run '^$$' -bench . -skip 'Gateway|LongTurn' -benchtime 21x -p 1 ./backend/... ./e2e ./e2e/window
-	go test -timeout 1h -run '^$$' -bench Gateway -benchtime 1x ./e2e
-	go test -timeout 1h -run '^$$' -bench LongTurn -benchtime 3x ./e2e
+	$(BENCH) -bench . -skip 'Gateway|LongTurn' -benchtime 21x ./backend/... ./e2e ./e2e/window
+
+bench-load: headless
+	$(BENCH) -bench 'Gateway|LongTurn' -benchtime 1x ./e2e
+
+bench-pages: test-packages headless
 	go build -o build/tools/ $(FIXTURES)
 	npm --prefix frontend run --silent bench
-	$(MAKE) wake-bench
 
 fuzz:
 	for package in approval config cron edit post provider/wire; do go test -run '^$$' -fuzz . -fuzztime 20s ./backend/$$package || exit; done

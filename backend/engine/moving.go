@@ -41,7 +41,7 @@ func (e *Engine) Importable() (int, error) {
 }
 
 // chatID is what can safely name a conversation's lock.
-var chatID = regexp.MustCompile(`^\w[\w.-]{0,99}$`)
+var chatID = regexp.MustCompile(`^\w[\w.-]*$`)
 
 // Import copies the conversations and projects of Python Hermes that have not been copied yet.
 func (e *Engine) Import(ctx context.Context) (result Imported, err error) {
@@ -62,7 +62,7 @@ func (e *Engine) Import(ctx context.Context) (result Imported, err error) {
 				f.Messages[i].Text = mask(m.Text)
 			}
 		}
-		if !chatID.MatchString(c.ID) {
+		if !chatID.MatchString(c.ID) || len(c.ID) > 100 {
 			result.Left = append(result.Left, fmt.Sprintf("the conversation %q: its id is not a plain name", c.ID))
 			return nil
 		}

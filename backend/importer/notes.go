@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -17,13 +16,13 @@ import (
 )
 
 var (
-	frontMatter = regexp.MustCompile(`(?s)\A\s*---[ \t]*\n(\w+:.*?\n)---[ \t]*(\n|\z)`)
+	frontMatter = pattern(`(?s)\A\s*---[ \t]*\n(\w+:.*?\n)---[ \t]*(\n|\z)`)
 	// include is a line by which one of Claude Code's files takes in another.
-	include = regexp.MustCompile(`(?im)^[ \t]*(?:[-*] +)?@(\S+\.md)[ \t]*$`)
-	marker  = regexp.MustCompile(`^\s*([-*+]|\d+[.)])\s*`)
+	include = pattern(`(?im)^[ \t]*(?:[-*] +)?@(\S+\.md)[ \t]*$`)
+	marker  = pattern(`^\s*([-*+]|\d+[.)])\s*`)
 	// unfilled is a line of a template, such as "**Name:**" or "Pronouns: _(optional)_".
-	unfilled = regexp.MustCompile(`^([^\n]{0,40}:[* ]*)?([_*]\(.*\)[_*])?$`)
-	fileName = regexp.MustCompile(`(?i)^\w+\.md\b`)
+	unfilled = pattern(`^([^\n]{0,40}:[* ]*)?([_*]\(.*\)[_*])?$`)
+	fileName = pattern(`(?i)^\w+\.md\b`)
 )
 
 // addNotes makes entries of a Markdown file, and of those that it includes.
@@ -35,15 +34,15 @@ func (s *Setup) addNotes(target, path string) {
 	scope, body := cutFrontMatter(source)
 	above := strings.Count(source[:len(source)-len(body)], "\n")
 	for _, p := range passages(body) {
-		for _, found := range include.FindAllStringSubmatch(p.text, -1) {
+		for _, found := range include().FindAllStringSubmatch(p.text, -1) {
 			included := fsutil.Abs(filepath.Dir(path), found[1])
 			if _, err := os.Stat(included); err != nil {
 				s.skip("file", found[1], s.name(path)+" includes it, but it is not there")
 			}
 			s.addNotes(target, included)
 		}
-		note := strings.TrimSpace(include.ReplaceAllString(p.text, ""))
-		if unfilled.MatchString(note) {
+		note := strings.TrimSpace(include().ReplaceAllString(p.text, ""))
+		if unfilled().MatchString(note) {
 			continue
 		}
 		if heading := strings.Trim(scope+" > "+p.heading, " >"); heading != "" {
@@ -62,7 +61,7 @@ func (s *Setup) addNotes(target, path string) {
 
 // cutFrontMatter also words the paths to which a rule of Claude Code is limited.
 func cutFrontMatter(source string) (scope, body string) {
-	found := frontMatter.FindStringSubmatch(source)
+	found := frontMatter().FindStringSubmatch(source)
 	if found == nil {
 		return "", source
 	}
@@ -92,7 +91,7 @@ func passages(source string) (all []passage) {
 		switch node := b.node.(type) {
 		case *ast.Heading:
 			clear(headings[node.Level-1:])
-			if title := strings.TrimSpace(string(node.Lines().Value([]byte(source)))); !fileName.MatchString(title) {
+			if title := strings.TrimSpace(string(node.Lines().Value([]byte(source)))); !fileName().MatchString(title) {
 				headings[node.Level-1] = title
 			}
 			open = false
@@ -105,7 +104,7 @@ func passages(source string) (all []passage) {
 				continue
 			}
 		case *ast.ListItem:
-			piece = marker.ReplaceAllString(piece, "")
+			piece = marker().ReplaceAllString(piece, "")
 		}
 		if open && (b.node.IsRaw() && b.node.Kind() != ast.KindHTMLBlock || strings.HasPrefix(piece, "|") || introduces(b.node.PreviousSibling(), source)) {
 			all[len(all)-1].text += "\n" + piece

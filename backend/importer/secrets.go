@@ -2,7 +2,6 @@ package importer
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,11 +16,11 @@ const (
 
 var (
 	// assigned finds NAME=value, "name": "value", --name value and "the name is value".
-	assigned = regexp.MustCompile("(?i)(--?[a-z][\\w-]* +|[a-z][\\w-]*[\"'*`]*(?: *[:=]| is ))[ \"'*`]*(?:(?:bearer|basic|token) +)?")
-	value    = regexp.MustCompile("^[^\\s\"'`&,;)]*")
-	login    = regexp.MustCompile(`(?:://|(?:-u|--user) +["']?)[^\s/:@]*:([^\s/@"']+)(@?)`)
-	keyBlock = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----\s+[\w+/]{40}`)
-	longWord = regexp.MustCompile(`[A-Za-z0-9]{24,}|[[:xdigit:]-]{32,}`)
+	assigned = pattern("(?i)(--?[a-z][\\w-]* +|[a-z][\\w-]*[\"'*`]*(?: *[:=]| is ))[ \"'*`]*(?:(?:bearer|basic|token) +)?")
+	value    = pattern("^[^\\s\"'`&,;)]*")
+	login    = pattern(`(?:://|(?:-u|--user) +["']?)[^\s/:@]*:([^\s/@"']+)(@?)`)
+	keyBlock = pattern(`-----BEGIN [A-Z ]*PRIVATE KEY-----\s+[\w+/]{40}`)
+	longWord = pattern(`[A-Za-z0-9]{24,}|[[:xdigit:]-]{32,}`)
 )
 
 func isSecretName(name string) bool {
@@ -39,23 +38,23 @@ func isLiteral(text string, least int) bool {
 
 // isOpaque reports whether a text has a part that looks drawn at random.
 func isOpaque(text string) bool {
-	return slices.ContainsFunc(longWord.FindAllString(text, -1), func(word string) bool { return isLiteral(word, longSecret) })
+	return slices.ContainsFunc(longWord().FindAllString(text, -1), func(word string) bool { return isLiteral(word, longSecret) })
 }
 
 func (s *Setup) holdsSecret(text string, least int) bool {
-	for _, at := range assigned.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range assigned().FindAllStringSubmatchIndex(text, -1) {
 		name := strings.Trim(strings.TrimSuffix(text[at[2]:at[3]], " is "), " \"'*`:=")
-		if isSecretName(name) && isLiteral(value.FindString(text[at[1]:]), least) {
+		if isSecretName(name) && isLiteral(value().FindString(text[at[1]:]), least) {
 			return true
 		}
 	}
-	for _, found := range login.FindAllStringSubmatch(text, -1) {
+	for _, found := range login().FindAllStringSubmatch(text, -1) {
 		password, inURL := found[1], found[2] == "@"
 		if isLiteral(password, least) || inURL && least == shortSecret && !strings.ContainsAny(password, "$<{") {
 			return true
 		}
 	}
-	return keyBlock.MatchString(text) || s.secrets.Mask(text) != text
+	return keyBlock().MatchString(text) || s.secrets.Mask(text) != text
 }
 
 func (s *Setup) learnSecrets(name string, value any) {
@@ -75,9 +74,9 @@ func (s *Setup) learnSecrets(name string, value any) {
 	}
 }
 
-var credentialFile = regexp.MustCompile(`(?i)^(\.env(\..*)?|.*\.(env|pem|key|p12|pfx)|id_(rsa|ecdsa|ed25519)|\.(netrc|npmrc|pypirc)|` +
+var credentialFile = pattern(`(?i)^(\.env(\..*)?|.*\.(env|pem|key|p12|pfx)|id_(rsa|ecdsa|ed25519)|\.(netrc|npmrc|pypirc)|` +
 	`\.?(auth|(.*[_.-])?(credentials?|secrets?|cookies|token)|client_secret.*)(\.(json|ya?ml|toml|txt|pickle))?)$`)
 
 func isCredentialFile(name string) bool {
-	return credentialFile.MatchString(name) && !slices.Contains([]string{".example", ".sample", ".template"}, path.Ext(name))
+	return credentialFile().MatchString(name) && !slices.Contains([]string{".example", ".sample", ".template"}, path.Ext(name))
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -30,8 +29,8 @@ type server struct {
 }
 
 var (
-	notPlain  = regexp.MustCompile(`[^A-Za-z0-9]+`)
-	reference = regexp.MustCompile(`^(\w+ )?\$\{\w+\}$`)
+	notPlain  = pattern(`[^A-Za-z0-9]+`)
+	reference = pattern(`^(\w+ )?\$\{\w+\}$`)
 )
 
 func (s *Setup) addServers(servers tree) {
@@ -62,10 +61,10 @@ type vault struct {
 
 func (v *vault) hide(name, value, variable string) string {
 	named := isSecretName(name) && value != "" && !strings.ContainsAny(value[:1], "/~-") && value != "true" && value != "false"
-	if reference.MatchString(value) || !named && !isOpaque(value) && !v.holdsSecret(value, shortSecret) {
+	if reference().MatchString(value) || !named && !isOpaque(value) && !v.holdsSecret(value, shortSecret) {
 		return value
 	}
-	variable = strings.ToUpper(strings.Trim(notPlain.ReplaceAllString(variable, "_"), "_"))
+	variable = strings.ToUpper(strings.Trim(notPlain().ReplaceAllString(variable, "_"), "_"))
 	v.wanted = append(v.wanted, variable)
 	return "${" + variable + "}"
 }
