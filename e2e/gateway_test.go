@@ -78,6 +78,9 @@ func TestGatewayTakesAndSendsFiles(t *testing.T) {
 	sends("", botserver.File{Name: "voice.ogg", Data: []byte("noise"), Voice: true})
 	p.gets(owner, "could not be used")
 	p.gets(owner, "Heard [A voice note is saved")
+	sends("heavy", botserver.File{Name: "huge.bin", Data: make([]byte, 25<<20+1)})
+	p.gets(owner, "limit of 25 MiB")
+	p.gets(owner, "Heard heavy")
 
 	p.write("chart.png", picture.String())
 	p.write("copy.txt", p.read("~/.hermes/.env"))

@@ -10,6 +10,7 @@ func TestSessions(t *testing.T) {
 	u := newUser(t)
 	u.write("~/.hermes/.env", "SOME_TOKEN=sk-test-9f3b77aa01c2d4e5\n")
 	u.model.Script(say("Descale it \x1b[2Jmonthly."), shell("echo limescale"), say("Done."))
+	u.has(u.run(0, "sessions", "list").stdout, "There are no conversations")
 	u.run(0, "-z", "How do I clean the kettle? sk-test-9f3b77aa01c2d4e5")
 	u.run(0, "-z", "Look at the tap")
 	var chats []struct{ ID string }

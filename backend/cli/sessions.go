@@ -57,6 +57,10 @@ func lastActive(c chat.Conversation) string {
 }
 
 func (p *Program) printSessions(e *engine.Engine, entries []chat.Entry) error {
+	if len(entries) == 0 {
+		_, err := fmt.Fprintln(p.Stdout, "There are no conversations to list.")
+		return err
+	}
 	mask, table := e.Form().Mask, tabwriter.NewWriter(p.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tLAST ACTIVE\tSOURCE\tTITLE")
 	for _, entry := range entries {

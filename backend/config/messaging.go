@@ -21,7 +21,7 @@ type Gateway struct {
 func messagingSection() Section {
 	return Section{"gateway", "Gateway", []Group{{"", []Field{{
 		Key: "gateway.in_desktop", Type: Switch, Default: false, Label: "Answer messages while this app runs",
-		Help: "Runs the gateway here, unless `hermes gateway` is running already.",
+		Help: "Runs the gateway here, unless “hermes gateway” is running already.",
 	}, {
 		Key: "gateway.stream_replies", Type: Switch, Default: true, Label: "Show replies as they are written",
 		Help: "By editing the message, on the platforms that can.",

@@ -62,6 +62,12 @@ func TestEveryFieldIsReadAndDescribed(t *testing.T) {
 			t.Errorf("%+v is unread, undescribed or there twice", f)
 		}
 		seen[f.Key], seen[f.Label] = true, true
+		if f.Type == List && f.Blank == "" {
+			t.Errorf("%s has no example for its empty field", f.Key)
+		}
+		if strings.Contains(f.Label+f.Help, "`") {
+			t.Errorf("%s has Markdown, which the settings page would show as it is", f.Key)
+		}
 		if f.Default == nil {
 			continue
 		}

@@ -27,16 +27,16 @@ func skillsSection() Section {
 		Key: "skills.write_approval", Type: Switch, Default: false, Label: "Approve each change to a skill",
 		Help: "What Hermes wants to write waits on the Skills & memory page.",
 	}, {
-		Key: "skills.external_dirs", Type: List, Label: "More folders of skills",
+		Key: "skills.external_dirs", Type: List, Label: "More folders of skills", Blank: "~/.agents/skills",
 		Help: "Such as those of another agent. Hermes never removes a skill from them.",
 	}, {
 		Key: "skills.create_dir", Type: Folder, Label: "Folder for new skills", Blank: "The profile's",
 		Help: "Where Hermes saves the skills that it writes or installs.",
 	}, {
-		Key: "skills.trusted_project_dirs", Type: List, Label: "Trusted projects",
+		Key: "skills.trusted_project_dirs", Type: List, Label: "Trusted projects", Blank: "~/code/app",
 		Help: "Folders whose .hermes/skills and .agents/skills are used.",
 	}, {
-		Key: "skills.disabled", Type: List, Label: "Skills that are off",
+		Key: "skills.disabled", Type: List, Label: "Skills that are off", Blank: "root-cause",
 		Help: "They stay installed, and the agent is not told of them.",
 	}, {
 		Key: "skills.template_vars", Type: Switch, Default: true, Label: "Fill in variables",

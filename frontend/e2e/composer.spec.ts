@@ -202,3 +202,14 @@ test("a draft stays in full view when a pane narrows the composer", async ({ her
   await expect(page.getByRole("region", { name: "Review" })).toBeVisible();
   await expect.poll(() => hermes.composer.evaluate((area) => area.scrollHeight - area.clientHeight)).toBe(0);
 });
+
+test("the model's name is whole beside a pane in the smallest window", async ({ hermes, page }) => {
+  await page.setViewportSize({ width: 900, height: 600 });
+  await hermes.open();
+  await page.keyboard.press("ControlOrMeta+e");
+  await expect(page.getByPlaceholder(/^Go to a file/)).toBeVisible();
+  const name = hermes.button("Model: test-model").getByText("test-model");
+  await expect.poll(() => name.evaluate((span) => span.scrollWidth - span.clientWidth)).toBe(0);
+  await hermes.button("Default effort").click();
+  await expect(page.getByRole("menu")).toBeVisible();
+});

@@ -76,7 +76,7 @@ export function Composer({ id }: { id: string }) {
         onEscape={onEscape}
         onPaste={(event) => paste(id, event.nativeEvent)}
       />
-      <div className="mt-1 flex items-center gap-0.5 text-xs">
+      <div className="@container mt-1 flex items-center gap-0.5 text-xs">
         <IconButton icon={Paperclip} label="Attach files" onClick={() => chooser.current?.click()} />
         <input
           ref={chooser}

@@ -1,4 +1,4 @@
-import { ChevronDown, Plus } from "lucide-react";
+import { ChevronDown, Gauge, Plus } from "lucide-react";
 import { Popover } from "radix-ui";
 import { useState } from "react";
 import { useSettings } from "../app/settings";
@@ -99,7 +99,9 @@ export function EffortPicker() {
       afterClose={focusComposer}
       trigger={
         <Button look="quiet" data-tour="effort" title="How hard the model thinks">
-          {label(effort)}
+          {/* Where there is little room, the model's name needs it more. */}
+          <Gauge className="size-3.5 @xs:hidden" />
+          <span className="@max-xs:sr-only">{label(effort)}</span>
           <ChevronDown className="size-3" />
         </Button>
       }

@@ -25,11 +25,11 @@ export default function Welcome({ info }: { info: bridge.Info }) {
       <h1 className="text-xl font-semibold">Welcome to Hermes</h1>
       <p className="text-base text-dim">Connect a model, hosted or on this computer.</p>
       <Problem>{info.notReady && sentence(info.notReady)}</Problem>
-      <p className="text-dim">
-        No key yet?{" "}
-        <Button className="mx-1 text-ink" onClick={() => run(startDemo)}>
+      <p className="flex flex-wrap items-center gap-2 text-dim">
+        No key yet?
+        <Button className="text-ink" onClick={() => run(startDemo)}>
           <Play className="size-3.5" /> Watch it work
-        </Button>{" "}
+        </Button>
         A fixed script drives a sample page.
       </p>
       <Problem>{error}</Problem>
