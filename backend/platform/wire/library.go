@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"hermes/backend/fsutil"
 )
 
 // Transport is a function that makes a request.
@@ -33,9 +35,9 @@ func (c *Client) Exchange(request *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	defer reply.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(reply.Body, maxReply))
+	data, err := fsutil.ReadAll(reply.Body, maxReply)
 	if err != nil {
-		return nil, outage{fmt.Errorf("the reply of %s broke off: %w", c.Name, err)}
+		return nil, outage{fmt.Errorf("cannot read the reply of %s: %w", c.Name, err)}
 	}
 	whole := *reply
 	whole.Body = io.NopCloser(bytes.NewReader(data))
