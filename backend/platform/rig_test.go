@@ -3,6 +3,7 @@ package platform_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -17,6 +18,11 @@ import (
 	"hermes/backend/post"
 	"hermes/e2e/botserver"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "8") // most cases wait on a server. The command line is read later, and wins
+	m.Run()
+}
 
 // cast has ids in a service's own form, and what sets the service apart.
 type cast struct {
