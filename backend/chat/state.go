@@ -93,6 +93,8 @@ type Queued struct {
 	Text string `json:"text"`
 	// Steer is set if it joins the running turn instead of starting the next.
 	Steer bool `json:"steer,omitempty"`
+	// Arrival is that of the input.
+	Arrival int64 `json:"-"`
 }
 
 // Wait explains a pause in a turn, such as the time before a retry.

@@ -58,7 +58,7 @@ func retry() Command {
 			if c.Args != "" {
 				return Result{}, c.usageError()
 			}
-			return Result{}, c.Session.Resend(0, "")
+			return Result{}, c.Session.Retry(c.Arrival)
 		},
 	}
 }

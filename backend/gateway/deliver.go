@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -32,9 +33,9 @@ func latestPrompt(messages []chat.Message) (m chat.Message, found bool) {
 }
 
 // owns reports whether the latest turn is the chat's. One that was typed in the window is answered only there.
-func owns(messages []chat.Message) bool {
+func (l *lane) owns(messages []chat.Message) bool {
 	prompt, found := latestPrompt(messages)
-	return !found || prompt.Arrival != 0
+	return !found || prompt.Arrival != 0 || prompt.ID == l.adopted
 }
 
 // letter is plain text for whoever the turn is for.
@@ -83,11 +84,14 @@ func (l *lane) deliver() error {
 			}
 			l.dequeue(m.Arrival)
 			l.given = slices.DeleteFunc(l.given, func(id int64) bool { return id == m.Arrival })
-		} else if owns(state.Messages[:i+1]) {
+		} else if l.owns(state.Messages[:i+1]) {
 			letters = append(letters, l.lettersFor(m, state)...)
 		}
 	}
-	a, ours := state.Activity, owns(state.Messages)
+	if err := l.dropStranded(state.Activity); err != nil {
+		return err
+	}
+	a, ours := state.Activity, l.owns(state.Messages)
 	letters = append(letters, l.newsAndFailure(a, ours)...)
 	switch {
 	case l.resuming:
@@ -113,6 +117,19 @@ func (l *lane) deliver() error {
 		}
 	}
 	return l.questions.keep(state.Chat.ID, a.Questions)
+}
+
+// dropStranded takes out what was given to a turn that then stopped or failed. Nobody here
+// can see the session's queue, from which it would come back after some later message.
+func (l *lane) dropStranded(a chat.Activity) (err error) {
+	for _, q := range a.Queue {
+		if a.Status == chat.Idle && slices.Contains(l.given, q.Arrival) && l.session.Unqueue(q.ID) == nil {
+			l.given = slices.DeleteFunc(l.given, func(id int64) bool { return id == q.Arrival })
+			note := l.letter("The turn ended before it could use this: " + session.OneLine(l.Mask(q.Text), 200))
+			err = errors.Join(err, l.post(note), l.Store.DealtWith(q.Arrival))
+		}
+	}
+	return err
 }
 
 func (l *lane) lettersFor(m chat.Message, state chat.State) (letters []post.Letter) {
@@ -170,7 +187,7 @@ func (l *lane) showWork() error {
 		return nil
 	}
 	state, line := l.session.State(), l.line()
-	if state.Activity.Status != chat.Running || !owns(state.Messages) {
+	if state.Activity.Status != chat.Running || !l.owns(state.Messages) {
 		return nil
 	}
 	if l.showTyping(); !line.Adapter.Traits().Edits || state.Messages[len(state.Messages)-1].ID > l.route.Delivered {

@@ -211,7 +211,7 @@ func (g *gateway) check(err error) {
 func (g *gateway) publish() {
 	g.publishing.Lock()
 	defer g.publishing.Unlock()
-	var all []post.Standing
+	var all, news []post.Standing
 	changed := false
 	for _, l := range g.links {
 		s := l.standing()
@@ -219,13 +219,16 @@ func (g *gateway) publish() {
 			all = append(all, s)
 		}
 		if s != g.published[s.Name] && s.State != "" {
-			g.report(s)
+			news = append(news, s)
 		}
 		changed = changed || s != g.published[s.Name]
 		g.published[s.Name] = s
 	}
 	if changed {
 		g.check(post.Publish(g.Home, all))
+	}
+	for _, s := range news { // only now does the status agree
+		g.report(s)
 	}
 	g.Sessions.Announce()
 }

@@ -23,6 +23,8 @@ type hosted struct {
 	failure *chat.Failure
 	// commanded is set once a command has run here, which may bring news later.
 	commanded bool
+	// adopted is a prompt from the computer whose turn a command here has taken further.
+	adopted int64
 
 	// drafted is set once the reply has been shown unfinished, and shown is what it then said.
 	drafted bool

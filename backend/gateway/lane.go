@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"errors"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -178,7 +179,7 @@ func (l *lane) resumeTurn() error {
 	if err := l.save(r, letters...); err != nil {
 		return err
 	}
-	if l.resuming, l.drafted = false, true; r.Busy > 0 && owns(l.session.State().Messages) {
+	if l.resuming, l.drafted = false, true; r.Busy > 0 && l.owns(l.session.State().Messages) {
 		_ = l.session.Continue() // it refuses if the turn had ended
 	}
 	return nil
@@ -209,7 +210,7 @@ func (l *lane) advance() (moved bool, err error) {
 
 // mayCutIn keeps people from stopping or steering a turn that is not theirs.
 func (l *lane) mayCutIn(a *arrival) bool {
-	return a.mode != session.Queue && a.From.ID == l.route.Asker && owns(l.session.State().Messages)
+	return a.mode != session.Queue && a.From.ID == l.route.Asker && l.owns(l.session.State().Messages)
 }
 
 func (l *lane) give(a *arrival) error {
@@ -223,7 +224,7 @@ func (l *lane) give(a *arrival) error {
 	if l.ctx.Err() != nil { // the downloads were cut short
 		return l.ctx.Err()
 	}
-	if err := l.save(r, letters...); err != nil {
+	if err := errors.Join(l.dropStranded(l.session.State().Activity), l.save(r, letters...)); err != nil {
 		return err
 	}
 	l.working.Store(true)

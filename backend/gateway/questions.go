@@ -60,7 +60,7 @@ func (qs *questions) traits(q *question) platform.Traits {
 }
 
 func (qs *questions) put(q *question) error {
-	letter := q.letter(qs.traits(q).Buttons)
+	letter := q.letter(qs.Mask, qs.traits(q).Buttons)
 	letter.Text, q.asked = qs.Mask(letter.Text), time.Now().UnixMilli()
 	if qs.traits(q).Edits {
 		letter.Keep = q.draft()
@@ -91,9 +91,11 @@ func (qs *questions) keep(id string, open []chat.Question) (err error) {
 }
 
 // at returns the questions that something sent to a place at a time could answer, oldest first.
-func (qs *questions) at(p platform.Place, when int64) []*question {
+// A button names its question, which is shown outside its thread if that could not be opened.
+func (qs *questions) at(m platform.Incoming, when int64) []*question {
+	p := m.Place
 	return slices.DeleteFunc(slices.Clone(qs.open), func(q *question) bool {
-		here := q.place.Platform == p.Platform && q.place.Chat == p.Chat && (q.place.Thread == "" || q.place.Thread == p.Thread)
+		here := q.place.Platform == p.Platform && q.place.Chat == p.Chat && (m.Pressed != "" || q.place.Thread == "" || q.place.Thread == p.Thread)
 		return q.settled || !here || when < q.asked
 	})
 }
@@ -103,7 +105,7 @@ func (qs *questions) awaits(m platform.Incoming) bool {
 	qs.mu.Lock()
 	defer qs.mu.Unlock()
 	name, _, _ := command.Split(m.Text)
-	return slices.ContainsFunc(qs.at(m.Place, time.Now().UnixMilli()), func(q *question) bool {
+	return slices.ContainsFunc(qs.at(m, time.Now().UnixMilli()), func(q *question) bool {
 		return q.Approval == nil && q.asker == m.From.ID || q.Approval != nil && (name == "approve" || name == "deny")
 	})
 }
@@ -113,7 +115,7 @@ func (qs *questions) decide(a *arrival, r rights, id string, choice chat.Choice)
 	qs.mu.Lock()
 	defer qs.mu.Unlock()
 	refusal := errNoQuestion
-	for _, q := range qs.at(a.Place, a.time) {
+	for _, q := range qs.at(a.Incoming, a.time) {
 		if q.Approval == nil || id != "" && q.ID != id {
 			continue
 		}
@@ -165,7 +167,7 @@ func (qs *questions) settle(q *question, answer chat.Answer) error {
 func (qs *questions) reply(a *arrival, id, text string) error {
 	qs.mu.Lock()
 	defer qs.mu.Unlock()
-	for _, q := range qs.at(a.Place, a.time) {
+	for _, q := range qs.at(a.Incoming, a.time) {
 		if q.Approval != nil || q.asker != a.From.ID || id != "" && id != q.part() {
 			continue
 		}

@@ -31,8 +31,9 @@ func (l *lane) sort(a *arrival) error {
 	case isCommand:
 		return l.sortCommand(a)
 	case len(a.Files) > 0:
-	case strings.TrimSpace(a.Text) == "":
+	case strings.TrimSpace(a.Text+a.Quoted) == "":
 		return l.finish(a)
+	case strings.TrimSpace(a.Text) == "": // a message that is only pointed at
 	default:
 		if err := l.questions.reply(a, "", strings.TrimSpace(a.Text)); !errors.Is(err, errNoQuestion) {
 			return l.conclude(a, err)
@@ -117,9 +118,14 @@ func (u use) permit(registry *command.Registry, c command.Command, rest string) 
 
 func (u use) run(registry *command.Registry, c command.Command) error {
 	a, s := u.arrival, u.session
-	if u.commanded = true; u.status() == chat.Idle { // it may start a turn, which is then the sender's
+	// A command may start a turn, which is then the sender's. One that only tells something leaves the chat's work to whoever asked for it.
+	tells := c.Topic == command.Facts || c.Topic == command.Messaging && c.Name != "sethome"
+	if u.commanded = true; u.status() == chat.Idle && !tells {
 		if err := u.save(u.addressed(a)); err != nil {
 			return err
+		}
+		if prompt, _ := latestPrompt(s.State().Messages); c.Name == "review" || c.Name == "goal" {
+			u.adopted = prompt.ID
 		}
 	}
 	letter := u.answer(a, "")

@@ -20,16 +20,18 @@ import (
 func (q *question) part() string  { return q.ID + "." + strconv.Itoa(len(q.replies)) }
 func (q *question) draft() string { return "question " + q.part() }
 
-func (q *question) letter(buttons bool) post.Letter {
+// letter masks before it escapes or cuts, either of which would hide a secret from the mask.
+func (q *question) letter(mask func(string) string, buttons bool) post.Letter {
 	l := post.Letter{Place: q.place, ReplyTo: q.replyTo}
 	if q.Approval != nil {
-		l.Text, l.Buttons = q.approvalText(buttons), q.approvalButtons()
+		l.Text, l.Buttons = q.approvalText(mask, buttons), q.approvalButtons()
 		return l
 	}
 	const mostButtons = 5
 	c := q.Clarify[len(q.replies)]
-	l.Text = post.Plain(c.Question) + "\n"
+	l.Text = post.Plain(mask(c.Question)) + "\n"
 	for i, choice := range c.Choices {
+		choice = mask(choice)
 		l.Text += fmt.Sprintf("\n%d. %s", i+1, post.Plain(paint.Line(choice)))
 		if !c.Multi && len(c.Choices) <= mostButtons {
 			l.Buttons = append(l.Buttons, platform.Button{Label: session.OneLine(choice, 40), Data: fmt.Sprint(q.part(), " ", i+1)})
@@ -47,7 +49,8 @@ func subject(a *chat.Approval) string {
 	return paint.Reveal(cmp.Or(a.Command, strings.Join(a.Paths, "\n"), a.Tool))
 }
 
-func (q *question) approvalText(buttons bool) string {
+func (q *question) approvalText(mask func(string) string, buttons bool) string {
+	plain := func(text string) string { return post.Plain(mask(text)) }
 	a, who := q.Approval, "Hermes"
 	if a.Agent != "" {
 		who = fmt.Sprintf("The subagent for %q", a.Agent)
@@ -55,11 +58,11 @@ func (q *question) approvalText(buttons bool) string {
 	if q.from != "" {
 		who = fmt.Sprintf("On your computer, in %q, %s", q.from, strings.Replace(who, "The", "the", 1))
 	}
-	text := post.Plain(fmt.Sprintf("%s asks to use %s:", who, a.Tool)) + "\n" + post.Code("", subject(a)) + "\n"
+	text := plain(fmt.Sprintf("%s asks to use %s:", who, a.Tool)) + "\n" + post.Code("", subject(a)) + "\n"
 	if a.Command != "" && len(a.Paths) > 0 {
-		text += post.Plain("Files: "+paint.Reveal(strings.Join(a.Paths, ", "))) + "\n"
+		text += plain("Files: "+paint.Reveal(strings.Join(a.Paths, ", "))) + "\n"
 	}
-	if text += post.Plain("Why it asks: " + strings.Join(a.Reasons, "; ")); buttons {
+	if text += plain("Why it asks: " + strings.Join(a.Reasons, "; ")); buttons {
 		return text
 	} else if a.OnceOnly {
 		return text + "\n\nSend /approve or /deny."

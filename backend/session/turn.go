@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -210,7 +211,12 @@ func (s *Session) Undo() (chat.Input, error) {
 // Resend removes a prompt and all that followed, and sends it again. An id of
 // 0 means the latest prompt, and empty text keeps the prompt's own. The steers
 // of its turn go with it unless the text is new, which they were not about.
-func (s *Session) Resend(id int64, text string) error {
+func (s *Session) Resend(id int64, text string) error { return s.resend(id, text, 0) }
+
+// Retry is Resend for the latest prompt. With an arrival, that becomes a messaging platform's if it was not.
+func (s *Session) Retry(arrival int64) error { return s.resend(0, "", arrival) }
+
+func (s *Session) resend(id int64, text string, arrival int64) error {
 	if len(text) > MaxText {
 		return errTooLong
 	}
@@ -223,6 +229,7 @@ func (s *Session) Resend(id int64, text string) error {
 	if strings.TrimSpace(text) != "" && text != said[0].Text {
 		said[0].Text, said = text, said[:1]
 	}
+	said[0].Arrival = cmp.Or(said[0].Arrival, arrival)
 	return s.start(l, said...)
 }
 

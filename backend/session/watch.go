@@ -114,7 +114,7 @@ func (s *Session) activity() chat.Activity {
 	}
 	for _, p := range s.inbox {
 		if p.message.Kind != chat.Notice {
-			a.Queue = append(a.Queue, chat.Queued{ID: p.id, Text: p.message.Text, Steer: p.message.Kind == chat.Steer})
+			a.Queue = append(a.Queue, chat.Queued{ID: p.id, Text: p.message.Text, Steer: p.message.Kind == chat.Steer, Arrival: p.message.Arrival})
 		}
 	}
 	return a

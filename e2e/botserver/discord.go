@@ -84,6 +84,10 @@ func (d *discord) routes(mux *http.ServeMux) {
 	inChannel("GET", "/messages", d.history)
 	inChannel("GET", "/messages/{id}", func(c call, _ Message) { c.ok(object{"content": d.posts[c.PathValue("id")].Text}) })
 	inChannel("POST", "/messages/{id}/threads", func(c call, at Message) {
+		if d.flat {
+			answer(c.w, http.StatusForbidden, object{"code": 50013, "message": "Missing Permissions"})
+			return
+		}
 		d.threads[c.PathValue("id")] = at.Chat
 		c.ok(d.channel(c.PathValue("id")))
 	})

@@ -101,6 +101,7 @@ type Server struct {
 	// era counts the calls of Expire.
 	era  int
 	menu []string
+	flat bool
 }
 
 // Start takes a platform's name. Rate limits are off until Pace is called.
@@ -223,6 +224,9 @@ func (s *Server) Fail(status, calls int) {
 
 // Pace switches the service's rate limit for each chat on or off.
 func (s *Server) Pace(on bool) { s.change(func() { s.paced = on }) }
+
+// ForbidThreads keeps the bot from opening any, on Discord.
+func (s *Server) ForbidThreads() { s.change(func() { s.flat = true }) }
 
 // Remove takes the bot out of a chat, so that what it sends there is refused.
 func (s *Server) Remove(chat string) { s.change(func() { s.gone[chat] = true }) }
