@@ -282,3 +282,9 @@ func TestAnEditorsServersAreForItsSessionAlone(t *testing.T) {
 	e.begin().turn("and here?", say("None."))
 	u.lacks(u.lastTools(), "mcp_", "tool_search")
 }
+
+func TestAnEditorsMessagePastTheLimitEndsTheConnectionWithTheReason(t *testing.T) {
+	u := newUser(t)
+	u.stdin = "\n" + strings.Repeat("x", 10<<20) + "\n"
+	u.has(u.run(1, "acp").stderr, "limit of 10 MiB")
+}

@@ -52,11 +52,13 @@ func Serve(ctx context.Context, o Options) (err error) {
 	if a.first, err = a.engine(map[string]config.MCPServer{}); err != nil {
 		return err
 	}
+	in := &meter{from: o.In}
 	a.mu.Lock()
-	a.conn = sdk.NewAgentSideConnection(a, a.out, o.In)
+	a.conn = sdk.NewAgentSideConnection(a, a.out, in)
 	a.mu.Unlock()
 	select {
 	case <-a.conn.Done():
+		err = in.err()
 	case <-ctx.Done():
 	}
 	end()

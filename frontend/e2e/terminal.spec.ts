@@ -216,3 +216,12 @@ test("the agent reads the terminal, hidden or not, and its processes get tabs", 
   await page.keyboard.press("Control+`");
   await expect(tabs(page)).toHaveText(["sh"]);
 });
+
+test("a paste past the limit is refused", async ({ hermes, page, context }) => {
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await openTerminal(hermes);
+  await page.evaluate(() => navigator.clipboard.writeText("x".repeat((1 << 20) + 1)));
+  await page.keyboard.press("Control+Shift+V");
+  await expect(hermes.note).toContainText("limit of 1 MiB");
+  await expect(screen(page)).not.toContainText("xxxx");
+});
