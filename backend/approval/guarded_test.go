@@ -167,7 +167,7 @@ func TestGuardedCommandsNeedAPersonEveryTime(t *testing.T) {
 }
 
 func TestNestedYoloNeedsAPersonUnlessItIsOnAlready(t *testing.T) {
-	commands := []string{"hermes -z 'clean up'", "hermes --oneshot='clean up'", "./build/hermes chat -q 'clean up' --yolo"}
+	commands := []string{"hermes -z 'clean up'", "hermes-desktop.exe -z 'clean up'", "hermes --oneshot='clean up'", "./build/hermes chat -q 'clean up' --yolo"}
 	desks := laxDesks(t)
 	desks[0].passes(commands...)
 	desks[1].asks("nested hermes with other rights", commands...)

@@ -120,7 +120,10 @@ func (p Policy) findPlaces() *places {
 // fold makes paths comparable. It ignores case on every system, since any of
 // them can mount a file system that does.
 func fold(file string) string {
-	return strings.ToLower(filepath.ToSlash(filepath.Clean(file)))
+	if file != "" && strings.Trim(file, "/") == "" {
+		return "/" // which Windows would take for the start of a network path
+	}
+	return strings.ToLower(filepath.ToSlash(fsutil.Plain(filepath.Clean(file))))
 }
 
 // spellings returns a path, folded, as it is written and as its links lead.

@@ -140,8 +140,9 @@ func (r *review) vital(c *script.Call, word string) bool {
 		paths = append(paths, fold(match))
 	}
 	return slices.ContainsFunc(paths, func(p string) bool {
-		isDrive := len(p) == 3 && p[1:] == ":/"
-		return isDrive || script.Among(p, system) || holdsAny(p, r.places().userHome)
+		_, onDrive, _ := strings.Cut(p, ":")
+		isWindows := len(p) == len(onDrive)+2 && slices.Contains([]string{"/", "/windows", "/program files"}, onDrive)
+		return isWindows || script.Among(p, system) || holdsAny(p, r.places().userHome)
 	})
 }
 

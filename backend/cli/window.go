@@ -75,6 +75,12 @@ func startedFromIcon() bool {
 	return launchersDir && !isatty.IsTerminal(os.Stdin.Fd())
 }
 
+// hasNoConsole recognises hermes-desktop.exe, which has nowhere to print its help.
+func hasNoConsole() bool {
+	_, err := os.Stdout.Stat()
+	return err != nil
+}
+
 // Serving says where a dashboard listens.
 type Serving struct {
 	Host string

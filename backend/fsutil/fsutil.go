@@ -83,7 +83,7 @@ func Abs(dir, path string) string {
 			return filepath.Join(home, path[1:])
 		}
 	}
-	if filepath.IsAbs(path) {
+	if path = Native(dir, path); filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)

@@ -100,7 +100,7 @@ func (s *Shell) prepareAway(ctx context.Context, m *machine.Machine, c Command) 
 // cannot tell: it stays open while anything that the command left holds it.
 // The report starts with the variables as they are before any command's changes.
 func (e *errand) script(c Command, shell string, vars environ, exports changes) string {
-	argv := posixDialect(shell, "", "").argv
+	argv := posixDialect(shell, "", printDir).argv
 	if path.Base(shell) == "bash" { // under sshd it would read .bashrc again, over what commands have exported
 		argv = slices.Insert(argv, 1, "--norc")
 	}

@@ -25,17 +25,20 @@ type dialect struct {
 	rewritten []string
 }
 
-// posixDialect takes shell text to run before the command and before the report.
+// printDir prints the shell's directory as a line.
+const printDir = `command printf '%s\n' "$PWD"; `
+
+// posixDialect takes shell text to run before the command, and to begin the report with the directory.
 //
 // The report is written after the command, in case that replaced the EXIT trap,
 // and from the trap, in case it called exit. It only ever goes into the private
 // file that we made, by appending: ext4 sends a truncated file straight to the
 // disk. The script is one line so that errors have the command's own line numbers.
-func posixDialect(shell, beforeCommand, beforeReport string) dialect {
+func posixDialect(shell, beforeCommand, beginReport string) dialect {
 	script := `__hermes_command=$` + commandVar + ` __hermes_report=$` + reportVar + `; ` +
 		`unset ` + commandVar + ` ` + reportVar + `; ` + beforeCommand +
-		`__hermes_save() { set +aeux; [ -O "$__hermes_report" ] || return 0; ` + beforeReport +
-		`{ command printf '%s\0' "$PWD"; export -p; command printf '\0'; } >>"$__hermes_report"; __hermes_report=; }; ` +
+		`__hermes_save() { set +aeux; [ -O "$__hermes_report" ] || return 0; { ` + beginReport +
+		`command printf '\0'; export -p; command printf '\0'; } >>"$__hermes_report"; __hermes_report=; }; ` +
 		`trap '{ __hermes_save; } 2>/dev/null' EXIT; ` +
 		`eval "$__hermes_command"; ` +
 		`{ set -- "$?"; __hermes_save; } 2>/dev/null; exit "$1"`
@@ -70,5 +73,5 @@ func parseReport(report string) (dir string, env environ, ok bool) {
 			}
 		}
 	}
-	return parts[0], env, true
+	return strings.TrimSuffix(parts[0], "\n"), env, true
 }

@@ -18,5 +18,5 @@ var findDialect = sync.OnceValue(func() dialect {
 			shell = "/bin/sh"
 		}
 	}
-	return posixDialect(shell, awaitLifeline, "")
+	return posixDialect(shell, awaitLifeline, printDir)
 })

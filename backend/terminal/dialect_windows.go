@@ -16,8 +16,9 @@ var findDialect = sync.OnceValue(func() dialect {
 		return powerShell()
 	}
 	// Git Bash turns Windows paths into its own as it starts, so its PATH goes
-	// from one shell to the next under a name that it leaves alone.
-	d := posixDialect(bash, `PATH=${__HERMES_PATH:-$PATH}; `, `export __HERMES_PATH=$PATH; PWD=$(pwd -W); `)
+	// from one shell to the next under a name that it leaves alone. The script has no
+	// subshell, since a fork is slow there.
+	d := posixDialect(bash, `PATH=${__HERMES_PATH:-$PATH}; `, `export __HERMES_PATH=$PATH; command pwd -W; `)
 	d.rewritten = []string{"PATH", "HOME", "SHELL", "TEMP", "TMP", "TMPDIR"}
 	return d
 })

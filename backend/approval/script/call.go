@@ -66,7 +66,10 @@ func computedName(parts []syntax.WordPart) bool {
 
 func programName(word string) string {
 	name := strings.ToLower(word[strings.LastIndexAny(word, `/\`)+1:])
-	return strings.TrimSuffix(name, ".exe")
+	if name = strings.TrimSuffix(name, ".exe"); name == "hermes-desktop" { // the same program, linked without a console
+		return "hermes"
+	}
+	return name
 }
 
 // run records a call, and follows it into whatever it starts.

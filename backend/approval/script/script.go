@@ -9,8 +9,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"strings"
+
+	"hermes/backend/fsutil"
 )
 
 // Markers stand in words for what only running the script would tell.
@@ -125,10 +126,7 @@ func (c *Call) Under(name string) bool {
 func (c *Call) Abs(word string) string { return abs(c.Dir, word) }
 
 func abs(dir, word string) string {
-	word = filepath.ToSlash(word)
-	if runtime.GOOS == "windows" && len(word) > 1 && word[0] == '/' && (word + "/")[2] == '/' {
-		return word[1:2] + ":" + (word + "/")[2:] // Git Bash's /c/Users
-	}
+	word = filepath.ToSlash(fsutil.Native("", word)) // with no drive, /dev and /etc stay Git Bash's own
 	if path.IsAbs(word) || filepath.IsAbs(word) || strings.HasPrefix(word, Unknown) {
 		return word
 	}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -102,8 +103,9 @@ func (c *Call) Lent() (paths []string) {
 	}
 	if wr, o, _ := c.wrapper(); wr.image {
 		for _, volume := range o.Values("-v --volume") {
-			source, _, _ := strings.Cut(volume, ":")
-			paths = append(paths, source)
+			drive := filepath.VolumeName(volume)
+			source, _, _ := strings.Cut(volume[len(drive):], ":")
+			paths = append(paths, drive+source)
 		}
 	}
 	return paths
