@@ -5,7 +5,14 @@ APP      := build/bin/hermes$(EXE)
 HEADLESS := build/bin/headless/hermes$(EXE)
 TAGS     := desktop,production,webkit2_41
 FIXTURES := ./e2e/modelserver/cmd/modelserver ./e2e/longchat/cmd/longchat ./e2e/botserver/cmd/botserver
-RELEASE  := -trimpath -ldflags '-s -w'
+
+VERSION    := $(shell sh build/version.sh)
+LDFLAGS_GO := -s -w -X hermes/backend/setup/doctor.version=$(VERSION)
+RELEASE    := -trimpath -ldflags '$(LDFLAGS_GO)'
+RELEASE_SH := VERSION='$(VERSION)' TAGS='$(TAGS)' LDFLAGS_GO='$(LDFLAGS_GO)' sh build/release/release.sh
+PREFIX     ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
+TARGETS    := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+PACKAGES   := $(if $(filter darwin,$(shell go env GOOS)),package-macos,package-linux package-headless package-windows)
 
 WAKE_MODEL := backend/voice/wake/assets/files/embedding_model.onnx
 
@@ -27,6 +34,7 @@ export PATH := $(PATH):$(abspath build/tools/bin)
 
 .PHONY: run build headless frontend bindings reference test test-packages lint cross test-go test-frontend bench fuzz test-long
 .PHONY: screenshot wake-model wake-train wake-bench
+.PHONY: install uninstall package package-linux package-headless package-windows package-macos test-windows
 .NOTPARALLEL:
 
 run: build
@@ -46,6 +54,34 @@ frontend: frontend/node_modules/.package-lock.json bindings
 bindings:
 	@mkdir -p build/tools
 	@tsoutputtype=interfaces CGO_ENABLED=0 go run -trimpath -tags bindings . >build/tools/bindings.log 2>&1 || { cat build/tools/bindings.log; exit 1; }
+
+install: build
+	@$(RELEASE_SH) install '$(DESTDIR)$(PREFIX)'
+	@echo 'Installed $(DESTDIR)$(PREFIX)/bin/hermes'
+
+uninstall:
+	@$(RELEASE_SH) uninstall '$(DESTDIR)$(PREFIX)'
+
+# docs/install.md says what each package holds.
+package:
+	rm -rf build/dist
+	$(MAKE) $(PACKAGES)
+	@$(RELEASE_SH) checksums
+
+package-linux: build
+	@sh build/packages.sh deb
+	@$(RELEASE_SH) linux
+
+package-headless: frontend
+	@sh build/packages.sh zip
+	@$(RELEASE_SH) headless $(TARGETS)
+
+package-windows: frontend wake-model
+	@sh build/packages.sh zip windows
+	@$(RELEASE_SH) windows
+
+package-macos: build
+	@$(RELEASE_SH) macos
 
 reference:
 	go run ./build/reference
@@ -135,3 +171,13 @@ fuzz:
 
 test-long: test-packages headless fuzz
 	go test -count=1 -tags long -run Soak -timeout 1h ./backend/engine ./e2e
+	$(MAKE) package-linux
+	HERMES_DEB=$(abspath build/dist)/hermes_$(VERSION)_$$(dpkg --print-architecture).deb go test -count=1 -tags long -run DebianPackage ./e2e/window
+
+# Wine 8 has no symbolic links, and no Unix sockets for one process to follow another's turn.
+test-windows: BEYOND_WINE := LinksDoNotHide|WhatAKilledProcessLeft|AnotherProcessWatches|AProcessThatIsNotWatching|TheTurnOfAProcessThatQuits
+test-windows: package-windows
+	@sh build/packages.sh wine
+	unzip -qoj build/dist/hermes-$(VERSION)-windows-amd64.zip '*.exe' -d build/bin/windows
+	HERMES_BIN=../build/bin/windows/hermes.exe sh build/wine.sh -run '^Test(Windows|Config|Profiles|Quiet|Plain|Resume|Sessions)' ./e2e
+	sh build/wine.sh -timeout 30m -skip '$(BEYOND_WINE)' $(shell cat build/portable.txt)

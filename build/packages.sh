@@ -1,7 +1,8 @@
 #!/bin/sh
 # Makes sure that the system has what is needed to build the window ("window"),
-# to run the tests ("test") and to train the wake word ("wake"). It installs the
-# missing packages on Debian and Ubuntu, and names them anywhere else.
+# to run the tests ("test", "wine"), to make packages ("deb", "zip", "windows") and
+# to train the wake word ("wake"). It installs the missing packages on Debian and
+# Ubuntu, and names them anywhere else.
 set -eu
 
 missing=""
@@ -54,6 +55,26 @@ linux_test() {
 	if grep -qs '^ID=debian' /etc/os-release; then
 		need chromium has_browser
 	fi
+}
+
+linux_deb() {
+	need dpkg-dev has dpkg-shlibdeps
+	need desktop-file-utils has desktop-file-validate
+}
+
+linux_zip() {
+	need zip has zip
+}
+
+linux_windows() {
+	need gcc-mingw-w64-x86-64-win32 has x86_64-w64-mingw32-gcc
+	need librsvg2-bin has rsvg-convert
+	need icoutils has icotool
+}
+
+linux_wine() {
+	need "wine wine64" has wine
+	need unzip has unzip
 }
 
 linux_wake() {

@@ -1,7 +1,31 @@
+import { writeFileSync } from "node:fs";
 import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { build, type Plugin } from "vite";
 import { defineConfig } from "vitest/config";
+
+/** The folders of the npm packages that reach the bundle. Tailwind's styles do so without being a module. */
+const bundled = new Set(["node_modules/tailwindcss"]);
+
+/** Vite's own list of licences leaves out workers and fonts. */
+const notePackages: Plugin = {
+  name: "note-packages",
+  generateBundle(_, bundle) {
+    for (const file of Object.values(bundle)) {
+      for (const source of file.type === "chunk" ? file.moduleIds : file.originalFileNames) {
+        const folder = source.replaceAll("\\", "/").match(/node_modules\/(.*\/node_modules\/)?(@[^/]+\/)?[^/]+/);
+        if (folder) bundled.add(folder[0]);
+      }
+    }
+  },
+};
+
+/** Writes the list that build/notices reads, once everything is built. */
+const listPackages: Plugin = {
+  name: "list-packages",
+  apply: "build",
+  closeBundle: { sequential: true, handler: () => writeFileSync("dist/packages.txt", [...bundled].sort().join("\n")) },
+};
 
 /** Builds tour-page.js, the one file that Go runs in a previewed page to show a tour there. */
 const tourPage: Plugin = {
@@ -13,6 +37,7 @@ const tourPage: Plugin = {
       configFile: false,
       logLevel: "warn",
       publicDir: false,
+      plugins: [notePackages],
       build: { lib: { ...lib, formats: ["iife"] }, emptyOutDir: false, reportCompressedSize: false },
     });
   },
@@ -20,10 +45,10 @@ const tourPage: Plugin = {
 
 // public/.keep is copied to dist, where go:embed needs at least one file.
 export default defineConfig({
-  plugins: [react(), tailwindcss(), tourPage],
+  plugins: [react(), tailwindcss(), notePackages, tourPage, listPackages],
   resolve: { tsconfigPaths: true },
   logLevel: "warn",
-  worker: { format: "es" },
+  worker: { format: "es", plugins: () => [notePackages] },
   build: {
     // The content security policy allows no data: fonts.
     assetsInlineLimit: 0,

@@ -11,7 +11,6 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +21,7 @@ import (
 	"hermes/backend/config"
 	"hermes/backend/engine"
 	"hermes/backend/instance"
+	"hermes/backend/setup/doctor"
 )
 
 // Exit codes.
@@ -103,7 +103,7 @@ func (p *Program) root() *cobra.Command {
 				return q.runPlain(cmd)
 			case q.hasFlags(cmd) || p.inTerminal():
 				return q.choose(cmd)
-			case p.Desktop != nil && startedFromIcon():
+			case p.Desktop != nil && (startedFromIcon() || hasNoConsole()):
 				return p.runDesktop(cmd.Context(), instance.Knock{})
 			}
 			return cmd.Help()
@@ -162,12 +162,7 @@ func joinOptionalValues(args []string) []string {
 	return joined
 }
 
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
+func version() string { return doctor.ThisBuild().Version }
 
 func (p *Program) open(options engine.Options) (*engine.Engine, error) {
 	home, err := config.FindHome(p.profile)

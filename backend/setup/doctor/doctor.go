@@ -190,12 +190,15 @@ type Build struct {
 	Program string `json:"program"`
 }
 
-// ThisBuild reads what the compiler recorded.
+// version is set by the linker, to what build/version.sh prints.
+var version string
+
+// ThisBuild reads what the compiler and the linker recorded.
 func ThisBuild() Build {
 	b := Build{Version: "(devel)", Go: runtime.Version(), System: runtime.GOOS + "/" + runtime.GOARCH}
 	b.Program, _ = os.Executable()
 	if info, ok := debug.ReadBuildInfo(); ok {
-		b.Version = cmp.Or(info.Main.Version, b.Version)
+		b.Version = cmp.Or(version, info.Main.Version, b.Version)
 		for _, s := range info.Settings {
 			if s.Key == "vcs.revision" {
 				b.Commit = s.Value
