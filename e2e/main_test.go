@@ -39,10 +39,3 @@ func runTests(m *testing.M) (code int, err error) {
 	}
 	return m.Run(), nil
 }
-
-func must(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
