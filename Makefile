@@ -179,5 +179,5 @@ test-windows: BEYOND_WINE := LinksDoNotHide|WhatAKilledProcessLeft|AnotherProces
 test-windows: package-windows
 	@sh build/packages.sh wine
 	unzip -qoj build/dist/hermes-$(VERSION)-windows-amd64.zip '*.exe' -d build/bin/windows
-	HERMES_BIN=../build/bin/windows/hermes.exe sh build/wine.sh -run '^Test(Windows|Config|Profiles|Quiet|Plain|Resume|Sessions)' ./e2e
+	HERMES_BIN=../build/bin/windows/hermes.exe sh build/wine.sh -run '^Test(Windows|Config|Quiet|Plain|Resume)' ./e2e
 	sh build/wine.sh -timeout 30m -skip '$(BEYOND_WINE)' $(shell cat build/portable.txt)

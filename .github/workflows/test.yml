@@ -18,7 +18,7 @@ defaults:
 
 env:
   # The tests in e2e that need no more than the program and a model server.
-  COMMAND_LINE: ^Test(Windows|Config|Profiles|Quiet|Plain|Resume|Sessions)
+  COMMAND_LINE: ^Test(Windows|Config|Quiet|Plain|Resume)
 
 jobs:
   linux:

@@ -1,8 +1,10 @@
 package terminal
 
 import (
+	"fmt"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
@@ -61,7 +63,7 @@ func parseReport(report string) (dir string, env environ, ok bool) {
 	if len(parts) != 3 {
 		return "", nil, false
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(strings.ToValidUTF8(parts[1], "\uFFFD")), "")
+	file, err := syntax.NewParser().Parse(strings.NewReader(escapeStrayBytes(parts[1])), "")
 	if err != nil {
 		return "", nil, false
 	}
@@ -74,4 +76,20 @@ func parseReport(report string) (dir string, env environ, ok bool) {
 		}
 	}
 	return strings.TrimSuffix(parts[0], "\n"), env, true
+}
+
+// escapeStrayBytes makes a report UTF-8, as the parser needs. Git Bash without a
+// locale prints $'...' with only some of a character's bytes escaped.
+func escapeStrayBytes(text string) string {
+	var b strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&b, `\%o`, text[0])
+		} else {
+			b.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return b.String()
 }
