@@ -114,3 +114,13 @@ func TestDiscordReadsAgainAFirstMessageThatWasNotStored(t *testing.T) {
 		}
 	}, "discord")
 }
+
+func TestDiscordResumesASessionThatWasCutOff(t *testing.T) {
+	each(t, func(r *rig) {
+		r.listen()
+		r.Cut()
+		if in := r.hear(botserver.Post{Text: "the first here"}); in.Text != "the first here" { // which only a replay brings
+			r.Errorf("heard %+v", in)
+		}
+	}, "discord")
+}

@@ -106,7 +106,7 @@ func (m *matrix) sync(since int) object {
 	for _, e := range m.log[since:] {
 		room := e["room_id"].(string)
 		if m.members[room] == "invite" {
-			invited[room] = object{"invite_state": object{}}
+			invited[room] = object{"invite_state": object{"events": []object{{"type": 1}}}} // the inviter's server writes these
 			continue
 		}
 		after := since
@@ -238,6 +238,8 @@ func (m *matrix) say(id string, p Post) {
 	if m.members[p.Chat] == "" {
 		m.emit(m.newID(), p.Chat, p.User, "m.room.message", object{"msgtype": "m.text", "body": "said before the invitation"})
 		m.membership(p.Chat, "invite")
+		m.emit(m.newID(), p.Chat, p.User, "m.room.message", object{"msgtype": "m.text", "body": 1})
+		m.emit(m.newID(), p.Chat, p.User, "m.room.message", object{})["redacts"] = 1 // of a wrong form, like the last
 	}
 	if p.Encrypted {
 		m.emit(id, p.Chat, p.User, "m.room.encrypted", object{"algorithm": "m.megolm.v1.aes-sha2", "ciphertext": "AwgA"})

@@ -163,6 +163,14 @@ func (s *Server) Down(down bool) {
 	})
 }
 
+// Cut breaks the bot's connections, and takes new ones.
+func (s *Server) Cut() {
+	s.change(func() {
+		close(s.cut)
+		s.cut = make(chan struct{})
+	})
+}
+
 // Expire ends the bot's session on Discord, and asks it for a new connection on Slack.
 func (s *Server) Expire() { s.change(func() { s.era++ }) }
 

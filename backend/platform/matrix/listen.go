@@ -2,6 +2,7 @@ package matrix
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
@@ -27,6 +28,35 @@ func syncFilter() string {
 	})
 }
 
+// batch is the library's RespSync, less what would let one event of a wrong form, from any server, stop all syncing.
+type batch struct {
+	NextBatch string `json:"next_batch"`
+	Rooms     struct {
+		Invite map[id.RoomID]struct{}
+		Join   map[id.RoomID]struct{ Timeline timeline }
+	}
+}
+
+type timeline struct {
+	Events    []json.RawMessage
+	Limited   bool
+	PrevBatch string `json:"prev_batch"`
+}
+
+func decode(raw []json.RawMessage) (events []*event.Event) {
+	for _, data := range raw {
+		if e := new(event.Event); json.Unmarshal(data, e) == nil {
+			events = append(events, e)
+		}
+	}
+	return events
+}
+
+func (b *bot) get(ctx context.Context, path mautrix.ClientURLPath, query map[string]string, into any) error {
+	_, err := b.api.MakeRequest(ctx, http.MethodGet, b.api.BuildURLWithQuery(path, query), nil, into)
+	return b.wire.Sort(err)
+}
+
 // Listen keeps the token of the latest sync as its cursor, with the account that it is for.
 // The library's own loop would save that token before the events are stored.
 func (b *bot) Listen(ctx context.Context, inbox platform.Inbox) error {
@@ -39,8 +69,9 @@ func (b *bot) Listen(ctx context.Context, inbox platform.Inbox) error {
 		since = ""
 	}
 	for wait := 0; ; wait = 30000 {
-		news, err := b.api.FullSyncRequest(ctx, mautrix.ReqSync{Timeout: wait, Since: since, FilterID: syncFilter()})
-		err = b.wire.Sort(err)
+		var news batch
+		ask := mautrix.ReqSync{Timeout: wait, Since: since, FilterID: syncFilter()}
+		err := b.get(ctx, mautrix.ClientURLPath{"v3", "sync"}, ask.BuildQuery(), &news)
 		if r, ok := errors.AsType[*wire.Refusal](err); ok && r.Status == http.StatusBadRequest && wire.Says(err, "(m_") {
 			return errors.Join(err, inbox.SetCursor("")) // the server has forgotten the token
 		} else if err != nil {
@@ -60,7 +91,7 @@ func (b *bot) Listen(ctx context.Context, inbox platform.Inbox) error {
 	}
 }
 
-func (b *bot) work(ctx context.Context, inbox platform.Inbox, me id.UserID, since string, news *mautrix.RespSync) error {
+func (b *bot) work(ctx context.Context, inbox platform.Inbox, me id.UserID, since string, news batch) error {
 	for invited := range news.Rooms.Invite {
 		// A room that cannot be joined, as when its server is down, must not hold up the others.
 		_, err := b.api.JoinRoomByID(ctx, invited)
@@ -87,25 +118,28 @@ func (b *bot) work(ctx context.Context, inbox platform.Inbox, me id.UserID, sinc
 }
 
 // fresh returns a room's events without the history that comes with joining it, and with those that a sync left out.
-func (r *room) fresh(ctx context.Context, since string, t mautrix.SyncTimeline) ([]*event.Event, error) {
-	events := t.Events
+func (r *room) fresh(ctx context.Context, since string, t timeline) ([]*event.Event, error) {
+	events := decode(t.Events)
 	for from := t.PrevBatch; t.Limited && from != ""; {
-		to := since
+		ask := map[string]string{"dir": "b", "from": from, "to": since, "limit": "100", "filter": wire.JSON(timelineFilter())}
 		if at := r.arrival(events); at >= 0 {
 			if membership(&events[at].Content) == event.MembershipInvite || len(events) > 500 {
 				break
 			}
-			to = "" // the invitation came in an earlier sync
+			delete(ask, "to") // the invitation came in an earlier sync
 		}
-		page, err := r.api.Messages(ctx, r.id, from, to, mautrix.DirectionBackward, timelineFilter(), 100)
-		if err := r.optional(err); err != nil {
+		var page struct {
+			Chunk []json.RawMessage
+			End   string
+		}
+		if err := wire.Optional(r.get(ctx, mautrix.ClientURLPath{"v3", "rooms", r.id, "messages"}, ask, &page)); err != nil {
 			return nil, err
 		}
-		if page == nil || len(page.Chunk) == 0 {
+		if len(page.Chunk) == 0 {
 			break
 		}
 		slices.Reverse(page.Chunk)
-		events, from = append(page.Chunk, events...), page.End
+		events, from = append(decode(page.Chunk), events...), page.End
 	}
 	return events[r.arrival(events)+1:], nil
 }
