@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -168,13 +169,14 @@ func TestABadStreamEndsWithItsReason(t *testing.T) {
 func TestAFramePastTheLimitEndsOnlyItsOwnSocket(t *testing.T) {
 	server := listen(t, nil)
 	f := connectTo(t, server)
-	written := make(chan error)
-	go func() { written <- f.conn.Write(t.Context(), websocket.MessageText, make([]byte, 80<<20+1)) }()
+	var writing sync.WaitGroup
+	defer writing.Wait()
+	// The write may fail too, if the server hangs up before its end.
+	writing.Go(func() { _ = f.conn.Write(t.Context(), websocket.MessageText, make([]byte, 80<<20+1)) })
 	var err error
 	for err == nil {
 		_, _, err = f.conn.Read(t.Context())
 	}
-	<-written // it may fail too, since the server does not read to the end
 	if websocket.CloseStatus(err) != websocket.StatusMessageTooBig {
 		t.Error("the socket ended with", err)
 	}
