@@ -128,3 +128,12 @@ func TestABadJobIsRefused(t *testing.T) {
 	_, err := o.Remove(o.Context(), "job")
 	o.fails(err, "several jobs")
 }
+
+func TestJobsPastTheLimitAreRefused(t *testing.T) {
+	o := newOwner(t, "UTC", "2030-01-01T08:00")
+	o.write("cron/jobs.json", `{"jobs": [`+strings.Repeat(`{"id": "a"},`, maxJobs-1)+`{"id": "b"}]}`)
+	before := o.file()
+	_, err := o.Create(o.Context(), Change{Schedule: new("1h"), Prompt: new("look")})
+	o.fails(err, "500 jobs already")
+	o.equal(o.file(), before)
+}

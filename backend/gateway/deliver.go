@@ -107,7 +107,7 @@ func (l *lane) deliver() error {
 		return err
 	}
 	l.failure = a.Failure
-	l.working.Store(a.Status != chat.Idle)
+	l.working.Store(a.Status != chat.Idle || len(a.Agents) > 0)
 	if ours {
 		l.speak(state.Messages, fresh)
 		for _, q := range a.Questions {

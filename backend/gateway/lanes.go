@@ -44,7 +44,7 @@ func (g *gateway) crowded() bool {
 	return len(g.lanes) > manyLanes
 }
 
-// quiet reports whether no lane has a turn under way.
+// quiet reports whether no lane has a turn or an agent at work.
 func (g *gateway) quiet() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()

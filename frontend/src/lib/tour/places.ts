@@ -18,7 +18,7 @@ export const places: Places = {
   },
 };
 
-const pages = ["/", "/artifacts", "/automations", "/insights", "/memory", "/messaging", "/settings"];
+const pages = ["/", "/artifacts", "/automations", "/board", "/insights", "/memory", "/messaging", "/settings"];
 
 const sections = async () => withOwn(await Settings.Schema());
 
