@@ -83,6 +83,23 @@ test("the layout and the drafts outlive a restart", async ({ hermes, page }) => 
   await expect.poll(width).toBe(widened);
   await hermes.button(/^Plans/).click();
   await expect(hermes.composer).toHaveValue("half a plan");
+  await hermes.composer.pressSequentially(" more");
+  await expect(hermes.composer).toHaveValue("half a plan more");
+});
+
+test("a message that was sent does not come back as a draft", async ({ hermes, page }) => {
+  await page.clock.install();
+  await hermes.open({ text: "Done." });
+  await hermes.composer.fill("Go");
+  await hermes.composer.press("Control"); // which saves it
+  await page.clock.pauseAt(Date.now() + 60_000); // so that nothing is saved by a timer
+  await hermes.composer.press("Enter");
+  await expect.poll(async () => (await hermes.control("/_requests"))?.length).toBe(2); // the reply and its title
+  await hermes.stop();
+  await page.clock.resume();
+  await hermes.visit();
+  await expect(hermes.composer).toBeFocused();
+  await expect(hermes.composer).toHaveValue("");
 });
 
 test("in a narrow window the chat list and the panes take turns", async ({ hermes, page }) => {

@@ -9,7 +9,7 @@ import { TextArea } from "../ui/Field";
 import { Picture } from "../ui/Picture";
 import { DictateButton } from "../voice/controls";
 import { attach, paste } from "./attach";
-import { type Attachment, editDraft, emptyDraft, useDrafts } from "./drafts";
+import { type Attachment, draftOf, editDraft, emptyDraft, useDrafts } from "./drafts";
 import { focusComposer, useComposerFocus } from "./focus";
 import { EffortPicker, ModelPicker } from "./Pickers";
 import { sendDraft } from "./submit";
@@ -38,6 +38,11 @@ export function Composer({ id }: { id: string }) {
   const stop = () => attempt(Agent.Stop(id));
 
   useComposerFocus(field, onEscape);
+  useEffect(() => {
+    // Typing goes on at the end of a draft that was kept.
+    const { length } = draftOf(id).text;
+    field.current?.setSelectionRange(length, length);
+  }, [id]);
   useEffect(() => host.onDrop((files) => attach(id, files)), [id]);
 
   function onEscape() {

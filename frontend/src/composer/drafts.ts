@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { prefer, preference } from "../app/preferences";
+import { prefer, preference, savePreferences } from "../app/preferences";
 import type { chat } from "../backend";
 
 /** A file that goes with a message: a picture that the model sees, or a path that it can read. */
@@ -22,7 +22,9 @@ export function editDraft(id: string, change: Partial<Draft>) {
   const draft = { ...draftOf(id), ...change };
   useDrafts.setState({ [id]: draft });
   const attachments = draft.attachments.filter((a) => "path" in a);
-  prefer(`draft ${id}`, draft.text || attachments.length > 0 ? { text: draft.text, attachments } : undefined);
+  const kept = draft.text || attachments.length > 0 ? { text: draft.text, attachments } : undefined;
+  prefer(`draft ${id}`, kept);
+  if (!kept) void savePreferences(); // or what was sent just before the window closed would come back as a draft
 }
 
 /** Takes up the draft that an earlier launch left in a chat. */

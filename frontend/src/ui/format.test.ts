@@ -17,8 +17,9 @@ test("only a whole folder becomes a tilde", () => {
 });
 
 test("an error starts with a capital, unless it starts with a name", () => {
-  expect([new Error("the key is wrong"), "config.yaml, line 2"].map(sentence)).toEqual([
+  expect([new Error("the key is wrong"), "config.yaml, line 2", "http://a: is no address"].map(sentence)).toEqual([
     "The key is wrong",
     "config.yaml, line 2",
+    "http://a: is no address",
   ]);
 });

@@ -39,5 +39,5 @@ export const baseName = (path: string) => path.split(/[/\\]/).findLast(Boolean) 
 export function sentence(error: unknown): string {
   const text = (error instanceof Error ? error.message : String(error)).trim();
   // A first word such as config.yaml is a name, and keeps its case.
-  return text.replace(/^[a-z](?=[a-z]*([ :]|$))/, (letter) => letter.toUpperCase());
+  return text.replace(/^[a-z](?=[a-z]*( |:(?!\/)|$))/, (letter) => letter.toUpperCase());
 }
