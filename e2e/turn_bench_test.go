@@ -32,7 +32,7 @@ func BenchmarkLongTurn(b *testing.B) {
 	b.ReportMetric(median(first), "early-ms")
 	b.ReportMetric(median(padded), "early-as-large-ms")
 	if b.ReportMetric(median(long), "late-ms"); median(long) > most*median(padded) {
-		b.Errorf("step %d takes %.1f ms, and an early one with as large a request %.1f", late, median(long), median(padded))
+		b.Errorf("step %d takes %.1f ms for %d kB; an early one takes %.1f, and %.1f with as large a request", late, median(long), size/1000, median(first), median(padded))
 	}
 }
 
