@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { call, expect, type Hermes } from "./hermes";
 import { test } from "./pane";
 
@@ -300,6 +301,9 @@ test("the window's own tips keep their pace, retire and come back", async ({ her
   await page.keyboard.press("Space");
   await expect(page.getByRole("switch", { name: "Tips" })).not.toBeChecked();
   await expect.poll(() => hermes.read("~/.hermes/config.yaml")).toContain("in_app_tips: false");
+  // The page hears of saved settings a moment later. Once it shows a later change, it has heard of this one.
+  await once(hermes.cli("config", "set", "approvals.mode", "manual"), "exit");
+  await expect(page.locator(at("approvals"))).toContainText("Manual");
   await page.keyboard.press("Escape");
   await passesQuietly("12:00:00");
   await agent(hermes, ["tip", { selector: at("effort"), text: "Still allowed" }]);
