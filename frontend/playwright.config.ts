@@ -18,8 +18,6 @@ export default defineConfig({
   // These guard against hanging, and leave room for a slow machine.
   timeout: 120_000,
   expect: { timeout: 30_000 },
-  // One that passes only at the second try is reported as flaky.
-  retries: 1,
   reporter: "list",
   use: { viewport: { width: 1100, height: 760 }, launchOptions: { executablePath }, screenshot: "only-on-failure" },
   projects: [
