@@ -42,6 +42,9 @@ func (b Budget) Limit() int {
 	return min(limit, cmp.Or(b.Window, limit))
 }
 
+// Full reports whether a request of some size is known not to fit.
+func (b Budget) Full(size int) bool { return b.Window > 0 && size >= b.Window }
+
 // Size predicts the size of the request for a View: what the provider last
 // counted, and an estimate of the rest. A server that silently drops old text
 // counts too little, so the estimate of the whole is a floor.

@@ -4,19 +4,18 @@
 package compact
 
 import (
-	"slices"
-
 	"hermes/backend/chat"
 	"hermes/backend/provider"
 )
 
 // View returns what a model is sent: the latest summary and the messages that it does not cover.
 func View(messages []chat.Message) []chat.Message {
-	for _, summary := range slices.Backward(messages) {
+	for i := len(messages) - 1; i >= 0; i-- { // by index, as this runs over the whole chat at each step
+		summary := &messages[i]
 		if summary.Kind != chat.Summary {
 			continue
 		}
-		view := []chat.Message{summary}
+		view := []chat.Message{*summary}
 		for _, m := range messages {
 			if m.ID > summary.Covers && m.Kind != chat.Summary {
 				view = append(view, m)

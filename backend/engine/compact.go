@@ -63,15 +63,16 @@ func (m *model) view() ([]chat.Message, int) {
 	return view, b.Size(view)
 }
 
+func (m *model) needsRoom(size int) bool {
+	b := m.budget()
+	return b.Enabled && b.Limit() > 0 && (b.Full(size) || size >= max(b.Limit(), m.putOff))
+}
+
 // makeRoom summarises a conversation that has reached its limit. A failure
 // stops the turn only if the request would not fit.
-func (m *model) makeRoom(ctx context.Context) error {
+func (m *model) makeRoom(ctx context.Context, size int) error {
 	b := m.budget()
-	_, size := m.view()
-	full := b.Window > 0 && size >= b.Window
-	if !b.Enabled || b.Limit() == 0 || !full && size < max(b.Limit(), m.putOff) {
-		return nil
-	}
+	full := b.Full(size)
 	switch err := m.compact(ctx, compact.Wish{}, full); {
 	case err == nil || ctx.Err() != nil:
 		return err

@@ -34,7 +34,8 @@ type model struct {
 	// refused is the size in tokens of the latest request that overflowed in this turn. The window is taken to be no larger.
 	refused int
 	// steps counts the replies that the turn has asked for.
-	steps int
+	steps   int
+	encoder provider.Encoder
 }
 
 func (m *model) loadPrefix() error {
@@ -105,13 +106,16 @@ func (m *model) answer(ctx context.Context, on provider.Listener) (provider.Repl
 	}
 	var overflow error
 	for overflows := 0; ; overflows++ {
-		if err := m.makeRoom(ctx); err != nil {
-			return provider.Reply{}, errors.Join(err, overflow)
-		}
 		view, size := m.view()
+		if m.needsRoom(size) {
+			if err := m.makeRoom(ctx, size); err != nil {
+				return provider.Reply{}, errors.Join(err, overflow)
+			}
+			view, size = m.view()
+		}
 		reply, err := m.complete(ctx, m.routes, provider.Request{
 			System: m.prefix.System, Tools: m.prefix.Tools, Messages: prompt.MarkNotices(view), CacheKey: c.ID,
-			Effort: cmp.Or(m.mixture().Aggregator.Effort, c.Effort),
+			Effort: cmp.Or(m.mixture().Aggregator.Effort, c.Effort), Encoder: &m.encoder,
 		}, on)
 		if err == nil {
 			reply.Message.Context = reply.Usage.Total()

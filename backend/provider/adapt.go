@@ -26,6 +26,7 @@ type plan struct {
 	// outputCap is the most that the server allows as MaxTokens, if it has said.
 	outputCap int
 	refused   refused
+	encoder   *Encoder
 }
 
 // A lesson is the part of a plan that holds for later requests too.
@@ -47,7 +48,7 @@ func (c *Client) plan(r Route, req Request, info ModelInfo) plan {
 		allowance = min(cmp.Or(info.MaxOutput, usualOutput), mostOutput)
 	}
 	refused, _ := c.refusals.get(r.origin() + " " + req.CacheKey)
-	return plan{outputCap: known.outputCap, refused: refused, Request: wire.Request{
+	return plan{outputCap: known.outputCap, refused: refused, encoder: cmp.Or(req.Encoder, new(Encoder)), Request: wire.Request{
 		Model: r.Model, System: req.System, Messages: refused.strip(req.Messages), Tools: req.Tools,
 		Effort: req.Effort, CacheKey: req.CacheKey,
 		MaxTokens: min(allowance, cmp.Or(known.outputCap, info.MaxOutput, allowance)),
@@ -131,7 +132,7 @@ func (p *plan) adapt(format wire.Format, sent []byte, e *Error) []byte {
 	for _, change := range changes {
 		next := *p
 		change(&next)
-		if body, err := wire.Encode(format, next.Request); err == nil && !bytes.Equal(body, sent) {
+		if body, err := p.encoder.Encode(format, next.Request); err == nil && !bytes.Equal(body, sent) {
 			*p = next
 			return body
 		}

@@ -63,7 +63,12 @@ type Request struct {
 	MaxTokens int
 	// CacheKey is the same for all requests of a conversation.
 	CacheKey string
+	// Encoder, if the steps of a turn share one, spares each the work on messages that were sent before.
+	Encoder *Encoder
 }
+
+// An Encoder may serve any requests, one at a time. The zero value is ready.
+type Encoder = wire.Encoder
 
 // Listener follows a request's progress, on the goroutine that called
 // Complete. Any of its functions may be nil.
@@ -144,7 +149,7 @@ func (c *Client) completeOn(ctx context.Context, r Route, req Request, p *progre
 		return Reply{}, ErrNotConfigured
 	}
 	plan := c.plan(r, req, c.Info(r))
-	body, err := wire.Encode(r.format, plan.Request)
+	body, err := plan.encoder.Encode(r.format, plan.Request)
 	if err != nil {
 		return Reply{}, fmt.Errorf("encoding the request: %w", err)
 	}

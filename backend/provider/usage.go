@@ -48,7 +48,8 @@ func Estimate(req Request) int {
 	for _, t := range req.Tools {
 		size += len(t.Name) + len(t.Description) + len(t.Parameters)
 	}
-	for _, m := range req.Messages {
+	for i := range req.Messages {
+		m := &req.Messages[i]
 		tokens += perMessage + perImage*len(m.Images)
 		size += len(m.Text) + len(m.Reasoning)
 		for _, c := range m.Calls {

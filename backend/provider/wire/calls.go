@@ -91,12 +91,15 @@ func (c *call) endedBy(f fragment) bool {
 
 // finish turns the list into calls whose ids occur nowhere in history.
 func (l callList) finish(history []chat.Message, truncated bool) []chat.ToolCall {
-	ids := callIDs{valid: func(id string) bool { return id != "" }, taken: map[string]bool{}}
-	for _, m := range history {
-		for _, c := range m.Calls {
-			ids.taken[c.ID] = true
+	unused := func(id string) bool {
+		for i := range history {
+			if slices.ContainsFunc(history[i].Calls, func(c chat.ToolCall) bool { return c.ID == id }) {
+				return false
+			}
 		}
+		return id != ""
 	}
+	ids := callIDs{valid: unused, taken: map[string]bool{}, earlier: len(history)}
 	var out []chat.ToolCall
 	for i, c := range l {
 		if c.name == "" && c.args.Len() == 0 {

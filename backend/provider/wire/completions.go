@@ -3,7 +3,6 @@ package wire
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 
 	"hermes/backend/chat"
 )
@@ -22,7 +21,6 @@ func (ChatCompletions) URLs(base string) (complete, models string) {
 type completionsBody struct {
 	Model               string          `json:"model"`
 	Tools               []functionTool  `json:"tools,omitempty"`
-	Messages            []chatMessage   `json:"messages"`
 	Stream              bool            `json:"stream"`
 	StreamOptions       map[string]bool `json:"stream_options,omitempty"`
 	MaxTokens           int             `json:"max_tokens,omitempty"`
@@ -71,8 +69,8 @@ type chatCall struct {
 	} `json:"extra_content,omitzero"`
 }
 
-func (ChatCompletions) body(r Request) any {
-	body := completionsBody{Model: r.Model, Messages: chatMessages(r), Stream: true}
+func (ChatCompletions) body(r Request) envelope {
+	body := completionsBody{Model: r.Model, Stream: true}
 	for _, t := range r.Tools {
 		t.Parameters = schemaOf(t)
 		body.Tools = append(body.Tools, functionTool{"function", t})
@@ -96,30 +94,29 @@ func (ChatCompletions) body(r Request) any {
 	default:
 		body.ReasoningEffort = level
 	}
-	return body
+	env := envelope{fields: body, list: "messages"}
+	if r.System != "" {
+		env.opening = []any{chatMessage{Role: "system", Content: chatContent(r.Dialect, r.System, nil, r.caches())}}
+	}
+	return env
 }
 
-func chatMessages(r Request) []chatMessage {
-	out := make([]chatMessage, 0, len(r.Messages)+1)
-	if r.System != "" {
-		out = append(out, chatMessage{Role: "system", Content: chatContent(r, r.System, nil, r.caches())})
-	}
-	marked := breakpoints(r)
+func (ChatCompletions) entries(d Dialect, round []chat.Message, marked bool) (out []any) {
 	// A result cannot hold images, so they wait for the end of its batch.
 	var images []chat.Image
-	for i, m := range r.Messages {
-		mark := slices.Contains(marked, i)
+	for i, m := range round {
+		last := i+1 == len(round)
 		switch m.Role {
 		case chat.Assistant:
-			out = append(out, chatAssistant(r, m))
+			out = append(out, chatAssistant(d, m))
 		case chat.User:
-			out = append(out, chatMessage{Role: "user", Content: chatContent(r, m.Text, m.Images, mark)})
+			out = append(out, chatMessage{Role: "user", Content: chatContent(d, m.Text, m.Images, marked && last)})
 		case chat.Tool:
-			out = append(out, chatMessage{Role: "tool", ToolCallID: m.CallID, Content: chatContent(r, m.Text, nil, mark)})
+			out = append(out, chatMessage{Role: "tool", ToolCallID: m.CallID, Content: chatContent(d, m.Text, nil, marked && last)})
 			images = append(images, m.Images...)
 		}
-		if len(images) > 0 && (i+1 == len(r.Messages) || r.Messages[i+1].Role != chat.Tool) {
-			out = append(out, chatMessage{Role: "user", Content: chatContent(r, "[Images from the results above]", images, false)})
+		if len(images) > 0 && (last || round[i+1].Role != chat.Tool) {
+			out = append(out, chatMessage{Role: "user", Content: chatContent(d, "[Images from the results above]", images, false)})
 			images = nil
 		}
 	}
@@ -129,8 +126,8 @@ func chatMessages(r Request) []chatMessage {
 // chatContent is a plain string where it can be, as simple servers know nothing
 // else. Where cache marks are in use it never is, so that a message keeps its
 // shape when the mark moves on.
-func chatContent(r Request, text string, images []chat.Image, mark bool) any {
-	if len(images) == 0 && !r.CacheMarks {
+func chatContent(d Dialect, text string, images []chat.Image, mark bool) any {
+	if len(images) == 0 && !d.CacheMarks {
 		return text
 	}
 	var parts []chatPart
@@ -149,7 +146,7 @@ func chatContent(r Request, text string, images []chat.Image, mark bool) any {
 	return parts
 }
 
-func chatAssistant(r Request, m chat.Message) chatMessage {
+func chatAssistant(d Dialect, m chat.Message) chatMessage {
 	out := chatMessage{Role: "assistant"}
 	if m.Text != "" {
 		out.Content = m.Text
@@ -158,7 +155,7 @@ func chatAssistant(r Request, m chat.Message) chatMessage {
 		switch {
 		case p.block != nil:
 			out.ReasoningDetails = append(out.ReasoningDetails, p.block)
-		case p.reasoning != "" && !r.NoReasoningContent:
+		case p.reasoning != "" && !d.NoReasoningContent:
 			out.ReasoningContent = p.reasoning
 		case p.call != nil:
 			c := chatCall{ID: p.call.ID, Type: "function"}
@@ -167,10 +164,10 @@ func chatAssistant(r Request, m chat.Message) chatMessage {
 			out.ToolCalls = append(out.ToolCalls, c)
 		}
 	}
-	if r.NeedsReasoning && !r.NoReasoningContent {
+	if d.NeedsReasoning && !d.NoReasoningContent {
 		out.ReasoningContent = cmp.Or(out.ReasoningContent, " ") // an empty one counts as missing
 	}
-	if r.NeedsSignature && len(m.Calls) > 0 && m.Calls[0].Signature == "" {
+	if d.NeedsSignature && len(m.Calls) > 0 && m.Calls[0].Signature == "" {
 		// Google's stand-in for calls that another model made.
 		out.ToolCalls[0].Extra.Google.Signature = "skip_thought_signature_validator"
 	}

@@ -3,6 +3,7 @@ package wire
 import (
 	"crypto/sha256"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -18,37 +19,70 @@ const (
 	goOn         = "[Continue]"
 )
 
-// repair returns a history that every server accepts: it starts and ends on
-// the user's side, the sides alternate, no message is empty, and each call has
-// a unique id and exactly one result, right behind it.
+// A reader is all that decides how a history is sent, besides its messages.
+type reader struct {
+	format  Format
+	origin  string
+	dialect Dialect
+}
+
+func (r reader) equal(other reader) bool { return reflect.DeepEqual(r, other) }
+
+// A history is one that every server accepts: it starts and ends on the user's
+// side, the sides alternate, no message is empty, and each call has a unique id
+// and exactly one result, right behind it.
+type history struct {
+	reader
+	ids    callIDs
+	out    []chat.Message
+	rounds []round
+}
+
+// A round is a reply with all that follows it up to the next; the first is what precedes any reply.
+// Its fields say where it starts: among the stored messages, the repaired ones, and their JSON.
+type round struct{ stored, repaired, encoded int }
+
+func newHistory(to reader) history {
+	return history{reader: to, ids: callIDs{valid: to.format.validID, taken: map[string]bool{}}, rounds: []round{{}}}
+}
+
+// repair adds the stored messages from an index on, and does not change them.
 //
 // A message is repaired without regard to later replies, so what was sent once
-// is sent the same way again and the provider's cache holds. The request's own
-// messages are not changed.
-func repair(f Format, r Request) []chat.Message {
-	n := len(r.Messages)
-	h := history{req: r, ids: callIDs{valid: f.validID, taken: make(map[string]bool, n/2)}, out: make([]chat.Message, 0, n+1)}
+// is sent the same way again and the provider's cache holds.
+func (h *history) repair(stored []chat.Message, from int) {
 	var results []chat.Message
-	for i, m := range r.Messages {
-		switch m.Role {
+	for i := from; i < len(stored); i++ {
+		switch m := stored[i]; m.Role {
 		case chat.User:
 			h.addUser(m)
 		case chat.Assistant:
-			results = resultsAtStart(results[:0], r.Messages[i+1:])
-			h.addAssistant(m, results)
+			results = resultsAtStart(results[:0], stored[i+1:])
+			h.addAssistant(i, m, results)
 		}
 	}
 	h.passTurn()
-	return h.out
+}
+
+// rewind goes back to just before a round.
+func (h *history) rewind(to int) {
+	start := h.rounds[to].repaired
+	for _, m := range h.out[start:] {
+		if m.Role == chat.Tool {
+			delete(h.ids.taken, m.CallID)
+		}
+	}
+	h.out, h.rounds = h.out[:start], h.rounds[:max(to, 1)]
+}
+
+func (h *history) round(i int) []chat.Message {
+	if i+1 == len(h.rounds) {
+		return h.out[h.rounds[i].repaired:]
+	}
+	return h.out[h.rounds[i].repaired:h.rounds[i+1].repaired]
 }
 
 const spokenNote = "[This was spoken, and the transcript may have mistakes. Your reply will be read aloud, so keep it short and in plain sentences.]"
-
-type history struct {
-	req Request
-	ids callIDs
-	out []chat.Message
-}
 
 func (h *history) endsWith(role chat.Role) bool {
 	return len(h.out) > 0 && h.out[len(h.out)-1].Role == role
@@ -77,16 +111,17 @@ func (h *history) addUser(m chat.Message) {
 	}
 }
 
-func (h *history) addAssistant(m chat.Message, results []chat.Message) {
+func (h *history) addAssistant(index int, m chat.Message, results []chat.Message) {
 	if m = h.visible(m); m.Text == "" && len(m.Calls) == 0 {
 		return
 	}
-	foreign := m.Replay == nil || m.Replay.Origin != h.req.Origin
+	foreign := m.Replay == nil || m.Replay.Origin != h.origin
 	if foreign {
 		m.Replay, m.Reasoning = nil, ""
 	}
 	m.Calls = slices.Clone(m.Calls)
 	h.passTurn()
+	h.rounds = append(h.rounds, round{stored: index, repaired: len(h.out)})
 	h.out = append(h.out, m)
 
 	for i := range m.Calls {
@@ -117,7 +152,7 @@ func (h *history) visible(m chat.Message) chat.Message {
 	if blank(m.Text) {
 		m.Text = ""
 	}
-	if h.req.NoImages && len(m.Images) > 0 {
+	if h.dialect.NoImages && len(m.Images) > 0 {
 		m.Text, m.Images = paragraphs(m.Text, noVision), nil
 	}
 	return m
@@ -140,11 +175,13 @@ func resultsAtStart(results, messages []chat.Message) []chat.Message {
 type callIDs struct {
 	valid func(string) bool
 	taken map[string]bool
+	// earlier is about how many ids valid refuses as taken, so that those are not made up again one by one.
+	earlier int
 }
 
 func (c callIDs) claim(wanted string) string {
 	id := wanted
-	for n := len(c.taken); c.taken[id] || !c.valid(id); n++ {
+	for n := c.earlier + len(c.taken); c.taken[id] || !c.valid(id); n++ {
 		sum := sha256.Sum256(fmt.Append(nil, wanted, "#", n))
 		id = fmt.Sprintf("call_%x", sum[:10])
 	}

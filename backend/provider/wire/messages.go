@@ -36,7 +36,6 @@ type messagesBody struct {
 	Model        string         `json:"model"`
 	Tools        []messagesTool `json:"tools,omitempty"`
 	System       []contentBlock `json:"system,omitempty"`
-	Messages     []turn         `json:"messages"`
 	Stream       bool           `json:"stream"`
 	MaxTokens    int            `json:"max_tokens"`
 	Thinking     thinkingParam  `json:"thinking,omitzero"`
@@ -80,8 +79,8 @@ type imageSource struct {
 	Data      []byte `json:"data"`
 }
 
-func (Messages) body(r Request) any {
-	body := messagesBody{Model: r.Model, Messages: turns(r), Stream: true, MaxTokens: r.MaxTokens}
+func (Messages) body(r Request) envelope {
+	body := messagesBody{Model: r.Model, Stream: true, MaxTokens: r.MaxTokens}
 	for _, t := range r.Tools {
 		body.Tools = append(body.Tools, messagesTool{t.Name, t.Description, schemaOf(t)})
 	}
@@ -105,7 +104,7 @@ func (Messages) body(r Request) any {
 			body.Thinking = thinkingParam{Type: "enabled", Budget: budget}
 		}
 	}
-	return body
+	return envelope{fields: body, list: "messages"}
 }
 
 // beganWithoutThinking reports whether the run of tool calls in progress has
@@ -124,27 +123,22 @@ func beganWithoutThinking(history []chat.Message) bool {
 	return without
 }
 
-func turns(r Request) []turn {
-	var out []turn
-	marked := breakpoints(r)
-	for i, m := range r.Messages {
+func (Messages) entries(_ Dialect, round []chat.Message, marked bool) (out []any) {
+	user := turn{Role: "user"}
+	for i, m := range round {
 		if m.Role == chat.Assistant {
 			out = append(out, turn{"assistant", assistantBlocks(m)})
 			continue
 		}
 		blocks := userBlocks(m)
-		if slices.Contains(marked, i) {
+		if marked && i+1 == len(round) {
 			blocks[len(blocks)-1].CacheControl = ephemeral()
 		}
-		if i == 0 || r.Messages[i-1].Role == chat.Assistant {
-			out = append(out, turn{Role: "user"})
-		}
-		last := &out[len(out)-1]
 		for _, block := range blocks {
-			last.Content = append(last.Content, block)
+			user.Content = append(user.Content, block)
 		}
 	}
-	return out
+	return append(out, user)
 }
 
 func userBlocks(m chat.Message) []contentBlock {

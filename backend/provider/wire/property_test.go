@@ -74,7 +74,7 @@ func FuzzStream(f *testing.F) {
 				}
 				ids[call.ID] = true
 			}
-			next, err := Encode(format, Request{Origin: "o", Messages: []chat.Message{{Role: chat.User, Text: "hello"}, r.Message}})
+			next, err := new(Encoder).Encode(format, Request{Origin: "o", Messages: []chat.Message{{Role: chat.User, Text: "hello"}, r.Message}})
 			if err != nil || !json.Valid(next) {
 				t.Fatalf("%s cannot send back %+v: %v", format.Name(), r.Message, err)
 			}

@@ -23,17 +23,15 @@ func (Responses) URLs(base string) (complete, models string) {
 }
 
 type responsesBody struct {
-	Model        string          `json:"model"`
-	Instructions string          `json:"instructions,omitempty"`
-	Tools        []responsesTool `json:"tools,omitempty"`
-	// Input holds inputItems and replayed reasoning.
-	Input           []any          `json:"input"`
-	Stream          bool           `json:"stream"`
-	Store           bool           `json:"store"`
-	Include         []string       `json:"include,omitempty"`
-	Reasoning       reasoningParam `json:"reasoning,omitzero"`
-	MaxOutputTokens int            `json:"max_output_tokens,omitempty"`
-	PromptCacheKey  string         `json:"prompt_cache_key,omitempty"`
+	Model           string          `json:"model"`
+	Instructions    string          `json:"instructions,omitempty"`
+	Tools           []responsesTool `json:"tools,omitempty"`
+	Stream          bool            `json:"stream"`
+	Store           bool            `json:"store"`
+	Include         []string        `json:"include,omitempty"`
+	Reasoning       reasoningParam  `json:"reasoning,omitzero"`
+	MaxOutputTokens int             `json:"max_output_tokens,omitempty"`
+	PromptCacheKey  string          `json:"prompt_cache_key,omitempty"`
 }
 
 type reasoningParam struct {
@@ -68,15 +66,12 @@ type itemPart struct {
 	Detail   string `json:"detail,omitempty"`
 }
 
-func (Responses) body(r Request) any {
+func (Responses) body(r Request) envelope {
 	const leastOutput, longestKey = 16, 64 // the format's own bounds
 	body := responsesBody{Model: r.Model, Instructions: r.System, Stream: true}
 	for _, t := range r.Tools {
 		t.Parameters = schemaOf(t)
 		body.Tools = append(body.Tools, responsesTool{Type: "function", ToolSchema: t})
-	}
-	for _, m := range r.Messages {
-		body.Input = append(body.Input, inputItems(m)...)
 	}
 	if r.MaxTokens > 0 {
 		body.MaxOutputTokens = max(r.MaxTokens, leastOutput)
@@ -92,7 +87,14 @@ func (Responses) body(r Request) any {
 	if level != "" && level != "none" && !r.NoSummary {
 		body.Reasoning.Summary = "auto"
 	}
-	return body
+	return envelope{fields: body, list: "input"}
+}
+
+func (Responses) entries(_ Dialect, round []chat.Message, _ bool) (out []any) {
+	for _, m := range round {
+		out = append(out, inputItems(m)...)
+	}
+	return out
 }
 
 func inputItems(m chat.Message) []any {

@@ -23,7 +23,9 @@ type Format interface {
 	Authorize(h http.Header, key string)
 
 	validID(id string) bool
-	body(r Request) any
+	body(r Request) envelope
+	// entries translates one round of a repaired history. If marked, its end is a cache breakpoint.
+	entries(d Dialect, round []chat.Message, marked bool) []any
 	decoder(b *builder) decoder
 }
 
@@ -70,28 +72,6 @@ type Dialect struct {
 	NoImages, NoStreamOptions, NoReasoningContent, NoSummary, NoEncrypted, NoCacheKey bool
 }
 
-// Encode repairs the request's history and returns the body to send. Equal
-// requests give equal bytes.
-func Encode(f Format, r Request) ([]byte, error) {
-	r.Messages = repair(f, r)
-	body, err := marshal(f.body(r))
-	if err != nil || len(r.Extra) == 0 {
-		return body, err
-	}
-	var ours map[string]json.RawMessage
-	if err := json.Unmarshal(body, &ours); err != nil {
-		return nil, err
-	}
-	for name, value := range r.Extra {
-		if value == nil {
-			delete(ours, name)
-		} else if ours[name], err = marshal(value); err != nil {
-			return nil, err
-		}
-	}
-	return marshal(ours)
-}
-
 // marshal is json.Marshal without the escaping of <, > and &, which fill source code.
 func marshal(v any) ([]byte, error) {
 	var buf bytes.Buffer
@@ -117,21 +97,6 @@ type typed struct {
 }
 
 func ephemeral() *typed { return &typed{"ephemeral"} }
-
-// breakpoints returns the indexes of the messages to mark for caching: the
-// last, and the last of the previous request, where the cache was written.
-func breakpoints(r Request) []int {
-	last := len(r.Messages) - 1
-	if !r.caches() {
-		return nil
-	}
-	for i := last; i > 0; i-- {
-		if r.Messages[i].Role == chat.Assistant {
-			return []int{i - 1, last}
-		}
-	}
-	return []int{last}
-}
 
 // caches is false for a lone question, since writing a cache costs extra.
 func (r Request) caches() bool {
