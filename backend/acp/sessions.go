@@ -97,7 +97,11 @@ func (a *agent) engineFor(dir string, given []sdk.McpServer) (*engine.Engine, er
 			servers[s.Sse.Name] = config.MCPServer{URL: s.Sse.Url, Headers: headers(s.Sse.Headers), Transport: "sse"}
 		}
 	}
-	return a.engine(servers)
+	e, err := a.engine(servers)
+	if err == nil {
+		e.StartGivenServers()
+	}
+	return e, err
 }
 
 func headers(list []sdk.HttpHeader) map[string]string {

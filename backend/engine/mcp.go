@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -53,6 +54,24 @@ func (w *worker) mcpBox(cfg *config.Config) mcptools.Box {
 		b.Secrets = w.secrets
 	}
 	return b
+}
+
+// startServers never keeps a person waiting. The tools of a server that answers late are found by search.
+func (w *worker) startServers(ctx context.Context, cfg *config.Config) {
+	if servers := w.mcpBox(cfg).Servers(); w.root().opts().Surface.Attended {
+		mcp.Start(servers)
+	} else {
+		mcp.Prepare(ctx, servers)
+	}
+}
+
+// StartGivenServers starts those of Options.MCPServers, so that their tools are known by the time of the first prompt.
+func (e *Engine) StartGivenServers() {
+	for name := range e.options.MCPServers {
+		if s, err := e.MCP.Find(name); err == nil {
+			mcp.Start([]*mcp.Server{s})
+		}
+	}
 }
 
 // mcpBasis is what the user chose about servers. What the servers do themselves must not change a conversation's prefix.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +16,7 @@ import (
 
 	"hermes/backend/chat"
 	"hermes/backend/config"
+	"hermes/backend/fsutil"
 	peers "hermes/e2e/mcp"
 )
 
@@ -181,4 +184,37 @@ func TestWhichMCPServersARunHas(t *testing.T) {
 		u.turn("hello", say("hello"))
 		u.equal(strings.TrimPrefix(u.offeredMCP(), "mcp_search mcp_call "), c.want)
 	}
+}
+
+func TestATurnDoesNotWaitForANewMCPServer(t *testing.T) {
+	u := newUser(t, "")
+	_, address := u.serveMCP("late")
+	// It answers only once the model has been asked. A turn that gave up on it first would leave a note in the cache.
+	asked := make(chan struct{})
+	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-asked:
+			target, _ := url.Parse(address)
+			httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
+		case <-t.Context().Done():
+		}
+	}))
+	u.Cleanup(func() {
+		u.engine.MCP.Close()
+		slow.Close()
+	})
+	u.configure("mcp_servers: {toy: {url: '" + slow.URL + "', connect_timeout: 3600}}")
+	u.turn("hello", say("hello"))
+	u.has(u.toolsSent(), "toy: had not started yet")
+	u.equal(fsutil.IsDir(u.home.Path("cache", "mcp")), false)
+	u.has(fmt.Sprint(u.enter("/mcp").Rows), "starting")
+
+	before := u.toolsSent()
+	close(asked)
+	u.has(u.toolResult("mcp_search", args{"server": "toy", "query": "late"}), "mcp__toy__late")
+	u.has(u.toolResult("mcp_call", args{"name": "mcp__toy__late"}), "late got")
+	u.equal(u.toolsSent(), before)
+	u.use(u.engine.NewChat(u.dir))
+	u.turn("hello", say("hello"))
+	u.equal(u.offeredMCP(), "mcp_search mcp_call mcp__toy__late")
 }

@@ -13,7 +13,6 @@ import (
 	"hermes/backend/crew"
 	"hermes/backend/demo"
 	"hermes/backend/hook"
-	"hermes/backend/mcp"
 	"hermes/backend/prompt"
 	"hermes/backend/provider"
 	"hermes/backend/session"
@@ -100,7 +99,7 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 	if err := errors.Join(w.mentionRewinds(), w.mentionLostAgents()); err != nil {
 		return err
 	}
-	mcp.Prepare(ctx, w.mcpBox(cfg).Servers())
+	w.startServers(ctx, cfg)
 	endHooks, err := w.hookTurn(ctx, cfg, routes[0].Model)
 	if err != nil {
 		return err

@@ -101,16 +101,19 @@ func (s *Server) keep(l Listing) {
 	}
 }
 
-// Prepare starts the servers whose tools are unknown or may be out of date.
-func Prepare(ctx context.Context, servers []*Server) {
-	var untried []*Server
+// Start connects, in the background, to the servers whose tools are unknown or may be out of date.
+func Start(servers []*Server) {
 	for _, s := range servers {
-		if l := s.Listing(); !l.tried {
-			untried = append(untried, s)
-		} else if state, _ := s.State(); state == Idle && time.Since(l.At) > freshFor {
+		if state, _ := s.State(); state == Idle && time.Since(s.Listing().At) > freshFor {
 			s.current()
 		}
 	}
+}
+
+// Prepare is Start for a run that nobody watches, which may have no second chance: it waits a little for servers that are new.
+func Prepare(ctx context.Context, servers []*Server) {
+	Start(servers)
+	untried := slices.DeleteFunc(slices.Clone(servers), func(s *Server) bool { return s.Listing().tried })
 	ctx, cancel := context.WithTimeout(ctx, firstWait)
 	defer cancel()
 	Await(ctx, untried)

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	// searchWait is for servers that have never listed their tools, unless the search names one.
+	// searchWait is for servers that have never listed their tools, if no other has a match.
 	searchWait = 3 * time.Second
 	maxMatches = 5
 	maxNames   = 200
@@ -60,22 +60,19 @@ func (b Box) runSearch(ctx context.Context, _ tool.Call, a searchArgs) (tool.Res
 		}
 		mcp.Await(ctx, servers)
 		found.Instructions = shorten(servers[0].Listing().Instructions, 8000)
-	} else {
+	} else if len(rank(b.schemas(servers), a.Query)) == 0 {
 		brief, cancel := context.WithTimeout(ctx, searchWait)
 		defer cancel()
 		mcp.Await(brief, slices.DeleteFunc(slices.Clone(servers), func(s *mcp.Server) bool { return s.Listing().Known() }))
 	}
-	var all []chat.ToolSchema
 	for _, s := range servers {
 		if state, err := s.State(); err != nil {
 			found.Unavailable[s.Name] = err.Error()
 		} else if state == mcp.Starting && !s.Listing().Known() {
 			found.Unavailable[s.Name] = "it is still starting; a search that names it waits for it"
 		}
-		for _, t := range b.toolsOf(s) {
-			all = append(all, t.Schema())
-		}
 	}
+	all := b.schemas(servers)
 	ranked := rank(all, a.Query)
 	var shown []string
 	for _, t := range ranked[:min(len(ranked), maxMatches)] {
@@ -91,6 +88,15 @@ func (b Box) runSearch(ctx context.Context, _ tool.Call, a searchArgs) (tool.Res
 	}
 	details := chat.Details{Summary: english.Plural(len(shown)+len(rest), "tool", ""), Output: strings.Join(slices.Concat(shown, found.Others), "\n")}
 	return tool.Result{Value: found, Details: details}, ctx.Err()
+}
+
+func (b Box) schemas(servers []*mcp.Server) (all []chat.ToolSchema) {
+	for _, s := range servers {
+		for _, t := range b.toolsOf(s) {
+			all = append(all, t.Schema())
+		}
+	}
+	return all
 }
 
 // rank returns the tools that have any of the words, the best first. A rare word counts for more, and so does one in the name.
