@@ -32,6 +32,9 @@ func (s MCPServer) On() bool { return s.Enabled == nil || *s.Enabled }
 type MCPOAuth struct {
 	ClientID     string `yaml:"client_id"`
 	ClientSecret string `yaml:"client_secret"`
+	// PrivateKey, in PEM form, stands for the secret in the client_credentials grant. KeyID is the server's name for it.
+	PrivateKey string `yaml:"private_key"`
+	KeyID      string `yaml:"key_id"`
 	// ClientMetadataURL is the address of a document that describes the client, and serves as its id.
 	ClientMetadataURL string `yaml:"client_metadata_url"`
 	// Scope replaces what the server asks for.

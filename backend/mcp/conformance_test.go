@@ -25,10 +25,11 @@ func conform(dir, address string) error {
 	var given struct {
 		ID     string `json:"client_id"`
 		Secret string `json:"client_secret"`
+		Key    string `json:"private_key_pem"`
 	}
 	_ = json.Unmarshal([]byte(os.Getenv("MCP_CONFORMANCE_CONTEXT")), &given) // most scenarios have none
 	spec := config.MCPServer{URL: address, OAuth: config.MCPOAuth{
-		ClientID: given.ID, ClientSecret: given.Secret, ClientMetadataURL: "https://conformance-test.local/client-metadata.json",
+		ClientID: given.ID, ClientSecret: given.Secret, PrivateKey: given.Key, ClientMetadataURL: "https://conformance-test.local/client-metadata.json",
 	}}
 	if strings.Contains(os.Getenv("MCP_CONFORMANCE_SCENARIO"), "client-credentials") {
 		spec.OAuth.Grant = "client_credentials"
@@ -65,7 +66,7 @@ func callAll(ctx context.Context, s *Server) error {
 
 func TestConformance(t *testing.T) {
 	unmet := []string{
-		"client-credentials-jwt", "cross-app-access", // extensions that we lack
+		"cross-app-access",                     // an extension that we lack
 		"2025-03-26-oauth-metadata-backcompat", // its metadata names another issuer, which RFC 8414 says to refuse
 	}
 	r := newRig(t)

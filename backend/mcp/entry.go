@@ -37,7 +37,7 @@ func target(s config.MCPServer) string {
 
 // unsetVariable finds a ${NAME} that loading the settings found no value for.
 func unsetVariable(s config.MCPServer) string {
-	values := slices.Concat([]string{s.Command, s.URL, s.Cwd, s.OAuth.ClientID, s.OAuth.ClientSecret}, s.Args, slices.Sorted(maps.Values(s.Env)), slices.Sorted(maps.Values(s.Headers)))
+	values := slices.Concat([]string{s.Command, s.URL, s.Cwd, s.OAuth.ClientID, s.OAuth.ClientSecret, s.OAuth.PrivateKey}, s.Args, slices.Sorted(maps.Values(s.Env)), slices.Sorted(maps.Values(s.Headers)))
 	for _, value := range values {
 		_, rest, _ := strings.Cut(value, "${")
 		if name, _, closed := strings.Cut(rest, "}"); closed && config.IsEnvName(name) {
@@ -63,8 +63,10 @@ func checkShape(s config.MCPServer) error {
 		return errors.New("it has both a command and a url; keep one")
 	case s.URL != "" && !strings.Contains(s.URL, "${") && (err != nil || !isWeb(u)):
 		return errors.New("its url must start with https:// or http://")
-	case signsInAsItself(s) && (s.OAuth.ClientID == "" || s.OAuth.ClientSecret == ""):
-		return errors.New("the client_credentials grant needs oauth.client_id and oauth.client_secret")
+	case signsInAsItself(s) && (s.OAuth.ClientID == "" || s.OAuth.ClientSecret+s.OAuth.PrivateKey == ""):
+		return errors.New("the client_credentials grant needs oauth.client_id, and oauth.client_secret or oauth.private_key")
+	case s.OAuth.PrivateKey != "" && !signsInAsItself(s):
+		return errors.New("oauth.private_key needs oauth.grant to be client_credentials")
 	}
 	return nil
 }

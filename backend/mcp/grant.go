@@ -127,10 +127,13 @@ func (s *Server) authorizer(client *http.Client) (auth.OAuthHandler, error) {
 	switch {
 	case hasOwnAuthorization(s.Spec):
 		return nil, nil
-	case signsInAsItself(s.Spec):
+	case signsInAsItself(s.Spec) && s.Spec.OAuth.PrivateKey == "":
 		return extauth.NewClientCredentialsHandler(&extauth.ClientCredentialsHandlerConfig{Credentials: registered(s.Spec.OAuth), HTTPClient: client})
 	}
 	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	if signsInAsItself(s.Spec) {
+		return &asserter{settings: s.Spec.OAuth, client: client}, nil
+	}
 	return &keeper{s, client}, nil
 }
 
