@@ -11,7 +11,7 @@ const executablePath =
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
   ].find(existsSync);
 
-export default defineConfig({
+export default defineConfig<{ lag: number }>({
   testDir: "e2e",
   fullyParallel: true,
   workers: 2,
@@ -22,6 +22,9 @@ export default defineConfig({
   use: { viewport: { width: 1100, height: 760 }, launchOptions: { executablePath }, screenshot: "only-on-failure" },
   projects: [
     { name: "tests", testMatch: "*.spec.ts" },
+    // The same tests with their races made certain: the engine answers late, or the test looks late.
+    { name: "slow-engine", testMatch: "*.spec.ts", use: { lag: 150 } },
+    { name: "slow-user", testMatch: "*.spec.ts", use: { launchOptions: { executablePath, slowMo: 300 } } },
     { name: "bench", testMatch: "*.bench.ts" },
   ],
 });

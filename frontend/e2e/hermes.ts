@@ -165,8 +165,23 @@ export class Hermes {
   }
 }
 
-export const test = base.extend<{ hermes: Hermes }>({
-  hermes: async ({ page }, use) => {
+/** Holds back all that the page and the engine say to each other, and keeps its order. */
+const delaySocket = (page: Page, ms: number) =>
+  page.routeWebSocket(/./, (near) => {
+    const far = near.connectToServer();
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      from.onMessage((message) => setTimeout(() => to.send(message), ms));
+      from.onClose(() => setTimeout(() => to.close(), ms));
+    }
+  });
+
+export const test = base.extend<{ hermes: Hermes; lag: number }>({
+  lag: [0, { option: true }],
+  hermes: async ({ page, lag }, use) => {
+    if (lag) await delaySocket(page, lag);
     const hermes = new Hermes(page);
     const errors: string[] = [];
     page.on("pageerror", (error) => errors.push(String(error)));

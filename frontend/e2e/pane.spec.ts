@@ -42,7 +42,13 @@ test.describe("on a dense screen", () => {
 
   test("is sharp, follows the pane's size, and has phone and tablet widths", async ({ hermes, pane, page }) => {
     await pane.show(`<meta name=viewport content="width=device-width"><script>
-      onresize = () => say(innerWidth + " at " + devicePixelRatio); onclick = (e) => say("x " + Math.round(e.clientX / 10))</script>`);
+      onclick = (e) => {
+        onresize = () => say(innerWidth + " at " + devicePixelRatio);
+        say("x " + Math.round(e.clientX / 10));
+      }</script>`);
+    // The page may be resized as the pane opens, so it reports its size only from the first click on.
+    await pane.click(50, 25);
+    await expect(pane.tabs).not.toHaveText("ready");
     await page.setViewportSize({ width: 1300, height: 700 });
     await expect(async () => {
       const width = await pane.region.evaluate((e) => e.clientWidth);
