@@ -32,7 +32,7 @@ export RAPID_SEED ?= 1
 export RAPID_NOFAILFILE := true
 export PATH := $(PATH):$(abspath build/tools/bin)
 
-.PHONY: run build headless frontend bindings reference test test-packages lint cross test-go test-frontend bench fuzz test-long
+.PHONY: run build headless frontend bindings reference test test-packages lint cross test-go test-frontend test-races bench fuzz test-long
 .PHONY: screenshot wake-model wake-train wake-bench
 .PHONY: install uninstall package package-linux package-headless package-windows package-macos test-windows
 .NOTPARALLEL:
@@ -136,6 +136,10 @@ test-frontend: test-packages headless
 	npm --prefix frontend run --silent test
 	npm --prefix frontend run --silent e2e
 
+test-races: test-packages headless
+	go build -o build/tools/ $(FIXTURES)
+	npm --prefix frontend run --silent races
+
 # The window for macOS needs Apple's compiler, so only the headless build is checked for it.
 cross:
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go vet -tags desktop,production ./...
@@ -169,7 +173,7 @@ bench-pages: test-packages headless
 fuzz:
 	for package in approval config cron edit post provider/wire; do go test -run '^$$' -fuzz . -fuzztime 20s ./backend/$$package || exit; done
 
-test-long: test-packages headless fuzz
+test-long: test-packages headless fuzz test-races
 	go test -count=1 -tags long -run Soak -timeout 1h ./backend/engine ./e2e
 	$(MAKE) package-linux
 	HERMES_DEB=$(abspath build/dist)/hermes_$(VERSION)_$$(dpkg --print-architecture).deb go test -count=1 -tags long -run DebianPackage ./e2e/window

@@ -183,7 +183,9 @@ test("a queued message can be reworded, and an edit that comes too late is kept"
   await editor.fill("second");
   await hermes.isAccessible();
   await editor.press("Enter");
+  await expect(editor).toBeHidden();
   await expect(queue.getByRole("listitem")).toContainText(["second", "third"]);
+  await expect(hermes.transcript).toContainText("One.");
   await hermes.release();
   await expect(hermes.transcript).toContainText("Two.");
 

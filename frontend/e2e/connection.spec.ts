@@ -35,12 +35,15 @@ test("a connection that keeps dropping loses nothing and doubles nothing", async
   for (const word of ["w10 ", "w60 ", "w110 "]) {
     await expect(reply).toContainText(word);
     expect(words).toContain((await reply.locator("p").textContent()).trim());
+    const again = page.waitForEvent("websocket");
     cut();
+    await again;
+    await expect(page.getByRole("alert")).toBeHidden();
   }
   await hermes.answers(words);
   await expect(reply.locator("p")).toHaveText([words]);
 
-  await hermes.send("/title Back"); // its answer shows that the page is connected again
+  await hermes.send("/title Back");
   await expect(hermes.note).toContainText("Title: Back");
 
   // The message arrives, but the page never hears so, and sends it again.
@@ -75,4 +78,36 @@ test("a new chat keeps its draft and its folder when the dashboard is restarted"
   await expect(hermes.composer).toHaveValue("not sent yet");
   await page.keyboard.press("Enter");
   await hermes.answers("Hello.");
+});
+
+test.describe("over a slow connection", () => {
+  test.use({ lag: 300 });
+
+  test("what was typed just before a reload is still there", async ({ hermes, page }) => {
+    await hermes.open();
+    await hermes.composer.fill("a long task");
+    await page.reload();
+    await expect(hermes.composer).toHaveValue("a long task");
+  });
+});
+
+test("a result that was on its way as the user left its chat shows on return", async ({ hermes, page }) => {
+  let received = "";
+  await page.routeWebSocket(/socket/, (near) => {
+    const far = near.connectToServer();
+    near.onMessage((message) => message.includes('"unwatch"') || far.send(message));
+    far.onMessage((message) => {
+      received += message;
+      near.send(message);
+    });
+  });
+  await hermes.open({ text: "Three.", hold: true });
+  await hermes.send("/title Main");
+  await hermes.send("/background Count");
+  await hermes.button(/^Count/).click();
+  await expect(hermes.transcript).toContainText("Three.");
+  await hermes.release();
+  await expect.poll(() => received).toContain('"news"');
+  await hermes.button(/^Main/).click();
+  await expect(hermes.note).toContainText("Three.");
 });

@@ -1,7 +1,8 @@
 // The fixture: the built program's dashboard, with a home folder, a project and a model server of its own.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -105,6 +106,9 @@ export class Hermes {
   /** The latest request of a turn. Those for titles offer no tools. */
   lastRequest = async () => (await this.control("/_requests")).findLast((request) => request.tools?.length);
 
+  /** All that the engine has stored for the window, such as its layout and drafts. */
+  remembered = async () => JSON.stringify(await this.page.evaluate("go.bridge.Window.Preferences()"));
+
   /** Starts the dashboard and goes to it. */
   async visit() {
     this.dashboard = this.cli("dashboard", "--port", "0", "--no-open");
@@ -161,7 +165,7 @@ export class Hermes {
     for (const child of this.children.reverse()) {
       if (child.kill()) await once(child, "exit");
     }
-    rmSync(this.home, { recursive: true });
+    await rm(this.home, { recursive: true, maxRetries: 10 }); // their own children may still be writing
   }
 }
 

@@ -67,14 +67,16 @@ test("the layout and the drafts outlive a restart", async ({ hermes, page }) => 
   await hermes.composer.fill("never sent");
   await hermes.button(/^Plans/).click();
   await expect(hermes.transcript).toContainText("End 1.");
-  await hermes.composer.fill("half a plan");
   await page.keyboard.press("Control+e");
   await expect(page.locator("[data-pane=files]")).toBeVisible();
   await page.getByRole("separator", { name: "Width of the chat list" }).press("ArrowRight");
   const width = async () => Math.round((await hermes.chats.boundingBox()).width);
   await expect.poll(width).toBeGreaterThan(240);
   const widened = await width();
-  await page.waitForTimeout(1000); // they are saved a moment after the last change
+  await hermes.composer.fill("half a");
+  await expect.poll(hermes.remembered).toContain("half a");
+  await hermes.composer.fill("half a plan"); // which is saved only after all that came before it
+  await expect.poll(hermes.remembered).toContain("half a plan");
 
   await hermes.stop();
   await hermes.visit();
@@ -90,11 +92,11 @@ test("the layout and the drafts outlive a restart", async ({ hermes, page }) => 
 test("a message that was sent does not come back as a draft", async ({ hermes, page }) => {
   await page.clock.install();
   await hermes.open({ text: "Done." });
-  await hermes.composer.fill("Go");
-  await hermes.composer.press("Control"); // which saves it
+  await hermes.composer.fill("Go on");
+  await expect.poll(hermes.remembered).toContain("Go on");
   await page.clock.pauseAt(Date.now() + 60_000); // so that nothing is saved by a timer
   await hermes.composer.press("Enter");
-  await expect.poll(async () => (await hermes.control("/_requests"))?.length).toBe(2); // the reply and its title
+  await expect.poll(hermes.remembered).not.toContain("Go on");
   await hermes.stop();
   await page.clock.resume();
   await hermes.visit();

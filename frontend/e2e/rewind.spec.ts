@@ -75,6 +75,7 @@ test("rewinds the chat alone, and branches from a message", async ({ hermes, pag
   await hermes.send("Change it");
   await hermes.answers("Changed.");
 
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Scripted title");
   await askToRewind(hermes, "Change it");
   await hermes.button("Branch instead").click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Scripted title (branch)");

@@ -68,12 +68,14 @@ test("a shell runs in the chat's folder, without keys, and takes the shortcuts",
 
 test("vim and top work, and outlast a flood, a reload and a change of size", async ({ hermes, page }) => {
   await openTerminal(hermes);
-  await run(page, "top");
+  // Each program throws away what is typed while it ends.
+  await run(page, "top; echo left$?");
   await expect(screen(page)).toContainText("load average");
   await page.keyboard.press("q");
+  await expect(screen(page)).toContainText("left0");
 
   // The flood pushes vim's start out of what Hermes keeps.
-  await run(page, "clear; vi -u NONE -N notes.txt");
+  await run(page, "clear; vi -u NONE -N notes.txt; echo saved$?");
   await expect(screen(page)).toContainText("colour: red");
   await run(page, ":silent !head -c 1500000 /dev/zero; touch flooded");
   await expect.poll(() => existsSync(hermes.path("flooded"))).toBe(true);
@@ -84,7 +86,8 @@ test("vim and top work, and outlast a flood, a reload and a change of size", asy
   await page.keyboard.type("A and blue");
   await page.keyboard.press("Escape");
   await run(page, ":wq");
-  await expect.poll(() => hermes.read("notes.txt")).toBe("colour: red and blue\n");
+  await expect(screen(page)).toContainText("saved0");
+  expect(hermes.read("notes.txt")).toBe("colour: red and blue\n");
 
   await run(page, "clear; echo size $(stty size)");
   await expect(screen(page)).toContainText(`size ${await screen(page).locator("> div").count()} `);

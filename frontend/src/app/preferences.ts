@@ -14,7 +14,8 @@ export function loadPreferences() {
   if (loading) void savePreferences();
   loading ??= Window.Preferences().then((stored) => {
     useAll.setState(Object.fromEntries(Object.entries(stored).map(([key, json]) => [key, JSON.parse(json)])));
-    addEventListener("pagehide", () => unsaved.forEach(saveOne));
+    takeOver();
+    addEventListener("pagehide", handOver);
     addEventListener("blur", savePreferences);
     // A window that is closed by its keys gets neither of those.
     addEventListener("keydown", ({ key }) => ["Alt", "Meta", "Control"].includes(key) && savePreferences());
@@ -25,9 +26,28 @@ export function loadPreferences() {
   });
 }
 
+/** What a page sends as it goes may never arrive, so a reload also finds it here. */
+function handOver() {
+  sessionStorage.setItem(
+    "unsaved",
+    JSON.stringify([...unsaved].map((key) => ({ key, value: useAll.getState()[key] }))),
+  );
+  unsaved.forEach(saveOne);
+}
+
+function takeOver() {
+  for (const { key, value } of JSON.parse(sessionStorage.getItem("unsaved") ?? "[]")) prefer(key, value);
+  sessionStorage.removeItem("unsaved");
+}
+
 async function saveOne(key: string) {
-  unsaved.delete(key);
-  await Window.Prefer(key, JSON.stringify(useAll.getState()[key]) ?? "").catch(() => unsaved.add(key));
+  const value = useAll.getState()[key];
+  try {
+    await Window.Prefer(key, JSON.stringify(value) ?? "");
+    if (useAll.getState()[key] === value) unsaved.delete(key);
+  } catch {
+    // It goes with the next save.
+  }
 }
 
 /** Calls run side by side in the engine, so each save waits for the one before it. */

@@ -4,7 +4,7 @@ import type { bridge, chat, preview } from "../../wailsjs/go/models";
 type Topic = NonNullable<bridge.Frame["changed"]>;
 
 interface Watcher {
-  events(events: chat.Event[]): void;
+  events(events: chat.Event[], news: string[]): void;
   failed(reason: string): void;
 }
 
@@ -37,6 +37,8 @@ const page = crypto.getRandomValues(new Uint32Array(4)).join("-");
 const patience = 30_000;
 let givingUp: number | undefined;
 const watchers = new Map<string, Watcher & { seq: number }>();
+/** By chat, news that was on its way when the watch ended. The engine tells it only once, so it waits here for the next. */
+const unread = new Map<string, string[]>();
 const listeners: Record<Topic, (() => void)[]> = { chats: [], settings: [] };
 const streams = new Map<number, { name: string } & StreamEnd<unknown>>();
 let viewer: (Viewer & { chat: string }) | undefined;
@@ -99,6 +101,8 @@ function receive(frame: bridge.Frame) {
 }
 
 function deliver(id: string, { events = [], error }: bridge.Frame) {
+  const news = [...(unread.get(id) ?? []), ...events.flatMap((event) => event.news ?? [])];
+  unread.set(id, news);
   const watcher = watchers.get(id);
   if (!watcher) return;
   if (error) return watcher.failed(error);
@@ -111,7 +115,8 @@ function deliver(id: string, { events = [], error }: bridge.Frame) {
     }
     watcher.seq = event.seq;
   }
-  watcher.events(events);
+  unread.delete(id);
+  watcher.events(events, news);
 }
 
 /** Calls a service's method, named as Service.Method. It runs once, even if the connection is lost and found meanwhile. */

@@ -42,12 +42,11 @@ export function openChat(id: string, onFailure?: () => void) {
   sessionStorage.setItem("chat", id);
   useCurrent.setState({ id, state: undefined, error: undefined });
   unwatch = watch(id, {
-    events(events) {
+    events(events, news) {
       const state = events.reduce(apply, useCurrent.getState().state ?? blank);
       if (state.messages.length === 0 && !state.before && !state.chat.title) prefer("unsent", id);
       else if (unsent() === id) prefer("unsent", undefined);
       useCurrent.setState({ state });
-      const news = events.flatMap((event) => event.news ?? []);
       if (news.length > 0) showNote({ text: news.join("\n") });
       if (events.some((event) => event.dropFrom) && state.messages.length < page / 5) void loadEarlier();
     },
