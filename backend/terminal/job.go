@@ -24,6 +24,8 @@ const (
 	// drainGrace is how long to wait for the end of the output once the shell has
 	// exited. Only a command that left something running makes us wait at all.
 	drainGrace = 200 * time.Millisecond
+	// slowDrain is how much longer to wait if it left nothing: on a busy machine, we may not have read it all yet.
+	slowDrain = 2 * time.Second
 	// errandDrain is that wait where the end has to cross a network.
 	errandDrain = 5 * time.Second
 
@@ -203,7 +205,9 @@ func (j *job) wait() {
 	j.code = exitCode(j.cmd.ProcessState)
 	close(j.exited)
 	await(drainGrace, j.drained)
-	j.endConsole()
+	if j.endConsole(); !closed(j.drained) && !j.family.alive() {
+		await(slowDrain, j.drained)
+	}
 }
 
 func (j *job) reap() {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -121,6 +122,22 @@ func TestLeftoverProcessDoesNotHoldTheCall(t *testing.T) {
 	d.equal(running(d.pid("pid")), true)
 	d.equal(d.KillAll(), 1)
 	d.dies(d.pid("pid"))
+}
+
+func TestOutputThatIsReadLateIsStillWhole(t *testing.T) {
+	d := newDesk(t)
+	lag := sync.OnceFunc(func() {
+		_ = os.WriteFile(d.path("go"), nil, 0o600)
+		time.Sleep(2 * drainGrace)
+	})
+	j, err := startJob(launch{
+		argv: []string{"sh", "-c", "echo one; until [ -e go ]; do sleep 0.01; done; echo two"}, dir: d.root, env: d.env,
+		watch: func([]byte) { lag() },
+	})
+	d.must(err)
+	j.begin()
+	<-j.done
+	d.equal(text(j.log), "one\ntwo")
 }
 
 func TestTimeout(t *testing.T) {
