@@ -17,6 +17,11 @@ func (s *Session) Tell(news string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.publish(chat.Event{News: news})
+	s.keepUnread(news)
+}
+
+// keepUnread keeps news for later, unless a person is watching.
+func (s *Session) keepUnread(news string) {
 	for w := range s.watchers {
 		if w.person && !w.stale {
 			return

@@ -68,6 +68,20 @@ func TestAWatcherThatFallsBehindIsGivenTheStateAfresh(t *testing.T) {
 	}
 }
 
+func TestNewsThatComesAsAPersonLeavesIsKept(t *testing.T) {
+	s := newProcess(t).begin("one")
+	for range s.Attend(t.Context()) {
+		s.Tell("just now")
+		break
+	}
+	for batch := range s.Attend(t.Context()) {
+		if batch[0].News != "just now" {
+			t.Errorf("got the news %q", batch[0].News)
+		}
+		break
+	}
+}
+
 func TestTheQueueWaitsAfterAStopOrAFailure(t *testing.T) {
 	p := newProcess(t)
 	s := p.begin("one")

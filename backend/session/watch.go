@@ -49,6 +49,11 @@ func (s *Session) watch(ctx context.Context, person bool) iter.Seq[[]chat.Event]
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			delete(s.watchers, w)
+			for _, e := range w.backlog {
+				if person && e.News != "" { // it came just as they left
+					s.keepUnread(e.News)
+				}
+			}
 		}()
 		for {
 			ended := ctx.Err() != nil // what happened before the end is still delivered
