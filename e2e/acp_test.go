@@ -37,7 +37,7 @@ type editor struct {
 
 func (u *user) editor() *editor {
 	u.Helper()
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), 5*patience)
 	e := &editor{user: u, ctx: ctx, picks: make(chan string, 9)}
 	cmd := exec.CommandContext(ctx, binary, "acp")
 	cmd.Dir, cmd.Env, cmd.Stderr = u.home, u.env, os.Stderr

@@ -37,6 +37,7 @@ func TestCommandsAnswerInAChatThatBeganOnTheComputer(t *testing.T) {
 	p.run(0, "chat", "-q", "desk")
 	p.exchange(owner, "/resume "+strings.Fields(p.exchange(owner, "/sessions all", "desk").Text)[1], "Back in")
 	p.exchange(owner, "/review", "Heard [A notice")
+	p.idle()
 	p.exchange(owner, "/retry", "Heard desk")
 }
 

@@ -47,8 +47,11 @@ func TestATurnThatKeepsBringingTheGatewayDownIsLeft(t *testing.T) {
 	p.exchange(owner, "/retry", "Heard fatal")
 }
 
+// noDrafts keeps a failure that is meant for a reply from going to its unfinished form.
+const noDrafts = "gateway: {stream_replies: false}\n"
+
 func TestTheOutboxOutlastsLimitsAndFailures(t *testing.T) {
-	p := newUser(t).phone("")
+	p := newUser(t).phone(noDrafts)
 	p.bot.Fail(429, 1)
 	p.exchange(owner, "limited", "Heard limited")
 	p.bot.Fail(500, 2)
@@ -67,7 +70,7 @@ func TestTheOutboxOutlastsLimitsAndFailures(t *testing.T) {
 }
 
 func TestOnePlatformsTroubleSparesTheOthers(t *testing.T) {
-	p := newUser(t).phone("")
+	p := newUser(t).phone(noDrafts)
 	telegram := p.read("~/.hermes/.env")
 	other := &phone{user: p.user, bot: p.withBot("discord", telegram+"DISCORD_ALLOWED_USERS="+owner), seen: map[string]int{}}
 	p.until("Discord is picked up", func() bool { return strings.Contains(p.gateway.stderr.String(), "Discord: connected") })

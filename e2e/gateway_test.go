@@ -17,7 +17,7 @@ import (
 )
 
 func TestGatewayAnswersAndRemembers(t *testing.T) {
-	p := newUser(t).phone("")
+	p := newUser(t).phone("display: {tool_progress: 'off'}\n") // or a slow turn would have one more message
 	p.scripts(call("read_file", args{"path": "notes.txt"}), say("It is **red**."))
 	p.says(owner, "/start")
 	p.equal(strings.Join(p.exchange(owner, "Which colour, @notes.txt?", "It is red.").Styled, ","), "bold:red")
@@ -28,7 +28,11 @@ func TestGatewayAnswersAndRemembers(t *testing.T) {
 
 	p.has(p.run(1, "gateway", "run").stderr, "already running")
 	p.has(p.run(0, "gateway", "status").stdout, "Telegram", "connected as", "runs as process")
+	p.until("it has a menu", func() bool { return len(p.bot.Menu()) > 0 })
 	p.has(strings.Join(p.bot.Menu(), " "), "help", "new", "approve")
+	p.until("both chats are named", func() bool {
+		return strings.Count(p.run(0, "sessions", "list", "--source", "telegram").stdout, "A title") == 2
+	})
 	p.gateway.signal(syscall.SIGTERM).exits(0)
 	p.has(p.run(0, "gateway", "status").stdout, "ready", "No gateway is running")
 	p.says(owner, "and now?")
@@ -36,7 +40,6 @@ func TestGatewayAnswersAndRemembers(t *testing.T) {
 	p.gets(owner, "Heard and now?")
 	p.has(p.history(), "Which colour", "It is **red**.", "and now?")
 	p.equal(len(p.bot.Messages(owner)), 2)
-	p.has(p.run(0, "sessions", "list", "--source", "telegram").stdout, "A title")
 }
 
 func TestGatewayStreamsByEditingAndSplits(t *testing.T) {
@@ -48,7 +51,7 @@ func TestGatewayStreamsByEditingAndSplits(t *testing.T) {
 	draft := p.gets(owner, "The first words")
 	p.model.Release()
 	p.scripts(say("```go\n" + strings.Repeat("fmt.Println(\"😀😀!\")\n", 300) + "```\nThe end, @everyone."))
-	p.until("the turn ends", func() bool { return strings.Contains(p.run(0, "status").stdout, "Turn running   no") })
+	p.idle()
 	p.equal(p.exchange(owner, "more", "The end").Pings, false)
 	all := p.bot.Messages(owner)
 	p.equal(all[1].ID, draft.ID)
@@ -179,7 +182,7 @@ func TestHandOffAndChatsInTwoPlaces(t *testing.T) {
 	p := newUser(t).phone("gateway: {forward_approvals_after: 1}\napprovals: {mode: manual}\n")
 	s := p.openScreen(100, 40)
 	s.send("we plan a trip")
-	s.shows("Heard we plan a trip")
+	s.shows("Heard we plan a trip", "Ask anything")
 	s.send("/handoff telegram")
 	s.shows("has no home channel")
 	p.exchange(owner, "/sethome", "now the home channel")
@@ -191,15 +194,15 @@ func TestHandOffAndChatsInTwoPlaces(t *testing.T) {
 	p.press(owner, owner, "Allow once")
 	s.shows("Heard loosen it")
 	p.has(p.history(), "it ran")
-	p.until("the turn ends", func() bool { return strings.Contains(p.run(0, "status").stdout, "Turn running   no") })
+	p.idle()
 
 	s.send("/handoff Telegram")
 	p.gets(owner, "Heard I have moved")
 	p.exchange(owner, "from the phone", "Heard from the phone")
 	p.has(p.history(), "we plan a trip", "from the phone")
-	s.shows("Heard from the phone")
+	s.shows("Heard from the phone", "Ask anything")
 	s.send("a private word")
-	s.shows("Heard a private word")
+	s.shows("Heard a private word", "Ask anything")
 	p.exchange(owner, "back", "Heard back")
 	p.lacks(p.transcript(owner), "private word", "we plan a trip")
 }

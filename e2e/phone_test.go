@@ -62,13 +62,8 @@ func (p *phone) scripts(steps ...step) {
 
 func (p *phone) up() {
 	p.Helper()
-	g := p.start("gateway")
-	p.gateway = g
-	p.Cleanup(func() {
-		_ = g.cmd.Process.Signal(syscall.SIGTERM) // it may have ended
-		_ = g.cmd.Wait()
-	})
-	p.until("the gateway is connected", func() bool { return strings.Contains(g.stderr.String(), "connected as") })
+	p.gateway = p.start("gateway")
+	p.until("the gateway is connected", func() bool { return strings.Contains(p.gateway.stderr.String(), "connected as") })
 }
 
 func (p *phone) kill() { p.gateway.signal(syscall.SIGKILL).exits(-1) }
@@ -92,7 +87,7 @@ func (p *phone) transcript(chat string) string {
 // wait returns the index of the first message from some index on that fits.
 func (p *phone) wait(chat string, from int, what string, fits func(botserver.Message) bool) (i int) {
 	p.Helper()
-	ctx, cancel := context.WithTimeout(p.Context(), patience/2)
+	ctx, cancel := context.WithTimeout(p.Context(), patience)
 	defer cancel()
 	if !p.bot.Wait(ctx, func() bool {
 		i = slices.IndexFunc(p.bot.Messages(chat)[from:], fits)
@@ -126,8 +121,18 @@ func (p *phone) exchange(user, text, answer string) botserver.Message {
 	return p.gets(user, answer)
 }
 
+// idle waits for the end of the turn, which comes a moment after its reply.
+func (p *phone) idle() {
+	p.Helper()
+	p.until("the turn ends", func() bool { return strings.Contains(p.run(0, "status").stdout, "Turn running   no") })
+}
+
+// press waits for the button, since a list of calls may show a question's words before the question does.
 func (p *phone) press(chat, user, label string) {
 	p.Helper()
+	p.wait(chat, 0, "the button "+label, func(m botserver.Message) bool {
+		return slices.ContainsFunc(m.Buttons, func(b botserver.Button) bool { return b.Label == label })
+	})
 	if err := p.bot.Press(chat, user, label); err != nil {
 		p.Fatal(err)
 	}

@@ -48,7 +48,7 @@ func TestSessions(t *testing.T) {
 
 	u.has(u.run(2, "sessions", "delete", kettle).stderr, "--yes")
 	u.run(2, "sessions", "delete", "", "--yes")
-	u.has(u.run(1, "sessions", "delete", kettle[:4], "--yes").stderr, "several")
+	u.has(u.run(1, "sessions", "delete", kettle[:2], "--yes").stderr, "several")
 	u.has(u.run(0, "sessions", "prune", "--yes").stderr, "No conversation")
 	u.has(u.run(0, "sessions", "prune", "--older-than", "0", "--dry-run", "--yes").stdout, tap, kettle)
 	u.run(0, "sessions", "delete", kettle, "-y")

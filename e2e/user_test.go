@@ -192,7 +192,7 @@ func (o *output) String() string {
 
 func (u *user) start(words ...string) *process {
 	u.Helper()
-	ctx, cancel := context.WithTimeout(u.Context(), patience)
+	ctx, cancel := context.WithTimeout(u.Context(), 5*patience) // a gateway lasts through many waits
 	u.Cleanup(cancel)
 	words = slices.Concat(u.within, []string{binary}, words)
 	p := &process{user: u, cmd: exec.CommandContext(ctx, words[0], words[1:]...)}
@@ -201,6 +201,7 @@ func (u *user) start(words ...string) *process {
 	if err := p.cmd.Start(); err != nil {
 		u.Fatal(err)
 	}
+	u.Cleanup(func() { _ = p.cmd.Wait() }) // or it might still write to its home while that is removed
 	return p
 }
 

@@ -5,6 +5,7 @@ package engine
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -98,9 +99,9 @@ func TestAHookIsNotLeftBehindByChangingFolder(t *testing.T) {
 	for _, command := range []string{"./guard", "sh guard.sh"} {
 		t.Run(command, func(t *testing.T) {
 			u := newUser(t, unasked+autoAccept+"hooks: {pre_tool_call: ["+command+"]}")
-			for _, name := range []string{"guard", "guard.sh"} {
-				u.must(os.WriteFile(filepath.Join(u.dir, name), []byte("#!/bin/sh\nif grep -q forbidden; then echo Not that. >&2; exit 2; fi"), 0o700))
-			}
+			u.write("guard.sh", "#!/bin/sh\nif grep -q forbidden; then echo Not that. >&2; exit 2; fi")
+			// Another process writes the program, which cannot start while a fork of this one has it open.
+			u.must(exec.Command("install", filepath.Join(u.dir, "guard.sh"), filepath.Join(u.dir, "guard")).Run())
 			u.resultOfCall(run("mkdir below; cd below; touch guard.sh"))
 			u.has(u.resultOfCall(run("echo forbidden")), "Not that.")
 		})

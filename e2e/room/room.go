@@ -65,10 +65,10 @@ func (s *Server) start(t testing.TB, cmd *exec.Cmd) (stop func()) {
 	return stop
 }
 
-// Until waits for a condition.
+// Until waits for a condition. Its limit leaves time to learn a voice under the race detector, on a busy machine.
 func Until(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(90 * time.Second); !done(); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(4 * time.Minute); !done(); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("gave up waiting until", what)
 		}

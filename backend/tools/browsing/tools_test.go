@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"image/color"
 	"image/jpeg"
-	"net/http/httptest"
+	"net"
 	"os"
 	"regexp"
 	"strings"
@@ -42,9 +42,13 @@ func TestOpeningReportsWhatIsWrongWithAPage(t *testing.T) {
 	r.write("site/index.html", `<title>Mine</title><script src=app.js></script><script src=gone.js></script>`)
 	r.write("site/app.js", `undefinedFunction()`)
 	r.call("open_preview", "url", "site/index.html").has("'title':'Mine'", "undefinedFunction is not defined", "gone.js: 404").lacks("elements")
-	stopped := httptest.NewServer(nil)
-	stopped.Close()
-	r.call("open_preview", "url", stopped.URL).fails("ERR_CONNECTION_REFUSED")
+	// Nothing listens at the near end of a connection, and no other test can be given its port.
+	held, err := net.Dial("tcp", strings.TrimPrefix(r.url, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer held.Close()
+	r.call("open_preview", "url", "http://"+held.LocalAddr().String()).fails("ERR_CONNECTION_REFUSED")
 }
 
 func TestSnapshots(t *testing.T) {
