@@ -176,6 +176,20 @@ func (d *desk) until(what string, done func() bool) {
 	}
 }
 
+// tries does something that the window may not be ready for, until it has had its effect. Each try gets
+// time, since one that takes effect after the next would get in the way of what follows.
+func (d *desk) tries(what string, act func(), done func() bool) {
+	d.Helper()
+	var last time.Time
+	d.until(what, func() bool {
+		if time.Since(last) > 8*time.Second {
+			act()
+			last = time.Now()
+		}
+		return done()
+	})
+}
+
 func (d *desk) title() string {
 	title, _ := d.command("xdotool", "getactivewindow", "getwindowname").CombinedOutput()
 	return strings.TrimSpace(string(title))
@@ -194,6 +208,11 @@ func (d *desk) untilTitle(start string) {
 }
 
 func (d *desk) press(keys string) { d.run("xdotool", "key", keys) }
+
+// walks presses keys at a pace that a menu can follow.
+func (d *desk) walks(keys ...string) func() {
+	return func() { d.run("xdotool", append([]string{"key", "--delay", "300"}, keys...)...) }
+}
 
 func (d *desk) send(text string) {
 	d.run("xdotool", "type", text)

@@ -31,7 +31,7 @@ func TestTerminalAndEditorGetTheirKeys(t *testing.T) {
 		d.run("xdotool", "key", "ctrl+shift+v", "Return")
 		return d.read("pasted") == "pasted é\n"
 	})
-	d.send("yes | head -c 2000000; stty raw; echo >raw; head -c4 >keys; stty sane")
+	d.send("yes $(seq 30) | head -c 2000000; stty raw; echo >raw; head -c4 >keys; stty sane")
 	d.until("the flood is over", func() bool { return d.read("raw") != "" })
 	d.run("xdotool", "key", "ctrl+p", "ctrl+z", "ctrl+n", "ctrl+k")
 	d.until("the shell gets the keys of the menus", func() bool { return d.read("keys") == "\x10\x1a\x0e\x0b" })

@@ -41,10 +41,7 @@ func TestMenusASecondLaunchAndAnotherProfile(t *testing.T) {
 	d.launch("")
 	d.worksIn(d.dir)
 
-	d.until("File, New chat opens one", func() bool {
-		d.run("xdotool", "key", "--delay", "300", "F10", "Down", "Return")
-		return strings.HasPrefix(d.title(), "New chat")
-	})
+	d.tries("File, New chat opens one", d.walks("F10", "Down", "Return"), func() bool { return strings.HasPrefix(d.title(), "New chat") })
 	d.worksIn(d.dir)
 
 	second := d.command(os.Getenv("HERMES_APP"), "desktop")
@@ -56,8 +53,7 @@ func TestMenusASecondLaunchAndAnotherProfile(t *testing.T) {
 	d.worksIn(second.Dir)
 
 	d.click(150, 857) // the profile's name
-	d.until("the profile's window opens", func() bool {
-		d.run("xdotool", "key", "--delay", "300", "w", "Return")
+	d.tries("the profile's window opens", d.walks("w", "Return"), func() bool {
 		_, err := os.Stat(filepath.Join(d.home, ".hermes", "profiles", "work", "hermes.db"))
 		return err == nil
 	})

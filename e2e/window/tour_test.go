@@ -34,8 +34,7 @@ func TestATourTravelsAndGivesTheKeyboardBack(t *testing.T) {
 	}
 
 	d.press("Escape")
-	d.send("thanks")
-	d.until("the composer has the keyboard again", func() bool {
+	d.tries("the composer has the keyboard again", func() { d.send("thanks") }, func() bool {
 		requests := d.turnRequests()
 		return strings.Contains(requests[len(requests)-1].UserText(), "thanks")
 	})

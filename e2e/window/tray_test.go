@@ -133,10 +133,7 @@ func TestStartsAtLoginAndFollowsAShortcutAndAPanelThatComesAndGoes(t *testing.T)
 	s.untilTooltip("Hermes (work)")
 	s.configure(root+"/profiles/work", "")
 	s.until("the entry has gone", func() bool { return len(entries()) == 0 })
-	s.until("File, Quit is chosen", func() bool {
-		s.run("xdotool", "key", "--delay", "300", "F10", "Up", "Return")
-		return s.item() == noItem
-	})
+	s.tries("File, Quit is chosen", s.walks("F10", "Up", "Return"), func() bool { return s.item() == noItem })
 }
 
 func TestAHiddenStartNeedsATrayAndASignalQuits(t *testing.T) {
