@@ -94,6 +94,7 @@ func (c *Crew) Leave(members ...*Member) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.members = slices.DeleteFunc(c.members, func(m *Member) bool { return slices.Contains(members, m) })
+	c.show()
 }
 
 // Has reports whether an agent has joined and not left.

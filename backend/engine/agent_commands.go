@@ -54,9 +54,9 @@ func (w *worker) background(task string) (command.Result, error) {
 	}
 	w.tasks.Go(func() {
 		b.run(func(results []delegate.Result) {
-			r := results[0]
-			verb := map[delegate.Status]string{delegate.Completed: "Done", delegate.Failed: "Failed", delegate.Interrupted: "Stopped"}[r.Status]
-			w.session.Tell(w.secrets.Mask(fmt.Sprintf("%s in the background: %s\n\n%s\n\n/resume %s opens that chat.", verb, r.Goal, cmp.Or(r.Error, r.Summary), r.ID)))
+			if !w.closing() {
+				w.session.Tell(w.secrets.Mask(agentNews(results[0], true)))
+			}
 		})
 	})
 	return command.Result{}, nil

@@ -11,6 +11,7 @@ import (
 	"hermes/backend/crew"
 	"hermes/backend/hook"
 	"hermes/backend/prompt"
+	"hermes/backend/store"
 	"hermes/backend/tool"
 	"hermes/backend/tools/delegate"
 )
@@ -52,6 +53,8 @@ type batch struct {
 	members []*crew.Member
 	agents  []chat.Agent
 	ends    []func()
+	// release lets go of its entry in the ledger.
+	release func()
 }
 
 // hire makes an agent for each task, or none. They work until they are stopped or ctx ends.
@@ -73,8 +76,18 @@ func (w *worker) hire(ctx context.Context, source string, model config.Target, t
 		}
 		b.members, b.ends = append(b.members, crew.NewMember(ctx, w.session.ID(), s, w.secrets.Mask(t.Goal))), append(b.ends, end)
 	}
-	b.agents, err = w.root().crew.Join(cfg.Delegation.MaxChildren, b.members...)
-	return b, err
+	if b.agents, err = w.root().crew.Join(cfg.Delegation.MaxChildren, b.members...); err != nil {
+		return nil, err
+	}
+	entry := store.Batch{
+		ID: b.agents[0].ID, ConversationID: w.session.ID(), Agents: b.agents,
+		Platform: w.opts().Origin.Platform, Background: source == chat.FromBackground,
+	}
+	if b.release, err = w.ledger().Enter(entry); err != nil {
+		w.root().crew.Leave(b.members...)
+		return nil, err
+	}
+	return b, nil
 }
 
 // run returns once all have ended, and deliver has taken their results.
@@ -97,9 +110,19 @@ func (b *batch) run(deliver func([]delegate.Result)) {
 		})
 	}
 	working.Wait()
+	defer team.Leave(b.members...)
+	defer b.release()
 	deliver(results)
-	team.Leave(b.members...)
+	if b.closing() { // nobody may have heard, so the entry stays
+		return
+	}
+	if err := b.ledger().Settle(b.agents[0].ID); err != nil {
+		b.Log.Warn("cannot note that agents have ended", "chat", b.session.ID(), "error", err)
+	}
 }
+
+// closing reports whether the process, or its hold on the chat, is coming to an end.
+func (w *worker) closing() bool { return w.ctx.Err() != nil || w.root().closed.Load() }
 
 // notify wakes the model with the results. If all were stopped, nobody wants more work, and its next turn tells it.
 func (w *worker) notify(results []delegate.Result) {
@@ -115,46 +138,6 @@ func (w *worker) noticeOf(results []delegate.Result) chat.Message {
 		m.Agents = append(m.Agents, r.ID)
 	}
 	return m
-}
-
-// mentionLostAgents gives the model the results that it was promised and will not
-// otherwise get, because the agents were stopped or their process ended.
-func (w *worker) mentionLostAgents() error {
-	lost := slices.DeleteFunc(awaited(w.session.State().Messages), func(a chat.Agent) bool {
-		return w.crew.Has(a.ID) || w.Sessions.Running(a.ID)
-	})
-	if len(lost) == 0 {
-		return nil
-	}
-	if _, err := w.session.TakeSteers(); err != nil { // one that has just left has its notice there
-		return err
-	}
-	var results []delegate.Result
-	for _, a := range awaited(w.session.State().Messages) {
-		if !slices.Contains(lost, a) {
-			continue
-		}
-		messages, err := w.Store.Messages(a.ID)
-		if err != nil {
-			return err
-		}
-		results = append(results, delegate.Recover(a, messages))
-	}
-	if len(results) == 0 {
-		return nil
-	}
-	return w.session.Append(w.noticeOf(results))
-}
-
-// awaited returns the agents whose results are still to come.
-func awaited(messages []chat.Message) (agents []chat.Agent) {
-	for _, m := range messages {
-		if m.Details != nil && m.Details.Pending {
-			agents = append(agents, m.Details.Agents...)
-		}
-		agents = slices.DeleteFunc(agents, func(a chat.Agent) bool { return slices.Contains(m.Agents, a.ID) })
-	}
-	return agents
 }
 
 // team is a conversation's own subagents, for delegate_task.

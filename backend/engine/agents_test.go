@@ -160,7 +160,7 @@ func TestASubagentThatEndedWithHermesIsReportedOnResume(t *testing.T) {
 
 	u.switchTo(first.chat.ID())
 	u.turn("well?", say("It did not finish."))
-	u.has(u.sent(), "Subagent stopped before it finished: Dig")
+	u.has(u.sent(), "Subagent cut off when Hermes was closed: Dig")
 }
 
 func TestAOneShotRunWaitsAndLimitsHold(t *testing.T) {

@@ -162,7 +162,7 @@ func Open(home config.Home, options Options) (*Engine, error) {
 	e.Voice = newVoice(e)
 	e.MCP = e.newMCP()
 	e.Sessions = session.NewManager(session.Options{
-		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Log: e.Log,
+		Store: db, RunDir: home.Path("run"), NewWorker: e.newWorker, Explain: e.Explain, Greet: e.cutOffNews, Log: e.Log,
 	})
 	e.Jobs = e.newJobs()
 	e.Commands = e.newRegistry()

@@ -32,6 +32,7 @@ type worker struct {
 	pulse   pulse
 	// naming is set while a title is being asked for.
 	naming atomic.Bool
+	closed atomic.Bool
 	// putOff is the size in tokens until which a summary that failed is not tried again.
 	putOff int
 	hooks  hookState
@@ -61,6 +62,7 @@ func (e *Engine) newWorker(s *session.Session, c chat.Conversation) session.Work
 func (w *worker) KillProcesses() int { return w.crew.StopAll() + w.shell.KillAll() }
 
 func (w *worker) Close() {
+	w.closed.Store(true)
 	w.setHeartbeat(nil)
 	w.crew.StopAll()
 	w.shells.Delete(w.session.ID())
@@ -96,7 +98,7 @@ func (w *worker) Turn(ctx context.Context) (err error) {
 	}
 	defer w.Browsers.holdForTurn(w.session.ID())()
 	defer w.Checkpoints.tidy()
-	if err := errors.Join(w.mentionRewinds(), w.mentionLostAgents()); err != nil {
+	if err := errors.Join(w.mentionRewinds(), w.mentionCutOffAgents(), w.mentionLostAgents()); err != nil {
 		return err
 	}
 	w.startServers(ctx, cfg)

@@ -135,7 +135,20 @@ func (l *lane) collect() (err error) {
 	}
 	if !l.loaded {
 		l.route, err = l.Store.Route(l.route.Key)
+		if err == nil {
+			err = l.openIfCutOff()
+		}
 		l.loaded, l.resuming = err == nil, l.route.Busy > 0
+	}
+	return err
+}
+
+// openIfCutOff lets the chat hear of the agents that an earlier run left, which the conversation tells whoever opens it.
+func (l *lane) openIfCutOff() error {
+	cutOff, err := l.HasCutOffAgents(l.route.Conversation, l.kind.Name)
+	if cutOff {
+		err = l.open()
+		l.commanded = true
 	}
 	return err
 }

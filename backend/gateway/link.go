@@ -200,7 +200,8 @@ func (l *link) isPaused() bool {
 func (l *link) resume() error {
 	routes, err := l.Store.Routes(l.kind.Name)
 	for _, r := range routes {
-		if r.Busy > 0 {
+		cutOff, unread := l.HasCutOffAgents(r.Conversation, l.kind.Name)
+		if err = errors.Join(err, unread); r.Busy > 0 || cutOff {
 			l.toLane(r.Key, nil)
 		}
 	}

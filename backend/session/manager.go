@@ -25,7 +25,9 @@ type Options struct {
 	NewWorker func(*Session, chat.Conversation) Worker
 	// Explain puts a turn's error into words for a person.
 	Explain func(error) *chat.Failure
-	Log     *slog.Logger
+	// Greet returns any news for a person who comes to a conversation. It may be nil.
+	Greet func(id string) string
+	Log   *slog.Logger
 }
 
 // Manager owns the live conversations of this process.
@@ -33,6 +35,7 @@ type Manager struct {
 	store     *store.Store
 	newWorker func(*Session, chat.Conversation) Worker
 	explain   func(error) *chat.Failure
+	greet     func(id string) string
 	peers     *peers
 	ctx       context.Context
 	cancel    context.CancelFunc
@@ -47,7 +50,7 @@ type Manager struct {
 // NewManager does no I/O.
 func NewManager(o Options) *Manager {
 	m := &Manager{
-		store: o.Store, newWorker: o.NewWorker, explain: o.Explain,
+		store: o.Store, newWorker: o.NewWorker, explain: o.Explain, greet: o.Greet,
 		sessions: map[string]*Session{}, marks: map[string]mark{}, listeners: map[signal]struct{}{},
 	}
 	m.ctx, m.cancel = context.WithCancel(context.Background())

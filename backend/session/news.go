@@ -33,6 +33,17 @@ func (s *Session) keepUnread(news string) {
 // Attend is Watch for a surface that shows news to a person. The state comes with the news that nobody has seen.
 func (s *Session) Attend(ctx context.Context) iter.Seq[[]chat.Event] { return s.watch(ctx, true) }
 
+func (s *Session) greet() {
+	if s.manager.greet == nil {
+		return
+	}
+	if news := s.manager.greet(s.id); news != "" {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.unread = append(s.unread, news)
+	}
+}
+
 func (s *Session) takeUnread() string {
 	news := strings.Join(s.unread, "\n\n")
 	s.unread = nil

@@ -39,6 +39,9 @@ func (s *Session) Watch(ctx context.Context) iter.Seq[[]chat.Event] { return s.w
 func (s *Session) watch(ctx context.Context, person bool) iter.Seq[[]chat.Event] {
 	return func(yield func([]chat.Event) bool) {
 		w := &watcher{wake: newSignal(), stale: true, person: person}
+		if person {
+			s.greet()
+		}
 		s.mu.Lock()
 		s.watchers[w] = struct{}{}
 		if s.turn == nil {

@@ -38,6 +38,8 @@ const (
 	Completed   Status = "completed"
 	Failed      Status = "failed"
 	Interrupted Status = "interrupted"
+	// CutOff is for one whose process ended.
+	CutOff Status = "cut_off"
 )
 
 // Result is what came of a Task.
@@ -71,8 +73,8 @@ func (t Task) Do(ctx context.Context, turn func(ctx context.Context, prompt stri
 }
 
 // Recover returns what came of an agent whose result was never handed over, from its conversation.
-func Recover(a chat.Agent, messages []chat.Message) Result {
-	r := Result{ID: a.ID, Goal: a.Goal, Status: Interrupted, Summary: tool.Clip(chat.LastReply(messages), maxSummary)}
+func Recover(a chat.Agent, messages []chat.Message, unfinished Status) Result {
+	r := Result{ID: a.ID, Goal: a.Goal, Status: unfinished, Summary: tool.Clip(chat.LastReply(messages), maxSummary)}
 	if n := len(messages); n > 0 && messages[n-1].Role == chat.Assistant && messages[n-1].Kind == "" && len(messages[n-1].Calls) == 0 {
 		r.Status = Completed
 	}
@@ -133,6 +135,9 @@ func Report(results []Result) string {
 			fmt.Fprintf(&b, "Subagent failed: %s\nThe cause: %s\n", r.Goal, r.Error)
 		case Interrupted:
 			fmt.Fprintf(&b, "Subagent stopped before it finished: %s\nIt may have changed files.\n", r.Goal)
+		case CutOff:
+			fmt.Fprintf(&b, "Subagent cut off when Hermes was closed: %s\nIt is not running, will not start again, and may have changed files. "+
+				"If the work is still wanted, check what is done, and do or delegate only the rest. Its chat is %s.\n", r.Goal, r.ID)
 		}
 		if r.Summary != "" && r.Status != Completed {
 			b.WriteString("Its last words were:\n")
