@@ -169,3 +169,12 @@ func TestWhatIsNotTextSaysWhy(t *testing.T) {
 	_, err = d.Read("relative")
 	d.fails(err, "not a whole path")
 }
+
+func TestAnImagePastTheLimitIsNotOpened(t *testing.T) {
+	d := newDesk(t)
+	d.write("huge.png", "")
+	d.must(os.Truncate(d.path("huge.png"), maxImage+1))
+	if f := d.open("huge.png"); !strings.Contains(f.Refusal, "limit of 20 MiB") || f.Image != nil {
+		t.Errorf("got %+v", f)
+	}
+}

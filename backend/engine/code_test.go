@@ -81,3 +81,13 @@ func TestTheScriptToolKeepsToItsShareOfARequest(t *testing.T) {
 		}
 	}
 }
+
+func TestAScriptsCallPastTheLimitIsRefusedAndTheScriptGoesOn(t *testing.T) {
+	u := newUser(t, unasked)
+	u.has(u.resultOfCall(python(`from hermes_tools import *
+try: write_file("huge", "x" * (32 << 20))
+except RuntimeError as refusal: print(refusal)
+print(read_file("notes.txt")["content"])`)), "at most 32 MiB", "colour: red", `"tool_calls_made":1`)
+	_, err := os.Stat(filepath.Join(u.dir, "huge"))
+	u.equal(os.IsNotExist(err), true)
+}

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -185,4 +186,13 @@ func TestHomeAssistant(t *testing.T) {
 	u.has(q.Approval.Reasons[0], "lock.unlock", "lock.door")
 	u.must(u.chat.Answer(q.ID, chat.Answer{Choice: chat.Deny}))
 	u.equal(u.idle().Activity.Failure == nil, true)
+}
+
+func TestAnImagePastTheLimitsIsNotLookedAt(t *testing.T) {
+	u := newUser(t, "")
+	u.write("heavy.png", "")
+	u.must(os.Truncate(filepath.Join(u.dir, "heavy.png"), 32<<20+1))
+	u.write("wide.gif", "GIF89a\x41\x1f\x40\x1f\x00\x00\x00")
+	u.has(u.outcome("vision_analyze", args{"image_url": "heavy.png", "question": "?"}).Text, "limit of 32 MiB")
+	u.has(u.outcome("vision_analyze", args{"image_url": "wide.gif", "question": "?"}).Text, "8001 by 8000 pixels, over the limit of 64 million")
 }

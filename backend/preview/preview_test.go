@@ -57,3 +57,13 @@ func TestMacEditingKeys(t *testing.T) {
 		}
 	}
 }
+
+func TestAnImagePastTheLimitIsNotShown(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "huge.png")
+	if err := os.WriteFile(path, make([]byte, maxImage+1), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := ReadDocument(path); err == nil || !strings.Contains(err.Error(), "limit of 25 MiB") {
+		t.Error("got", err)
+	}
+}

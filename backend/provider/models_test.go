@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -134,5 +135,20 @@ func TestUsageIsEstimatedIfTheServerSendsNone(t *testing.T) {
 	usage := rigFor(t, modelserver.ChatCompletions).answer(hello(), stream(delta(`"content":"Hello there."`), finish("stop"))).Usage
 	if usage.Input != Estimate(hello()) || usage.Output == 0 || usage.Unpriced != 1 {
 		t.Errorf("got %+v", usage)
+	}
+}
+
+func TestAListOfModelsPastTheLimitIsRefusedUnread(t *testing.T) {
+	endless := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, err := io.WriteString(w, `{"data":[`)
+		for models := strings.Repeat(`{"id":"a"},`, 10_000); err == nil; {
+			_, err = io.WriteString(w, models)
+		}
+	}))
+	t.Cleanup(endless.Close)
+	r := newRig(t, "model: {provider: custom, default: m, base_url: '"+endless.URL+"'}")
+	models, err := r.client.Models(t.Context(), r.routes()[0])
+	if models != nil || !strings.Contains(fmt.Sprint(err), "list of models: it is larger than the limit of 16 MiB") {
+		t.Errorf("got %d models and %v", len(models), err)
 	}
 }

@@ -111,7 +111,9 @@ func (s *script) hear(piece string) {
 		return
 	}
 	var r request
-	_ = json.Unmarshal(s.pieces, &r) // answer refuses one that names no tool
+	if len(s.pieces) <= maxRequest {
+		_ = json.Unmarshal(s.pieces, &r) // answer refuses one that names no tool
+	}
 	if s.pieces = nil; r.Error != "" {
 		s.mu.Lock()
 		defer s.mu.Unlock()
