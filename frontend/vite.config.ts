@@ -4,7 +4,7 @@ import react from "@vitejs/plugin-react";
 import { build, type Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 
-/** The folders of the npm packages that reach the bundle. Tailwind's styles do so without being a module. */
+/** The folders of the npm packages that reach the bundle, and Shiki's grammars. Tailwind's styles are no module. */
 const bundled = new Set(["node_modules/tailwindcss"]);
 
 /** Vite's own list of licences leaves out workers and fonts. */
@@ -15,6 +15,8 @@ const notePackages: Plugin = {
       for (const source of file.type === "chunk" ? file.moduleIds : file.originalFileNames) {
         const folder = source.replaceAll("\\", "/").match(/node_modules\/(.*\/node_modules\/)?(@[^/]+\/)?[^/]+/);
         if (folder) bundled.add(folder[0]);
+        const grammar = source.replaceAll("\\", "/").match(/@shikijs\/langs\/dist\/(.+)\.mjs$/);
+        if (grammar) bundled.add(`grammar:${grammar[1]}`);
       }
     }
   },

@@ -111,11 +111,18 @@ func (n notices) addPackage(p goPackage) error {
 	return nil
 }
 
-// addFrontEnd reads the list of npm packages that vite.config.ts leaves in the bundle.
+// addFrontEnd reads the list of npm packages and grammars that vite.config.ts leaves in the bundle.
 func (n notices) addFrontEnd(dir string) error {
 	list, err := fsutil.ReadText(filepath.Join(dir, "dist", "packages.txt"))
-	for folder := range strings.FieldsSeq(list) {
-		err = errors.Join(err, n.addNPM(filepath.Join(dir, folder)))
+	modules := filepath.Join(dir, "node_modules")
+	for entry := range strings.FieldsSeq(list) {
+		if name, ok := strings.CutPrefix(entry, grammarPrefix); ok {
+			err = errors.Join(err, n.addGrammar(modules, name))
+			continue
+		}
+		if err = errors.Join(err, n.addNPM(filepath.Join(dir, entry))); strings.HasSuffix(entry, "/@shikijs/engine-oniguruma") {
+			err = errors.Join(err, n.addOniguruma(modules))
+		}
 	}
 	return err
 }

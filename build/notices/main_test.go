@@ -45,3 +45,25 @@ func TestAWorkWithNoLicenceStopsTheRelease(t *testing.T) {
 		t.Error("got", text)
 	}
 }
+
+func TestShikisGrammarsAndEngineHaveTheirOwnLicences(t *testing.T) {
+	const modules, shiki = "node_modules/", "node_modules/@shikijs/engine-oniguruma"
+	root := tree(t, map[string]string{
+		"dist/packages.txt":                      "grammar:c\ngrammar:go\ngrammar:toml\ngrammar:new\n" + shiki,
+		shiki + "/package.json":                  `{"name": "engine", "license": "MIT"}`,
+		modules + "vscode-oniguruma/LICENSE.txt": "the binding's", modules + "vscode-oniguruma/NOTICES.txt": "the library's",
+		modules + "tm-grammars/README.md": "| `c` |  | [a/editor](url) |\n| `go` | `golang` | [a/editor](url) |\n| `toml` |  | [b/toml](url) |",
+		modules + "tm-grammars/NOTICE":    "Head\n====\nFiles:   c.json, go.json\nthe editor's\n====\nmore of it\n====\nFiles:   objective-c.json\nunused",
+	})
+	n := notices{}
+	if err := n.addFrontEnd(root); !errors.Is(err, errNoLicence) || !strings.Contains(err.Error(), "grammar new") {
+		t.Error("got", err)
+	}
+	for text, want := range map[string]int{
+		"from a/editor": 1, "the editor's\n====\nmore of it": 1, "unused": 0, "from b/toml": 1, "has no licence for": 1, "the binding's": 1, "the library's": 1,
+	} {
+		if got := strings.Count(n.String(), text); got != want {
+			t.Errorf("%q stands %d times in %s", text, got, n)
+		}
+	}
+}
