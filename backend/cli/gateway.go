@@ -64,6 +64,10 @@ func (p *Program) runGateway(cmd *cobra.Command, _ []string) error {
 	if len(post.InUse(cfg, post.Kinds())) == 0 {
 		say("No platform is set up yet, so only schedules and the board are run. `hermes gateway setup` connects one.")
 	}
+	for _, warning := range e.Warnings() {
+		say("Warning: " + e.Mask(warning))
+		e.Log.Warn(warning)
+	}
 	p.follow(e)
 	e.StartDispatcher()
 	e.StartScheduler()

@@ -65,7 +65,7 @@ func (e *Engine) hookWarnings(cfg *config.Config) []string {
 		warnings = append(warnings, err.Error())
 	}
 	for _, h := range fresh {
-		if !e.options.Surface.Attended && !e.acceptsHooks(cfg) {
+		if asked := e.options.Surface.Attended && h.Event != hook.PreDispatch; !asked && !e.acceptsHooks(cfg) {
 			warnings = append(warnings, e.Mask(fmt.Sprintf("the %s is skipped until you agree to it, with `hermes hooks approve` or --accept-hooks", h)))
 		}
 	}
@@ -85,6 +85,9 @@ func (w *worker) settleHooks(ctx context.Context, cfg *config.Config) {
 	hooks, _ := configuredHooks(cfg)
 	agreed, _, _ := w.sortHooks(cfg) // Warnings tells of a broken list
 	hooks = slices.DeleteFunc(hooks, func(h hook.Hook) bool {
+		if h.Event == hook.PreDispatch { // which is no chat's
+			return true
+		}
 		if slices.ContainsFunc(agreed, func(a hook.Hook) bool { return a.String() == h.String() }) {
 			return false
 		}
@@ -123,7 +126,7 @@ func (w *worker) allowHook(ctx context.Context, cfg *config.Config, h hook.Hook)
 func (e *Engine) hookSet(s *session.Session, hooks []hook.Hook, dir func() string, told *sync.Map) *hook.Set {
 	return &hook.Set{
 		Hooks: hooks, Session: s.ID(), Profile: e.Home.Profile, Start: s.State().Chat.Dir, Dir: dir,
-		Env: func() []string { return append(e.toolEnv(), Nested+"=1") },
+		Env: e.hookEnv,
 		Failed: func(h hook.Hook, err error) {
 			e.Log.Warn("a hook failed", "event", h.Event, "command", h.Command, "error", err)
 			if _, before := told.LoadOrStore(h.String(), true); !before && h.Event != hook.SessionClose {
@@ -132,6 +135,8 @@ func (e *Engine) hookSet(s *session.Session, hooks []hook.Hook, dir func() strin
 		},
 	}
 }
+
+func (e *Engine) hookEnv() []string { return append(e.toolEnv(), Nested+"=1") }
 
 // hookScripts are guarded like config.yaml, since changing one changes what the user agreed to.
 func hookScripts(cfg *config.Config, dir string) (files []string) {

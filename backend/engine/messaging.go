@@ -8,6 +8,7 @@ import (
 
 	"hermes/backend/chat"
 	"hermes/backend/command"
+	"hermes/backend/hook"
 	"hermes/backend/platform"
 	"hermes/backend/post"
 	"hermes/backend/prompt"
@@ -32,6 +33,37 @@ func (e *Engine) Host(id string, at platform.Place, room prompt.Room) (s *sessio
 		return nil, nil, errors.New("that chat is at work elsewhere")
 	}
 	return s, func() { e.endErrand(s) }, nil
+}
+
+// Dispatch shows a message to the user's hooks, with the id of the conversation that it is for, if there is one yet.
+// It returns the text that one gave in its place, if any did, or why the message is to be dropped.
+func (e *Engine) Dispatch(ctx context.Context, id string, m platform.Incoming) (rewritten string, skip error) {
+	cfg := e.Settings.LastGood()
+	hooks, fresh, _ := e.sortHooks(cfg) // Warnings tells of a broken list
+	if len(hooks)+len(fresh) == 0 {
+		return "", nil
+	}
+	dir := e.StartDir()
+	if len(fresh) > 0 && e.acceptsHooks(cfg) {
+		hooks, _ = configuredHooks(cfg)
+		for _, h := range fresh {
+			_ = e.consents().Grant(h, dir) // which the next message tries again
+		}
+	}
+	set := hook.Set{
+		Hooks: hooks, Session: id, Profile: e.Home.Profile, Start: dir, Dir: func() string { return dir }, Env: e.hookEnv,
+		Failed: func(h hook.Hook, err error) {
+			e.Log.Warn("a hook failed", "event", h.Event, "command", h.Command, "error", err)
+		},
+	}
+	chatType := "group"
+	if m.Direct {
+		chatType = "dm"
+	}
+	return set.Dispatch(ctx, hook.Facts{Extra: map[string]any{
+		"text": m.Text, "message_id": m.ID, "user_id": m.From.ID, "user_name": m.From.Name,
+		"platform": m.Place.Platform, "chat_id": m.Place.Chat, "thread_id": m.Place.Thread, "chat_type": chatType,
+	}})
 }
 
 func (e *Engine) messagingCommands() []command.Command {

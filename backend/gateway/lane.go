@@ -24,6 +24,8 @@ const (
 type arrival struct {
 	post.Arrived
 	id, time int64
+	// screened is set once the hooks have seen it.
+	screened bool
 	// mode is set once it is known to be for the agent.
 	mode session.Mode
 }

@@ -28,6 +28,8 @@ func (l *lane) sort(a *arrival) error {
 		return nil
 	case a.Pressed != "":
 		return l.conclude(a, l.questions.press(a, l.rightsOf(a.Incoming)))
+	case !a.screened:
+		return l.screen(a)
 	case isCommand:
 		return l.sortCommand(a)
 	case len(a.Files) > 0:
@@ -40,6 +42,22 @@ func (l *lane) sort(a *arrival) error {
 		}
 	}
 	a.mode = l.usualMode()
+	return nil
+}
+
+// screen runs the hooks here and not in the inbox, so that a slow one holds up only this chat, and a stranger starts none.
+func (l *lane) screen(a *arrival) error {
+	text, skip := l.Dispatch(l.ctx, l.route.Conversation, a.Incoming)
+	switch {
+	case l.ctx.Err() != nil: // it is kept for the next run
+		return l.ctx.Err()
+	case skip != nil:
+		l.Log.Info("a hook dropped a message", "platform", l.kind.Name, "why", skip)
+		return l.finish(a)
+	case text != "":
+		a.Text, a.Typed = text, ""
+	}
+	a.screened = true
 	return nil
 }
 

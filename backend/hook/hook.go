@@ -35,12 +35,16 @@ const (
 	SessionReset Event = "on_session_reset"
 	AgentStart   Event = "subagent_start"
 	AgentStop    Event = "subagent_stop"
+	PreDispatch  Event = "pre_gateway_dispatch"
 )
 
 var events = []Event{
 	PreTool, PostTool, PreTurn, PostTurn, PreRequest, PostRequest, PreApproval, PostApproval,
-	SessionStart, SessionEnd, SessionClose, SessionReset, AgentStart, AgentStop,
+	SessionStart, SessionEnd, SessionClose, SessionReset, AgentStart, AgentStop, PreDispatch,
 }
+
+// screens reports whether the event's hooks may refuse what they are shown.
+func (e Event) screens() bool { return e == PreTool || e == PreDispatch }
 
 const defaultTimeout, maxTimeout = time.Minute, 5 * time.Minute
 
@@ -51,7 +55,7 @@ type Hook struct {
 	// Matcher is a regular expression for the whole name of a tool.
 	Matcher string
 	Timeout time.Duration
-	// FailClosed blocks a tool call when the hook itself fails.
+	// FailClosed blocks a tool call, or drops a message, when the hook itself fails.
 	FailClosed bool
 
 	argv    []string
@@ -109,7 +113,7 @@ func parseEntry(event Event, item any) Hook {
 		}
 	}
 	h := Hook{Event: event, Command: fields["command"], Matcher: fields["matcher"], Timeout: defaultTimeout}
-	h.FailClosed = event == PreTool && !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(fields["fail_closed"]))
+	h.FailClosed = event.screens() && !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(fields["fail_closed"]))
 	h.fault = errors.Join(h.split(), h.compile(), h.limit(fields["timeout"]))
 	return h
 }

@@ -44,9 +44,9 @@ type Facts struct {
 
 // reply has both spellings of each thing that a hook may print.
 type reply struct {
-	Action, Decision, Message, Reason, Context string
-	Args                                       json.RawMessage
-	ToolInput                                  json.RawMessage `json:"tool_input"`
+	Action, Decision, Message, Reason, Context, Text string
+	Args                                             json.RawMessage
+	ToolInput                                        json.RawMessage `json:"tool_input"`
 }
 
 func (s *Set) at(event Event, tool string) []Hook {
@@ -94,6 +94,31 @@ func (s *Set) Screen(ctx context.Context, f Facts) (json.RawMessage, error) {
 		}
 	}
 	return f.Input, nil
+}
+
+// Dispatch runs the hooks before a message from a platform is acted on, until one decides.
+// It returns the text that one gave in its place, if any did, or why the message is to be dropped.
+func (s *Set) Dispatch(ctx context.Context, f Facts) (rewritten string, skip error) {
+	for _, h := range s.at(PreDispatch, "") {
+		r, err := s.run(ctx, h, f)
+		switch verdict := strings.ToLower(cmp.Or(r.Action, r.Decision)); {
+		case err != nil:
+		case verdict == "":
+			continue
+		case verdict == "allow":
+			return "", nil
+		case verdict == "skip" || verdict == "block":
+			return "", errors.New(shorten(cmp.Or(r.Reason, r.Message, "it gave no reason")))
+		case verdict == "rewrite" && strings.TrimSpace(r.Text) != "":
+			return r.Text, nil
+		default:
+			err = fmt.Errorf("it asked to %q, but can only allow, skip, or rewrite with a text", shorten(verdict))
+		}
+		if s.fail(ctx, h, err); h.FailClosed {
+			return "", fmt.Errorf("a hook that must pass failed: %w", err)
+		}
+	}
+	return "", nil
 }
 
 // modify lays the hook's arguments over the model's.
@@ -160,12 +185,12 @@ func (s *Set) run(ctx context.Context, h Hook, f Facts) (r reply, err error) {
 	switch {
 	case ctx.Err() != nil:
 		return r, context.Cause(ctx)
-	case h.Event == PreTool && cmd.ProcessState.ExitCode() == codeBlock:
+	case h.Event.screens() && cmd.ProcessState.ExitCode() == codeBlock:
 		return reply{Action: "block", Message: cmp.Or(complaint, r.Message, r.Reason)}, nil
 	case strings.EqualFold(cmp.Or(r.Action, r.Decision), "block"): // however it ended
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return r, errors.New(strings.TrimSuffix(err.Error()+": "+complaint, ": "))
-	case unreadable != nil && (h.Event == PreTool || h.Event == PreTurn):
+	case unreadable != nil && (h.Event.screens() || h.Event == PreTurn):
 		return r, fmt.Errorf("what it printed is not the JSON object that was expected: %w", unreadable)
 	}
 	return r, nil
