@@ -61,6 +61,9 @@ func Judged(g chat.Goal, reply string) chat.Goal {
 	if i := strings.IndexFunc(word, notLetter); i >= 0 {
 		word, reason = word[:i], strings.TrimLeft(word[i:], " \t\r\n*`_:.,-–—")
 	}
+	if isLabel(reason) {
+		word = ""
+	}
 	g.Turns++
 	g.Reason = tool.Clip(strings.Join(strings.Fields(reason), " "), 600)
 	switch strings.ToUpper(word) {
@@ -76,6 +79,13 @@ func Judged(g chat.Goal, reply string) chat.Goal {
 		g.Status, g.Reason = chat.Paused, "The judge's reply was no verdict. auxiliary.goal_judge names another model."
 	}
 	return g
+}
+
+// isLabel reports whether what follows a reply's first word makes that a question or a
+// key, as in "Done? No" and {"done": false}, which must not pass for a verdict.
+func isLabel(rest string) bool {
+	rest = strings.ToLower(rest)
+	return strings.HasPrefix(rest, "?") || strings.HasPrefix(rest, `":`) || strings.HasPrefix(rest, "false") || strings.Trim(rest, " .\r\n") == "no"
 }
 
 // Prod has the agent go on.

@@ -15,6 +15,8 @@ func TestVerdictsAsModelsWriteThem(t *testing.T) {
 		"DONE": chat.Reached, "**Done** – it passes.": chat.Reached, "\n`DONE`: yes": chat.Reached,
 		"CONTINUE: not done": chat.Pursued, "continue.": chat.Pursued,
 		"BLOCKED, it needs a key": chat.Paused, "Not DONE": chat.Paused, "": chat.Paused,
+		`{"done": false}`: chat.Paused, "Done? Not yet.": chat.Paused, "done: False": chat.Paused, "**Done:** No.": chat.Paused,
+		"DONE: no test fails.": chat.Reached,
 	} {
 		if got := Judged(chat.Goal{Status: chat.Pursued, MaxTurns: 5}, reply); got.Status != want || got.Turns != 1 {
 			t.Errorf("%q gave %+v", reply, got)
