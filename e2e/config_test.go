@@ -38,6 +38,25 @@ func TestConfigSetWarnsOfAKeyThatNothingReads(t *testing.T) {
 	}
 }
 
+func TestConfigSetWarnsOfAValueThatIsNotListed(t *testing.T) {
+	u := newUser(t)
+	for key, c := range map[string]struct{ value, want string }{
+		"agent.api_max_retries": {"99", "0 to 20"},
+		"compression.threshold": {"75", "0 to 1"},
+		"display.interface":     {"full", "cli, tui"},
+		"terminal.backend":      {"modal", "local, ssh"},
+	} {
+		u.has(u.run(0, "config", "set", key, c.value).stderr, key, c.want)
+		u.equal(u.run(0, "config", "get", key).stdout, c.value+"\n")
+	}
+	for key, value := range map[string]string{
+		"agent.max_turns": "unlimited", "compression.threshold": "0.8", "compression.threshold_tokens": "10000000",
+		"display.interface": "TUI", "display.tool_progress": "false", "stt.local.model": "base",
+	} {
+		u.equal(u.run(0, "config", "set", key, value).stderr, "")
+	}
+}
+
 func TestAProvidersKeyGoesToEnvInAnyCase(t *testing.T) {
 	u := newUser(t)
 	for _, key := range []string{"openrouter_api_key", "Hf_Token"} {

@@ -68,6 +68,12 @@ func TestTheDashboardRunsJobsThatAnotherProcessMakesDue(t *testing.T) {
 	u.has(u.run(0, "cron", "list").stdout, "hermes cron add")
 }
 
+func TestAJobThatRunsOnceGivesItsTimeOnce(t *testing.T) {
+	u := newUser(t)
+	u.equal(strings.Count(u.run(0, "cron", "create", "2099-03-15T09:00", "Look").stdout, "15 Mar 2099"), 1)
+	u.has(u.run(0, "cron", "create", "every 2h", "Look").stdout, "Every 2 hours; next on")
+}
+
 func TestATickDeliversWithoutAGateway(t *testing.T) {
 	u := newUser(t)
 	telegram := botserver.Start("telegram")

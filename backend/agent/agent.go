@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"hermes/backend/chat"
 	"hermes/backend/provider"
 )
@@ -69,7 +71,7 @@ func (t Turn) Run(ctx context.Context) error {
 			return failures.stuck
 		}
 		if step == t.MaxSteps && len(calls) > 0 {
-			return fmt.Errorf("%w: it reached the limit of %d steps (agent.max_turns or --max-turns)", ErrPartial, step)
+			return fmt.Errorf("%w: it reached the limit of %s (agent.max_turns or --max-turns)", ErrPartial, english.Plural(step, "step", ""))
 		}
 		if step != t.MaxSteps {
 			steered, err := t.Conversation.TakeSteers()

@@ -130,8 +130,10 @@ func (p *Program) root() *cobra.Command {
 func arguments(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
+		case len(args) > most && (cmd.Flags().Changed("query") || cmd.Flags().Changed("oneshot") && !cmd.HasParent()):
+			return usagef("unexpected argument %q; put the whole query in quotes", args[most])
 		case len(args) > most && cmd.HasSubCommands():
-			return usagef("there is no command %q", args[0])
+			return usagef("there is no command %q%s", args[0], meant(cmd, args[0]))
 		case len(args) > most:
 			return usagef("unexpected argument %q", args[most])
 		case len(args) < least:
@@ -139,6 +141,17 @@ func arguments(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// meant guesses what a word that names no subcommand was for.
+func meant(cmd *cobra.Command, word string) string {
+	cmd.SuggestionsMinimumDistance = 2
+	if near := cmd.SuggestionsFor(word); len(near) > 0 && word != "" {
+		return "; did you mean " + strings.Join(near, " or ") + "?"
+	} else if !cmd.HasParent() && strings.Contains(word, " ") {
+		return "; a query goes after -q or -z"
+	}
+	return ""
 }
 
 // joinOptionalValues turns "-c name" into "--continue=name". The flag's value

@@ -33,6 +33,9 @@ func (p *Program) config() *cobra.Command {
 				return run(home, args)
 			},
 		}
+		if n > 0 {
+			sub.ValidArgsFunction = settingWords
+		}
 		sub.Flags().SetInterspersed(n < 2) // so that a value may start with a dash
 		cmd.AddCommand(sub)
 	}
@@ -47,6 +50,20 @@ func (p *Program) config() *cobra.Command {
 		return err
 	})
 	return cmd
+}
+
+// settingWords completes a key, and then its choices.
+func settingWords(cmd *cobra.Command, args []string, _ string) (words []cobra.Completion, _ cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		for _, f := range config.AllFields() {
+			words = append(words, cobra.CompletionWithDesc(f.Key, f.Label))
+		}
+	} else if len(args) == 1 && cmd.Name() == "set" {
+		if words = config.ValuesOf(args[0]); words == nil {
+			return nil, cobra.ShellCompDirectiveDefault // it may be a path
+		}
+	}
+	return words, cobra.ShellCompDirectiveNoFileComp
 }
 
 // group is a command that only holds others.
@@ -111,9 +128,24 @@ func (p *Program) configSet(home config.Home, args []string) (err error) {
 	} else if err = config.Set(home, setting); err == nil && !setting.Read() {
 		// It is set all the same, since Python Hermes may share the file.
 		fmt.Fprintf(p.Stderr, "Warning: this program does not read %s; check the spelling\n", key)
+	} else if err == nil {
+		p.warnOfValue(home, key)
 	}
 	if err == nil {
 		_, err = fmt.Fprintf(p.Stdout, "Set %s in %s\n", key, file)
 	}
 	return err
+}
+
+// warnOfValue points out a value that loads, since it may be Python Hermes's, but is not one of ours.
+func (p *Program) warnOfValue(home config.Home, key string) {
+	field, listed := config.FieldOf(key)
+	cfg, err := config.Load(home)
+	if !listed || err != nil {
+		return
+	}
+	value, _ := cfg.Get(key)
+	if err := field.Doubt(value); err != nil {
+		fmt.Fprintf(p.Stderr, "Warning: %s may not work as you mean; here %v\n", key, err)
+	}
 }

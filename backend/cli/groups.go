@@ -23,6 +23,7 @@ func (p *Program) groups() (commands []*cobra.Command) {
 		for _, v := range g.Verbs {
 			cmd.AddCommand(p.verb(v))
 		}
+		cmd.AddCommand(&cobra.Command{Use: "help", Hidden: true, RunE: func(*cobra.Command, []string) error { return cmd.Help() }})
 		cmd.Aliases, cmd.RunE = g.Aliases, p.verb(g.Verbs[0]).RunE
 		commands = append(commands, cmd)
 	}

@@ -50,7 +50,10 @@ func Automations() []Command {
 func jobRow(e cron.Entry) Row {
 	lines := []string{e.Job.Name, e.Words + "; " + e.State}
 	if e.State == cron.Scheduled {
-		lines[1] = e.Words + "; next on " + e.Next[0]
+		lines[1] = e.Words
+		if !strings.HasSuffix(e.Words, e.Next[0]) { // a job that runs once has said when
+			lines[1] += "; next on " + e.Next[0]
+		}
 	}
 	if problem := cmp.Or(e.Problem, e.Job.LastError, e.Job.Undelivered); problem != "" {
 		lines = append(lines, "Problem: "+session.OneLine(problem, 200))

@@ -179,6 +179,18 @@ func (f Field) parseNumber(text string) (any, error) {
 	return nil, fmt.Errorf("it must be a whole number from %d to %d", f.Min, f.Max)
 }
 
+// Doubt says why a value that loads is outside the field's range or choices, if it is.
+func (f Field) Doubt(value any) (err error) {
+	switch text := f.Format(value); {
+	case text == "":
+	case f.Type == Count || f.Type == Number || f.Type == Seconds:
+		_, err = f.parseNumber(text)
+	case f.Type == OneOf && !slices.Contains(f.values(), text) && !strings.EqualFold(text, f.Blank):
+		err = errors.New("it is one of " + strings.Join(f.values(), ", "))
+	}
+	return err
+}
+
 // Format is the reverse of Parse. It gives a switch or a choice its usual spelling.
 func (f Field) Format(value any) string {
 	if value == nil {

@@ -43,7 +43,7 @@ func TestToolsCanBeTurnedOffInOneChat(t *testing.T) {
 	u.has(u.enter("/tools disable Terminal, patch").Text, "terminal, process, patch")
 	u.turn("go", run("echo hi"), say("done"))
 	u.has(u.sent(), "there is no tool named")
-	u.has(fmt.Sprint(u.enter("/tools").Rows), "{patch file; off: /tools")
+	u.has(fmt.Sprint(u.enter("/tools").Rows), "{patch file; off: /tools", "{terminal terminal; off: /tools", "{process terminal; off, as above}")
 	u.has(fmt.Sprint(u.enter("/toolsets").Rows), "{file read_file, write_file, search_files}", "{terminal off}")
 	u.has(u.refused("/tools enable todo"), "agent.disabled_toolsets")
 	u.has(u.refused("/tools enable terminal nope"), "no tool or toolset named nope")

@@ -58,10 +58,17 @@ func (w *worker) surfaceTools() []tool.Tool {
 }
 
 func (w *worker) toolRows() (rows []command.Row) {
+	var above string
 	for _, t := range w.surfaceTools() {
 		row := command.Row{Label: t.Name, Value: t.Toolset}
-		if err := w.unavailable(w.Settings.LastGood(), t); err != nil {
+		err := w.unavailable(w.Settings.LastGood(), t)
+		if err != nil {
 			row.Value += "; off: " + err.Error()
+		}
+		if err != nil && row.Value == above {
+			row.Value = t.Toolset + "; off, as above"
+		} else {
+			above = row.Value
 		}
 		rows = append(rows, row)
 	}

@@ -185,6 +185,9 @@ func (c *Client) completeOn(ctx context.Context, r Route, req Request, p *progre
 			return Reply{}, e
 		}
 		reason := fmt.Sprintf("%v. Retry %d of %d.", e, retries, r.Retries)
+		if e.Kind == Empty && e.finished {
+			reason = fmt.Sprintf("%v. Asking once more.", e)
+		}
 		p.pause(chat.Wait{Reason: reason, Until: time.Now().Add(delay).UnixMilli()})
 		select {
 		case <-time.After(delay):

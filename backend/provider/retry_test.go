@@ -27,7 +27,11 @@ func TestPassingFailuresAreRetried(t *testing.T) {
 				equal(r, "text", reply.Message.Text, "Whole.")
 				equal(r, "shown", r.shown.Text, "Whole.")
 				equal(r, "still waiting", r.waiting, false)
-				contains(r, r.waits[0].Reason, "Retry 1 of 3")
+				promise := "Retry 1 of 3"
+				if name == "an empty reply" {
+					promise = "once more"
+				}
+				contains(r, r.waits[0].Reason, promise)
 				equal(r, "the body sent again", string(r.sent().Body), string(r.server.Requests()[0].Body))
 			})
 		})
