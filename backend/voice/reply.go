@@ -26,7 +26,10 @@ func (v *Voice) narrate(ctx context.Context, t *task, id string, after int64) (a
 		var state chat.State
 		for events := range v.Chats.Watch(ctx, id) {
 			for _, e := range events {
-				state.Apply(e)
+				// What gathered while a sentence was spoken may go on into a later turn, which is not ours to read.
+				if state.Apply(e); state.Activity.Status == chat.Idle {
+					break
+				}
 			}
 			for _, sentence := range r.next(&state) {
 				if !yield(sentence) {
