@@ -47,6 +47,18 @@ func TestMoreProcessesThanOneConnectionMayCarry(t *testing.T) {
 	newDesk(t, machine.Options{}).ends(server.Home + "/pids")
 }
 
+func TestAFileTooLargeToFetchIsRefusedAndTheLoginGoesOn(t *testing.T) {
+	t.Parallel()
+	server := farside.StartSSH(t)
+	d := newDesk(t, overSSH(server))
+	d.prints("yes | head -c $(((32 << 20) + 1)) >huge.txt; echo small >small.txt", "")
+	d.call("read_file", args{"path": "huge.txt"}, "32 MiB")
+	d.call("read_file", args{"path": "small.txt"}, "1|small")
+	if server.Logins() != 1 {
+		t.Errorf("%d logins", server.Logins())
+	}
+}
+
 func TestAKeyThatOnlyTheAgentHasLogsIn(t *testing.T) {
 	t.Parallel()
 	server, socket := farside.StartSSH(t), t.TempDir()+"/a"
