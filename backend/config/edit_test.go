@@ -121,12 +121,15 @@ func TestParseValue(t *testing.T) {
 func FuzzEdit(f *testing.F) {
 	f.Add("# top\r\na: {b: 1, c: [x, 'y']}  # why\r\nd: |\r\n  text\r\n", "new")
 	f.Add("z: &z\n  b: 1\na:\n  <<: *z\n", "a: b")
+	f.Add("A:\n  B: 0\nc: 1\n", "1")
+	f.Add("A=1", "two\r\nlines")
 	f.Add("export A='x' # mine\nB=\"two\nlines\"", `"$B"`)
 	f.Fuzz(func(t *testing.T, text, value string) {
 		if before, err := parseEnv("f", text, nil); err == nil {
 			if edited, err := setEnv("f", text, "NEW_KEY", value); err == nil {
 				after, err := parseEnv("f", edited, nil)
-				if before["NEW_KEY"] = value; err != nil || !maps.Equal(before, after) && !strings.Contains(text, "NEW_KEY") {
+				before["NEW_KEY"] = strings.ReplaceAll(value, "\r\n", "\n") // a file reads the same with either line ending
+				if err != nil || !maps.Equal(before, after) && !strings.Contains(text, "NEW_KEY") {
 					t.Fatalf(".env became %q: %v", edited, err)
 				}
 			}
@@ -141,8 +144,9 @@ func FuzzEdit(f *testing.F) {
 			t.Fatalf("%q: %v", edited, err)
 		}
 		got, _ := lookup(after.values, []string{"a", "b"})
-		delete(before.values, "a")
-		delete(after.values, "a")
+		edits := func(key string, _ any) bool { return strings.EqualFold(key, "a") }
+		maps.DeleteFunc(before.values, edits)
+		maps.DeleteFunc(after.values, edits)
 		if got != value || fmt.Sprint(before.values) != fmt.Sprint(after.values) {
 			t.Fatalf("config.yaml became %q", edited)
 		}
