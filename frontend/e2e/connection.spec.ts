@@ -104,10 +104,10 @@ test("a result that was on its way as the user left its chat shows on return", a
   await hermes.open({ text: "Three.", hold: true });
   await hermes.send("/title Main");
   await hermes.send("/background Count");
-  await hermes.button(/^Count/).click();
+  await hermes.chats.getByRole("button", { name: /^Count/ }).click();
   await expect(hermes.transcript).toContainText("Three.");
   await hermes.release();
   await expect.poll(() => received).toContain('"news"');
-  await hermes.button(/^Main/).click();
+  await hermes.chats.getByRole("button", { name: /^Main/ }).click();
   await expect(hermes.note).toContainText("Three.");
 });
