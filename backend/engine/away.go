@@ -37,9 +37,7 @@ func backendOf(cfg *config.Config, dir string) (machine.Transport, error) {
 		}
 		return machine.SSH{Host: strings.TrimSpace(t.SSHHost), User: t.SSHUser, Port: t.SSHPort, Key: withHome(t.SSHKey), Config: withHome(t.SSHConfig)}, nil
 	case "docker", "podman":
-		return machine.Container{
-			Program: cmp.Or(withHome(t.DockerProgram), backend), Image: t.Image, Volumes: volumes(cfg, dir), CPUs: t.CPUs, MemoryMB: t.MemoryMB,
-		}, nil
+		return containerOf(cfg, backend, dir), nil
 	default:
 		return nil, fmt.Errorf("terminal.backend is %q but only local, ssh, docker and podman are supported"+off, backend)
 	}
@@ -60,24 +58,26 @@ func withHome(path string) string {
 	return path
 }
 
-// volumes lets the user's own take the place of ours, since an engine refuses two for one folder.
-func volumes(cfg *config.Config, dir string) (all []string) {
-	for _, volume := range cfg.Terminal.Volumes {
-		all = append(all, withHome(volume))
+// containerOf lets the user's own volumes take the place of ours.
+func containerOf(cfg *config.Config, program, dir string) machine.Container {
+	t := cfg.Terminal
+	c := machine.Container{Program: cmp.Or(withHome(t.DockerProgram), program), Image: t.Image, CPUs: t.CPUs, MemoryMB: t.MemoryMB}
+	for _, volume := range t.Volumes {
+		c.Volumes = append(c.Volumes, withHome(volume))
 	}
 	add := func(source, target string) {
-		if !slices.ContainsFunc(all, func(v string) bool { return strings.Contains(v+":", ":"+target+":") }) {
-			all = append(all, source+":"+target)
+		if !c.Mounts(target) {
+			c.Volumes = append(c.Volumes, source+":"+target)
 		}
 	}
-	if cfg.Terminal.MountCwd && dir != "" {
+	if t.MountCwd && dir != "" {
 		add(dir, machine.Workspace)
 	}
-	if cfg.Terminal.Persistent {
+	if t.Persistent {
 		add("hermes-"+cfg.Home.Profile+"-workspace", machine.Workspace)
 		add("hermes-"+cfg.Home.Profile+"-home", "/root")
 	}
-	return all
+	return c
 }
 
 // machineFor describes where a chat in dir runs its commands. It has no Transport if that is here.

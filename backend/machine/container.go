@@ -3,6 +3,8 @@ package machine
 import (
 	"crypto/rand"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"time"
 )
@@ -24,6 +26,17 @@ type Container struct {
 
 func (c Container) String() string { return "a container of " + c.Image }
 
+// Mounts reports whether one of the Volumes is at a folder of the container. An engine refuses two there.
+func (c Container) Mounts(folder string) bool {
+	return slices.ContainsFunc(c.Volumes, func(volume string) bool {
+		parts := strings.Split(volume, ":")
+		if len(parts) > 1 {
+			parts = parts[1:] // the first is on this machine
+		}
+		return slices.ContainsFunc(parts, func(part string) bool { return path.Clean(part) == folder })
+	})
+}
+
 func (c Container) route() (route, error) {
 	if c.Image == "" || strings.HasPrefix(c.Image, "-") {
 		return route{}, fmt.Errorf("%q is not the name of an image", c.Image)
@@ -41,6 +54,9 @@ func (c Container) route() (route, error) {
 	}
 	for _, volume := range c.Volumes {
 		run = append(run, "--volume="+volume)
+	}
+	if !c.Mounts(Workspace) { // Podman makes no working folder. A volume with no name goes with the container.
+		run = append(run, "--volume="+Workspace)
 	}
 	return route{
 		link: append(run, c.Image),

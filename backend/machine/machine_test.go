@@ -112,3 +112,22 @@ func TestOnlyWhatToolsSavedIsReadOnThisMachine(t *testing.T) {
 	}
 	d.call("write_file", args{"path": saved + "/page.md", "content": "x"}, "no host is named")
 }
+
+// Podman ends a command's output with the command, so open output cannot be what tells.
+func TestWhatACommandLeftIsReportedThoughItsOutputHasEnded(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, machine.Options{Transport: machine.Container{Program: farside.NewDocker(t).Program, Image: "any"}})
+	d.call("terminal", args{"command": "sleep 600 >/dev/null 2>&1 &"}, "left something running")
+	d.call("terminal", args{"command": "echo done | cat"}, `"exit_code":0,"error":null}`)
+}
+
+func TestAContainerKnowsWhereItsVolumesAre(t *testing.T) {
+	for volume, want := range map[string]bool{
+		"/workspace": true, "name:/workspace": true, "/a:/workspace/:ro": true, `C:\a:/workspace`: true,
+		"/workspace:/data": false, "/workspace:/data:ro": false, "/a:/workspace/sub": false,
+	} {
+		if got := (machine.Container{Volumes: []string{volume}}).Mounts(machine.Workspace); got != want {
+			t.Errorf("%s: got %v", volume, got)
+		}
+	}
+}

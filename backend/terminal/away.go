@@ -68,6 +68,8 @@ type errand struct {
 	// out gets the command's output, and report is valid once the job is done.
 	out    func([]byte)
 	report string
+	// left says, once the job is done, that processes of the command's still run. Podman ends the output all the same.
+	left bool
 }
 
 // prepareAway is prepare for another machine, which gets nothing of this one's environment.
@@ -174,7 +176,7 @@ func (j *job) awaitErrand() {
 	}
 	close(j.exited)
 	e.report = e.task.Finish()
-	if closed(j.drained) || e.task.Lingers() {
+	if e.left = e.task.Lingers(); e.left || closed(j.drained) {
 		await(drainGrace, j.drained)
 	} else {
 		await(errandDrain, j.drained, local)
@@ -216,6 +218,9 @@ func (j *job) begun(ctx context.Context) error {
 
 // lost reports whether a job that is done never said how its command ended.
 func (j *job) lost() bool { return j.errand != nil && !closed(j.errand.ended) && !j.killed.Load() }
+
+// lingers reports whether a job that is done left something running.
+func (j *job) lingers() bool { return !closed(j.drained) || j.errand != nil && j.errand.left }
 
 // rememberAway is remember for another machine.
 func (s *Shell) rememberAway(e *errand, move bool) {

@@ -82,7 +82,7 @@ type Outcome struct {
 	// Stopped is nil if the command ended by itself, else a *TimeoutError,
 	// machine.ErrLost or the error of the context.
 	Stopped error
-	// Lingering is set if something that the command started still holds its output.
+	// Lingering is set if something that the command started still holds its output or, on another machine, still runs.
 	Lingering bool
 }
 
@@ -155,7 +155,7 @@ func (s *Shell) Run(ctx context.Context, c Command, timeout time.Duration, live 
 	default:
 		s.rememberAway(j.errand, c.Dir == "")
 	}
-	return Outcome{Output: j.log, ExitCode: j.exitCode(), Stopped: stopped, Lingering: stopped == nil && !closed(j.drained)}, nil
+	return Outcome{Output: j.log, ExitCode: j.exitCode(), Stopped: stopped, Lingering: stopped == nil && j.lingers()}, nil
 }
 
 // relay passes a log's growth to live until done is closed or ctx ends, and

@@ -114,6 +114,7 @@ type Docker struct {
 }
 
 // standIn is like the real client in that its commands get none of its environment, and do not end with it.
+// Like Podman, it makes no working folder.
 const standIn = `#!/bin/sh
 cd %q || exit
 inside() { exec setsid --fork --wait env -i PATH=/usr/bin:/bin HOME=%q "$@"; }
@@ -122,6 +123,7 @@ run)
 	printf '%%s\n' "$@" >%[3]q
 	for image; do :; done
 	[ "$image" != missing ] || { echo "Unable to find image '$image'" >&2; exit 125; }
+	[ "$(grep -cE '^--volume=(.*:)?/workspace/?(:[a-zA-Z,]*)?$' %[3]q)" = 1 ] || { echo "/workspace needs one volume" >&2; exit 125; }
 	inside sh ;;
 exec)
 	[ "$2" = --interactive ] && grep -qx -e "--name=$4" %[3]q || { echo "No such container: $4" >&2; exit 1; }
