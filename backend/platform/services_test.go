@@ -115,6 +115,23 @@ func TestDiscordReadsAgainAFirstMessageThatWasNotStored(t *testing.T) {
 	}, "discord")
 }
 
+func TestAFirstMentionInAChannelArrivesAfterAnAbsence(t *testing.T) {
+	each(t, func(r *rig) {
+		r.Say(r.by(botserver.Post{Group: "team", Mention: true, Text: "before the first start"}))
+		r.listen().stop()
+		r.Expire()
+		root := r.Say(r.by(botserver.Post{Group: "team", Mention: true, Text: "in the channel"}))
+		r.Say(r.by(botserver.Post{Group: "team", Mention: true, Thread: root, Text: "in a thread"}))
+		r.connect(nil)
+		r.listen()
+		for _, want := range []string{"in the channel", "in a thread"} {
+			if in := r.heard(); in.Text != want || !in.Mentioned {
+				r.Errorf("heard %+v, want %s", in, want)
+			}
+		}
+	}, "discord", "mattermost")
+}
+
 func TestDiscordResumesASessionThatWasCutOff(t *testing.T) {
 	each(t, func(r *rig) {
 		r.listen()

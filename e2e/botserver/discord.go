@@ -59,6 +59,13 @@ func (d *discord) routes(mux *http.ServeMux) {
 		}
 		c.ok(channels)
 	})
+	route("GET /guilds/"+discordGuild+"/threads/active", func(c call) {
+		threads := []object{}
+		for id := range d.threads {
+			threads = append(threads, d.channel(id))
+		}
+		c.ok(object{"threads": threads, "members": []object{}})
+	})
 	route("POST /interactions/{id}/{token}/callback", func(c call) { c.w.WriteHeader(http.StatusNoContent) })
 	route("PUT /applications/"+discordBot+"/commands", d.setMenu)
 	inChannel := func(method, path string, serve func(c call, at Message)) {
@@ -161,22 +168,35 @@ func (d *discord) user(id string, bot bool) object {
 }
 
 func (d *discord) channel(id string) object {
+	c := object{"id": id, "type": 1}
 	if parent, ok := d.threads[id]; ok {
-		return object{"id": id, "type": 11, "name": "thread", "parent_id": parent, "guild_id": discordGuild}
+		c = object{"id": id, "type": 11, "name": "thread", "parent_id": parent, "guild_id": discordGuild}
+	} else if name, ok := d.groups[id]; ok {
+		c = object{"id": id, "type": 0, "name": name, "parent_id": "1", "guild_id": discordGuild}
 	}
-	if name, ok := d.groups[id]; ok {
-		return object{"id": id, "type": 0, "name": name, "parent_id": "1", "guild_id": discordGuild}
+	if all := d.after(id, 0); len(all) > 0 {
+		c["last_message_id"] = all[len(all)-1]["id"]
 	}
-	return object{"id": id, "type": 1}
+	return c
 }
 
-func (d *discord) history(c call, _ Message) {
-	page := []object{}
+func (d *discord) after(channel string, message int) []object {
+	found := []object{}
 	for _, e := range d.events {
-		m := e["d"].(object)
-		if e["t"] == "MESSAGE_CREATE" && m["channel_id"] == c.PathValue("chat") && number(m["id"].(string)) > number(c.query("after")) && len(page) < number(c.query("limit")) {
-			page = append(page, m)
+		if m := e["d"].(object); e["t"] == "MESSAGE_CREATE" && m["channel_id"] == channel && number(m["id"].(string)) > message {
+			found = append(found, m)
 		}
+	}
+	return found
+}
+
+// history gives the messages that follow one, or else the last ones. The newest comes first.
+func (d *discord) history(c call, _ Message) {
+	all := d.after(c.PathValue("chat"), number(c.query("after")))
+	n := min(len(all), number(c.query("limit")))
+	page := all[:n]
+	if c.query("after") == "" {
+		page = all[len(all)-n:]
 	}
 	slices.Reverse(page)
 	c.ok(page)

@@ -1,14 +1,12 @@
 package discord
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/bwmarrin/discordgo"
@@ -18,22 +16,8 @@ import (
 	"hermes/backend/platform/wire"
 )
 
-const (
-	// remembered is how many channels are looked through after an absence.
-	remembered = 40
-	// steady is how long a connection must last to be taken up again at once. A bot may start only 1,000 sessions a day.
-	steady = time.Minute
-)
-
-// cursor is what Listen goes on from. The library resumes a session that was
-// cut off. A new one reads what was missed from the channels that were last in use.
-type cursor struct {
-	Bot string
-	// Marks has the latest first.
-	Marks []mark
-}
-
-type mark struct{ Channel, Message string }
+// steady is how long a connection must last to be taken up again at once. A bot may start only 1,000 sessions a day.
+const steady = time.Minute
 
 type listener struct {
 	*bot
@@ -137,7 +121,8 @@ func (l *listener) dispatch(ctx context.Context, e *discordgo.Event) (err error)
 	case *discordgo.MessageCreate:
 		var m message
 		if json.Unmarshal(withoutComponents(e.RawData), &m) == nil {
-			err = l.hear(ctx, m)
+			err = l.hear(ctx, m) // which leaves a mark if it fails
+			l.at.Latest = max(l.at.Latest, snowflake(m.ID))
 		}
 	case *discordgo.InteractionCreate:
 		var i discordgo.Interaction
@@ -151,28 +136,6 @@ func (l *listener) dispatch(ctx context.Context, e *discordgo.Event) (err error)
 	return err
 }
 
-func (l *listener) catchUp(ctx context.Context) error {
-	const page = 100
-	for _, from := range slices.Clone(l.at.Marks) {
-		for more := true; more; {
-			var missed []message
-			address := fmt.Sprint(discordgo.EndpointChannelMessages(from.Channel), "?limit=", page, "&after=", from.Message)
-			if err := l.get(ctx, address, &missed); err != nil {
-				return err
-			}
-			slices.SortFunc(missed, func(a, b message) int { return cmp.Or(len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID)) })
-			for _, m := range missed {
-				if err := l.hear(ctx, m); err != nil {
-					return err
-				}
-				from.Message = m.ID
-			}
-			more = len(missed) == page
-		}
-	}
-	return nil
-}
-
 // get is for fields that the library's types lack. It leaves into empty if the bot may not see it.
 func (l *listener) get(ctx context.Context, address string, into any) error {
 	data, err := l.api.Session(ctx).Request(http.MethodGet, address, nil)
@@ -180,15 +143,4 @@ func (l *listener) get(ctx context.Context, address string, into any) error {
 		err = json.Unmarshal(data, into)
 	}
 	return wire.Optional(l.api.Sort(err))
-}
-
-// remember moves a channel's mark. Only a message for the bot gives a channel one.
-func (l *listener) remember(channel, message string, meant bool) {
-	i := slices.IndexFunc(l.at.Marks, func(m mark) bool { return m.Channel == channel })
-	if i >= 0 {
-		l.at.Marks = slices.Delete(l.at.Marks, i, i+1)
-	}
-	if i >= 0 || meant {
-		l.at.Marks = slices.Insert(l.at.Marks[:min(len(l.at.Marks), remembered-1)], 0, mark{channel, message})
-	}
 }

@@ -64,8 +64,8 @@ func (l *listener) hear(ctx context.Context, m message) error {
 		return nil
 	}
 	err := l.take(ctx, m)
-	if id, _ := strconv.ParseUint(m.ID, 10, 64); err != nil { // the next session reads it again, even in a channel that had no mark
-		l.remember(m.ChannelID, strconv.FormatUint(id-1, 10), true)
+	if err != nil { // the next session reads it again, even in a channel that had no mark
+		l.remember(m.ChannelID, strconv.FormatUint(snowflake(m.ID)-1, 10), true)
 	}
 	return err
 }
