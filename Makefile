@@ -18,6 +18,7 @@ WAKE_MODEL := backend/voice/wake/assets/files/embedding_model.onnx
 
 LINT_VERSION := v2.15.0
 LINT         := build/tools/$(LINT_VERSION)/golangci-lint$(EXE)
+DENDRITE     := build/tools/bin/dendrite$(EXE)
 
 ifeq ($(shell go env GOOS),darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
@@ -173,8 +174,12 @@ bench-pages: test-packages headless
 fuzz:
 	for package in approval config cron edit post provider/wire; do go test -run '^$$' -fuzz . -fuzztime 20s ./backend/$$package || exit; done
 
-test-long: test-packages headless fuzz test-races
-	go test -count=1 -tags long -run Soak -timeout 1h ./backend/engine ./e2e
+# A real Matrix homeserver.
+$(DENDRITE):
+	GOBIN=$(abspath $(dir $@)) go install $(foreach name,generate-keys dendrite,github.com/matrix-org/dendrite/cmd/$(name)@v0.13.8)
+
+test-long: test-packages headless $(DENDRITE) fuzz test-races
+	go test -count=1 -tags long -run 'Soak|AContainer|Dendrite' -timeout 1h ./backend/engine ./e2e
 	$(MAKE) package-linux
 	HERMES_DEB=$(abspath build/dist)/hermes_$(VERSION)_$$(dpkg --print-architecture).deb go test -count=1 -tags long -run DebianPackage ./e2e/window
 
