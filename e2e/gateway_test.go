@@ -207,6 +207,51 @@ func TestHandOffAndChatsInTwoPlaces(t *testing.T) {
 	p.lacks(p.transcript(owner), "private word", "we plan a trip")
 }
 
+func TestAHandOffGetsAThreadWhereThereCanBeOne(t *testing.T) {
+	for name, c := range map[string]struct {
+		platform        string
+		home            botserver.Post
+		first           string
+		forbid, threads bool
+	}{
+		"a forum":             {platform: "telegram", home: botserver.Post{Chat: club, Group: "Club", User: owner}, threads: true},
+		"a plain group":       {platform: "telegram", home: botserver.Post{Chat: club, Group: "Club", User: owner}, forbid: true},
+		"topics in a chat":    {platform: "telegram", home: botserver.Post{Chat: owner, User: owner}, first: "/topic", threads: true},
+		"a Discord channel":   {platform: "discord", home: botserver.Post{Chat: "200", Group: "team", User: "42"}, threads: true},
+		"a Discord chat":      {platform: "discord", home: botserver.Post{Chat: "100", User: "42"}},
+		"a channel, on Slack": {platform: "slack", home: botserver.Post{Chat: "C200", Group: "team", User: "U42"}, threads: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t)
+			u.model.Respond(echo)
+			p := &phone{user: u, bot: u.withBot(c.platform, strings.ToUpper(c.platform)+"_ALLOWED_USERS="+c.home.User), seen: map[string]int{}}
+			says := func(thread, text string) {
+				post := c.home
+				post.Thread, post.Text, post.Mention = thread, text, post.Group != ""
+				p.bot.Say(post)
+			}
+			if p.up(); c.forbid {
+				p.bot.ForbidThreads()
+			}
+			if c.first != "" {
+				says("", c.first)
+			}
+			says("", "/sethome")
+			p.gets(c.home.Chat, "now the home channel")
+			s := p.openScreen(100, 40)
+			s.send("we plan a trip")
+			s.shows("Heard we plan a trip", "Ask anything")
+			p.idle()
+			s.send("/handoff " + c.platform)
+			thread := p.gets(c.home.Chat, "Heard I have moved").Thread
+			p.equal(thread != "", c.threads)
+			says(thread, "go on")
+			p.equal(p.gets(c.home.Chat, "Heard go on").Thread, thread)
+			p.has(p.history(), "we plan a trip", "go on")
+		})
+	}
+}
+
 func TestResultsReachTheChatThatAskedForThem(t *testing.T) {
 	p := newUser(t).phone("")
 	p.scripts(call("cronjob", args{"action": "create", "schedule": "every 1h", "prompt": "water the plants", "name": "plants"}))

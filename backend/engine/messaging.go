@@ -109,7 +109,7 @@ func (e *Engine) handOff(_ context.Context, c command.Call) (command.Result, err
 	case len(state.Messages) == 0:
 		return command.Result{}, errors.New("this chat has nothing to hand over yet")
 	}
-	if err := post.HandOff(e.Settings.LastGood(), e.Store, kind, state.Chat.ID); err != nil {
+	if err := post.HandOff(e.Settings.LastGood(), e.Store, kind, state.Chat.ID, e.Mask(state.Chat.Title)); err != nil {
 		return command.Result{}, err
 	}
 	return command.Result{Text: "This chat goes on in " + kind.Title + ". You can still follow it here; what you type here is answered only here."}, nil

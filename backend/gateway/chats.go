@@ -21,6 +21,15 @@ const topicPlatform = "telegram"
 // topicNote is the key of the note that is set while each topic of a direct chat has a conversation of its own.
 func topicNote(p platform.Place) string { return "topics " + p.Platform + ":" + p.Chat }
 
+// topicsShareChat reports whether a message is in a direct chat whose topics have one conversation between them.
+func (l *link) topicsShareChat(m platform.Incoming) (bool, error) {
+	if !m.Direct || m.Place.Platform != topicPlatform {
+		return false, nil
+	}
+	on, err := l.Store.Note(topicNote(m.Place))
+	return on == "", err
+}
+
 func (u use) newChat(_ context.Context, c command.Call) (command.Result, error) {
 	u.route = u.addressed(u.arrival)
 	if err := u.bind(""); err != nil {

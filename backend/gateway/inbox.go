@@ -102,11 +102,10 @@ func (l *link) dispatch() error {
 // routeOf returns the key of the route that a message takes.
 func (l *link) routeOf(m platform.Incoming) (string, error) {
 	place := m.Place
-	if m.Direct && place.Thread != "" && place.Platform == topicPlatform {
-		on, err := l.Store.Note(topicNote(place))
-		if err != nil {
+	if place.Thread != "" {
+		if shared, err := l.topicsShareChat(m); err != nil {
 			return "", err
-		} else if on == "" {
+		} else if shared {
 			place.Thread = ""
 		}
 	}

@@ -20,12 +20,7 @@ func (l *lane) sort(a *arrival) error {
 	_, _, isCommand := command.Split(a.Text)
 	switch {
 	case a.Adopt != "":
-		l.route = l.addressed(a)
-		if err := l.bind(a.Adopt); err != nil {
-			return l.conclude(a, err)
-		}
-		a.mode = session.Queue
-		return nil
+		return l.adopt(a)
 	case a.Pressed != "":
 		return l.conclude(a, l.questions.press(a, l.rightsOf(a.Incoming)))
 	case !a.screened:

@@ -59,6 +59,12 @@ type Menu interface {
 	SetMenu(ctx context.Context, commands []Command) error
 }
 
+// Threads is an Adapter whose service lets a bot start a thread.
+type Threads interface {
+	// StartThread returns the new Place.Thread, or an error where the chat can have none. The title is plain text.
+	StartThread(ctx context.Context, chat, title string) (string, error)
+}
+
 // Command is an entry of a Menu. Its Name has no slash.
 type Command struct{ Name, Help string }
 

@@ -35,6 +35,20 @@ func TestPicturesAndVoiceNotesAreSentAsSuch(t *testing.T) {
 	}, "telegram", "matrix")
 }
 
+func TestABotStartsAThreadWhateverItsTitle(t *testing.T) {
+	each(t, func(r *rig) {
+		r.Say(r.by(botserver.Post{Group: "team", Text: "hello"}))
+		thread, err := r.Adapter.(platform.Threads).StartThread(r.ctx, r.group, strings.Repeat("@here <!channel> *😀* ", 300))
+		r.must(err)
+		if m := r.send(platform.Outgoing{Place: platform.Place{Chat: r.group, Thread: thread}, Text: "within"}); thread == "" || m.Thread != thread {
+			r.Errorf("thread %q got %+v", thread, m)
+		}
+		if first := r.Messages(r.group)[0]; first.Pings {
+			r.Errorf("the title pings: %+v", first)
+		}
+	}, "telegram", "discord", "slack")
+}
+
 func TestDiscordTakesTheBotsRoleForItsName(t *testing.T) {
 	each(t, func(r *rig) {
 		r.listen()

@@ -16,8 +16,9 @@ import (
 type Arrived struct {
 	platform.Incoming
 	Route string `json:"route"`
-	// Adopt is a conversation that the route takes over first.
+	// Adopt is a conversation that the route takes over first, and Title names a thread for it.
 	Adopt string `json:"adopt,omitempty"`
+	Title string `json:"title,omitempty"`
 }
 
 // Row returns it as the store keeps it.
@@ -30,7 +31,7 @@ func (a Arrived) Row() *store.Arrival {
 func HomeNote(name string) string { return "home " + name }
 
 // HandOff asks the running gateway to go on with a conversation in a platform's home channel.
-func HandOff(cfg *config.Config, db *store.Store, kind platform.Kind, conversation string) error {
+func HandOff(cfg *config.Config, db *store.Store, kind platform.Kind, conversation, title string) error {
 	status, unread := ReadStatus(cfg, db)
 	home, homeless := Home(cfg, kind.Name)
 	owner, unnoted := db.Note(HomeNote(kind.Name))
@@ -48,7 +49,7 @@ func HandOff(cfg *config.Config, db *store.Store, kind platform.Kind, conversati
 		return fmt.Errorf("send /sethome in your home channel on %s first", kind.Title)
 	}
 	r := routes[i]
-	_, err := db.Arrive(Arrived{Route: r.Key, Adopt: conversation, Incoming: platform.Incoming{
+	_, err := db.Arrive(Arrived{Route: r.Key, Adopt: conversation, Title: title, Incoming: platform.Incoming{
 		Key: "handoff " + newKey(), Place: home, Channel: r.Name, Direct: r.Direct, From: platform.User{ID: r.Asker},
 		Text: "I have moved this conversation to " + kind.Title + ". Tell me in a line or two where we stand.",
 	}}.Row())

@@ -90,14 +90,26 @@ func (d *discord) routes(mux *http.ServeMux) {
 	inChannel("PATCH", "/messages/{id}", d.write)
 	inChannel("GET", "/messages", d.history)
 	inChannel("GET", "/messages/{id}", func(c call, _ Message) { c.ok(object{"content": d.posts[c.PathValue("id")].Text}) })
-	inChannel("POST", "/messages/{id}/threads", func(c call, at Message) {
-		if d.flat {
-			answer(c.w, http.StatusForbidden, object{"code": 50013, "message": "Missing Permissions"})
-			return
-		}
-		d.threads[c.PathValue("id")] = at.Chat
-		c.ok(d.channel(c.PathValue("id")))
-	})
+	inChannel("POST", "/messages/{id}/threads", d.startThread)
+	inChannel("POST", "/threads", d.startThread)
+}
+
+// startThread gives a thread the id of its first message, if it has one.
+func (d *discord) startThread(c call, at Message) {
+	var in struct{ Name string }
+	c.decode(&in)
+	switch n := len(units(in.Name)); {
+	case d.flat:
+		answer(c.w, http.StatusForbidden, object{"code": 50013, "message": "Missing Permissions"})
+	case d.groups[at.Chat] == "":
+		answer(c.w, http.StatusBadRequest, object{"code": 50003, "message": "Cannot execute action on a DM channel"})
+	case n == 0 || n > 100:
+		d.invalid(c, "name")
+	default:
+		id := cmp.Or(c.PathValue("id"), d.newID())
+		d.threads[id] = at.Chat
+		c.ok(d.channel(id))
+	}
 }
 
 func (d *discord) gatewayURL() string { return "ws" + strings.TrimPrefix(d.URL, "http") + "/gateway" }

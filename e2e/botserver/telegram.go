@@ -62,7 +62,7 @@ type telegramCall struct {
 	Thread          json.Number `json:"message_thread_id"`
 	Message         json.Number `json:"message_id"`
 	File            string      `json:"file_id"`
-	Text            string
+	Text, Name      string
 	Entities        []struct {
 		Type, URL      string
 		Offset, Length int
@@ -112,6 +112,15 @@ func (t *telegram) serve(c call, in telegramCall) {
 	case "sendChatAction":
 		t.typing[in.Chat.String()]++
 		t.reply(c, true, "")
+	case "createForumTopic":
+		switch n := len(units(in.Name)); {
+		case t.flat:
+			t.reply(c, nil, "the chat is not a forum")
+		case n == 0 || n > 128:
+			t.reply(c, nil, "TOPIC_TITLE_INVALID")
+		default:
+			t.reply(c, object{"message_thread_id": 100 + t.next(), "name": in.Name}, "")
+		}
 	case "getFile":
 		if f := t.posts[in.File].File; f == nil || len(f.Data) > 20<<20 {
 			t.reply(c, nil, "file is too big")

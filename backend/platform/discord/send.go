@@ -108,6 +108,15 @@ func (b *bot) openThread(ctx context.Context, at platform.Place) (string, error)
 	return at.Thread, nil
 }
 
+func (b *bot) StartThread(ctx context.Context, chat, title string) (string, error) {
+	start := &discordgo.ThreadStart{Name: markup.Cut(markup.Defuse(title), 80), Type: discordgo.ChannelTypeGuildPublicThread}
+	thread, err := b.api.Session(ctx).ThreadStartComplex(chat, start)
+	if err != nil {
+		return "", b.api.Sort(err)
+	}
+	return thread.ID, nil
+}
+
 // within acts in a place's thread, or in its channel if there is no such thread.
 func (b *bot) within(at platform.Place, act func(channel string) error) error {
 	err := b.api.Sort(act(cmp.Or(at.Thread, at.Chat)))

@@ -57,11 +57,21 @@ func (b *bot) Send(ctx context.Context, m platform.Outgoing) (string, error) {
 	if !b.settings.On("unfurl_media", false) {
 		options = append(options, slack.MsgOptionDisableMediaUnfurl())
 	}
-	_, id, err := b.api.PostMessageContext(ctx, m.Place.Chat, options...)
+	return b.post(ctx, m.Place.Chat, options...)
+}
+
+func (b *bot) post(ctx context.Context, chat string, options ...slack.MsgOption) (string, error) {
+	_, id, err := b.api.PostMessageContext(ctx, chat, options...)
 	if id == "" && err == nil { // the library takes any JSON for a yes
 		err = errors.New("the reply names no message")
 	}
 	return id, b.api.sort(err)
+}
+
+// StartThread posts the title, since a thread hangs from a message.
+func (b *bot) StartThread(ctx context.Context, chat, title string) (string, error) {
+	text := slack.MsgOptionText(markup.Defuse(markup.Cut(title, 200)), true)
+	return b.post(ctx, chat, text, slack.MsgOptionDisableMarkdown(), slack.MsgOptionParse(false), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionDisableMediaUnfurl())
 }
 
 func (b *bot) Edit(ctx context.Context, id string, m platform.Outgoing) error {

@@ -80,6 +80,14 @@ func (b *bot) Edit(ctx context.Context, id string, m platform.Outgoing) error {
 	return err
 }
 
+func (b *bot) StartThread(ctx context.Context, chat, title string) (string, error) {
+	made, err := b.api.CreateForumTopic(ctx, &tg.CreateForumTopicParams{ChatID: chat, Name: markup.Cut(title, 128)})
+	if err != nil {
+		return "", b.wire.Sort(err)
+	}
+	return strconv.Itoa(made.MessageThreadID), nil
+}
+
 func (b *bot) preview() *models.LinkPreviewOptions {
 	return &models.LinkPreviewOptions{IsDisabled: new(!b.previews)}
 }
