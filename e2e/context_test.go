@@ -3,6 +3,8 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"hermes/e2e/modelserver"
 )
 
 func TestContextFilesLoadFromTheGitRootDown(t *testing.T) {
@@ -37,4 +39,14 @@ func TestASubfoldersRulesArriveOnceWhenItIsReached(t *testing.T) {
 	u.resultOf(read, "--continue")
 	u.equal(strings.Count(u.history(), "api rules"), 1)
 	u.lacks(u.lastRequest().System, "api rules", "web rules")
+}
+
+func TestDoctorWarnsOfAWindowTooSmallToWorkIn(t *testing.T) {
+	u := newUser(t)
+	u.configure("browser:\n  executable: none\n") // which is a fault, and saves starting one
+	u.model.Respond(func(modelserver.Request) step { return say("OK") })
+	u.model.SetModels(modelserver.Model{ID: "test-model", Window: 4096})
+	u.has(u.run(1, "doctor").stdout, "! Model", "4096 tokens")
+	u.model.SetModels(modelserver.Model{ID: "test-model", Window: 64000})
+	u.has(u.run(1, "doctor").stdout, "✓ Model")
 }

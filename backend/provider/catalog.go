@@ -28,7 +28,7 @@ type catalog struct {
 type modelList struct {
 	Fetched time.Time   `json:"fetched"`
 	Models  []ModelInfo `json:"models"`
-	// Windows were learned from overflows.
+	// Windows were learned from overflows, or from Ollama.
 	Windows map[string]learnedWindow `json:"windows"`
 }
 
@@ -40,7 +40,7 @@ type learnedWindow struct {
 // windowLifetime is limited because a window that has grown causes no error to learn from.
 const windowLifetime = 24 * time.Hour
 
-// info returns the model's entry in the list, and its window if an overflow told it.
+// info returns the model's entry in the list, and its window if that was learned.
 func (c *catalog) info(r Route) (info ModelInfo, window int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

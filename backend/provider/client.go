@@ -113,6 +113,7 @@ func (c *Client) Complete(ctx context.Context, routes []Route, req Request, on L
 		}
 		e, ok := errors.AsType[*Error](err)
 		if !ok || e.Kind == Overflow {
+			p.discard() // the caller may shorten the request and ask again
 			return Reply{}, err
 		}
 		c.log.Warn("model request failed", "route", r.String(), "kind", e.Kind, "error", e)
@@ -157,6 +158,9 @@ func (c *Client) completeOn(ctx context.Context, r Route, req Request, p *progre
 	for {
 		p.discard()
 		result, err := c.attempt(ctx, r, plan.Request, body, p.delta)
+		if result.Finished {
+			err = cmp.Or(c.askOllama(ctx, r, req, result), err)
+		}
 		if err == nil {
 			if adaptations > 0 { // only a success shows that the changes were right
 				c.remember(plan)

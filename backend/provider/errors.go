@@ -55,6 +55,8 @@ type Error struct {
 	RetryAfter *time.Duration
 
 	keySource string
+	// hint takes the place of the one for its Kind.
+	hint string
 	// words holds all that the server said, in lower case.
 	words string
 	// prompt is the server's count of the tokens sent, if it told it.
@@ -78,6 +80,9 @@ func Overflowed(err error) bool {
 
 // Hint says what a person should do.
 func (e *Error) Hint() string {
+	if e.hint != "" {
+		return e.hint
+	}
 	switch e.Kind {
 	case Auth:
 		return "Check " + cmp.Or(e.keySource, "api_key in config.yaml") + ", and that the key may use this model."

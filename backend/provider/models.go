@@ -41,7 +41,7 @@ func (m ModelInfo) or(weaker ModelInfo) ModelInfo {
 
 // Info describes the route's model without using the network. Each fact comes
 // from the config, else from what the server has said, else from a bundled table.
-// The one exception is a window that an overflow has shown to be smaller.
+// The one exception is a window that use has shown to be smaller.
 func (c *Client) Info(r Route) ModelInfo {
 	stated := ModelInfo{
 		ID: r.Model, Window: r.facts.ContextLength, MaxOutput: r.facts.MaxTokens,

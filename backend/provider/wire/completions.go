@@ -183,6 +183,7 @@ type chatChunk struct {
 	} `json:"choices"`
 	Usage        *openAIUsage    `json:"usage"`
 	Object       string          `json:"object"`
+	Fingerprint  string          `json:"system_fingerprint"`
 	Error        json.RawMessage `json:"error"`
 	ErrorMessage string          `json:"error_message"`
 }
@@ -235,6 +236,7 @@ func (d *chatDecoder) event(_ string, data []byte) (bool, error) {
 		return false, ParseFault(data)
 	}
 	d.count(chunk.Usage)
+	d.Fingerprint = cmp.Or(chunk.Fingerprint, d.Fingerprint)
 	if len(chunk.Choices) == 0 {
 		return false, nil
 	}

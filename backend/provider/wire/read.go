@@ -44,6 +44,8 @@ type Result struct {
 	Refused bool
 	// Finished is set once the server has said why the reply ended.
 	Finished bool
+	// Fingerprint is the system_fingerprint of Chat Completions.
+	Fingerprint string
 }
 
 // A decoder feeds one format's reply into a builder.

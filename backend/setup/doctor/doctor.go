@@ -135,6 +135,9 @@ func (d Doctor) keys(context.Context) Check {
 	return fine(file)
 }
 
+// smallWindow is in tokens. The instructions and tools alone take about 5,000.
+const smallWindow = 16_000
+
 func (d Doctor) model(ctx context.Context) Check {
 	if d.Broken != nil {
 		return warning("not tried, as the settings cannot be read", "Correct them first.")
@@ -151,6 +154,13 @@ func (d Doctor) model(ctx context.Context) Check {
 	defer client.Close()
 	route.Retries = 0
 	if err = client.Check(ctx, route); err == nil {
+		if client.Info(route).Window == 0 {
+			client.Refresh(ctx, route)
+		}
+		if window := client.Info(route).Window; window > 0 && window < smallWindow {
+			return warning(fmt.Sprintf("%s answers, but its context window of %d tokens leaves no room to work", what, window),
+				"Raise the context length where the model is served: OLLAMA_CONTEXT_LENGTH for Ollama, -c for llama.cpp.")
+		}
 		return fine(what + " answers")
 	}
 	fix := "`hermes model` picks another, or takes a new key."
