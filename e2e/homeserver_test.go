@@ -67,7 +67,7 @@ func (u *user) homeserver(settings string) *homeserver {
 		})
 		account, err := c.RegisterDummy(u.Context(), &mautrix.ReqRegister[any]{Username: name, Password: "a long password"})
 		u.must(err)
-		c.SetCredentials(account.UserID, account.AccessToken)
+		c.UserID, c.AccessToken = account.UserID, account.AccessToken
 		return c
 	}
 	h := &homeserver{phone: &phone{user: u}, hermes: register("hermes"), alice: register("alice"), bob: register("bob")}

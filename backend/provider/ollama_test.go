@@ -11,12 +11,12 @@ import (
 )
 
 // behindOllama puts Ollama's list of loaded models before the rig's server.
-func (r *rig) behindOllama(loaded string, window int) {
+func (r *rig) behindOllama(loaded string) {
 	target, _ := url.Parse(strings.TrimSuffix(r.server.URL, "/v1"))
 	mux := http.NewServeMux()
 	mux.Handle("/v1/", httputil.NewSingleHostReverseProxy(target))
 	mux.HandleFunc("GET /api/ps", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `{"models":[{"name":"other:8b","context_length":7},{"name":%q,"context_length":%d}]}`, loaded, window)
+		fmt.Fprintf(w, `{"models":[{"name":"other:8b","context_length":7},{"name":%q,"context_length":4096}]}`, loaded)
 	})
 	front := httptest.NewServer(mux)
 	r.Cleanup(front.Close)
@@ -37,7 +37,7 @@ func TestARequestThatOllamaCutDownIsAnOverflow(t *testing.T) {
 	}{"tokens were dropped": {hello(), 4096}, "whole messages were": {long, 50}} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, "")
-			r.behindOllama("test-model:latest", 4096)
+			r.behindOllama("test-model:latest")
 			e := r.fail(c.request, byOllama(c.kept))
 			equal(t, "kind", e.Kind, Overflow)
 			contains(t, e.Hint(), "OLLAMA_CONTEXT_LENGTH")
@@ -51,7 +51,7 @@ func TestOllamasWindowIsLearnedAsItChanges(t *testing.T) {
 	r := newRig(t, "")
 	thought := assistant("Noted")
 	thought.Reasoning = strings.Repeat("hmm ", 9000)
-	r.behindOllama("Test-Model", 4096)
+	r.behindOllama("Test-Model")
 	r.answer(request(user("Hello"), thought, user("And?")), byOllama(50))
 	equal(t, "window", r.client.Info(r.routes()[0]).Window, 4096)
 
@@ -63,8 +63,8 @@ func TestOllamasWindowIsLearnedAsItChanges(t *testing.T) {
 func TestAReplyStandsWhereNoWindowCanBeLearned(t *testing.T) {
 	r := rigFor(t, "chat_completions") // which has no such list
 	equal(t, "reply", r.answer(hello(), byOllama(9000)).Message.Text, "Hi")
-	r.behindOllama("unrelated", 4096)
+	r.behindOllama("unrelated")
 	equal(t, "reply", r.answer(hello(), byOllama(9000)).Message.Text, "Hi")
-	r.behindOllama("test-model", 4096)
+	r.behindOllama("test-model")
 	equal(t, "another server's reply", r.answer(request(user(strings.Repeat("word ", 4000))), step{Text: "Hi"}).Message.Text, "Hi")
 }
