@@ -46,18 +46,20 @@ func (t *Task) Signal(name string) bool {
 	return dots != ""
 }
 
-// Lingers reports whether a finished task left processes running.
+// Lingers reports whether the processes that a finished task left still run.
 func (t *Task) Lingers() bool {
 	dots, _ := t.link.tell(`signal 0 "$1.left"`, t.File)
 	return dots != ""
 }
 
-// Finish is for when the script has ended. It returns what that wrote to its .out file.
-func (t *Task) Finish() string {
-	out, _ := t.link.tell(`exec 2>/dev/null; cat "$1.out"
-if [ -n "$(members "$1.pid" | grep -vxFf "$1.pid")" ]; then mv "$1.pid" "$1.left"; fi
+// Finish is for when the script has ended. It returns what that wrote to its .out file, and whether it left processes running.
+func (t *Task) Finish() (out string, left bool) {
+	answer, _ := t.link.tell(`exec 2>/dev/null
+if [ -n "$(members "$1.pid" | grep -vxFf "$1.pid")" ]; then mv "$1.pid" "$1.left"; printf left; fi
+printf :; cat "$1.out"
 rm -f "$1" "$1.out" "$1.pid"`, t.File)
-	return out
+	word, out, _ := strings.Cut(answer, ":")
+	return out, word == "left"
 }
 
 // run runs a script with args as its parameters, and passes what it prints to read.

@@ -175,8 +175,7 @@ func (j *job) awaitErrand() {
 		e.task.Signal("KILL") // nobody would see its output
 	}
 	close(j.exited)
-	e.report = e.task.Finish()
-	if e.left = e.task.Lingers(); e.left || closed(j.drained) {
+	if e.report, e.left = e.task.Finish(); e.left || closed(j.drained) {
 		await(drainGrace, j.drained)
 	} else {
 		await(errandDrain, j.drained, local)
