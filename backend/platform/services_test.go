@@ -146,6 +146,18 @@ func TestAFirstMentionInAChannelArrivesAfterAnAbsence(t *testing.T) {
 	}, "discord", "mattermost")
 }
 
+func TestDiscordLeavesAloneThePastOfAServerThatItHasJoined(t *testing.T) {
+	each(t, func(r *rig) {
+		r.listen().stop()
+		r.Expire()
+		r.Say(r.by(botserver.Post{Group: "team", Text: "long ago"}))
+		r.listen()
+		if in := r.hear(botserver.Post{Group: "team", Text: "now"}); in.Text != "now" {
+			r.Errorf("heard %+v", in)
+		}
+	}, "discord")
+}
+
 func TestDiscordResumesASessionThatWasCutOff(t *testing.T) {
 	each(t, func(r *rig) {
 		r.listen()

@@ -93,6 +93,7 @@ func (l *listener) run(ctx context.Context) error {
 				resumed = time.Now()
 				open()
 			case *discordgo.Event:
+				overdue = nil // the first comes before Connect, and catching up can take long
 				err = l.dispatch(ctx, event)
 			}
 		}

@@ -25,7 +25,7 @@ type cursor struct {
 	Bot string
 	// Marks are for the channels that were last in use, the latest first.
 	Marks []mark
-	// Latest is the newest message of any channel, or 0 before the first session.
+	// Latest is the newest message of any channel, or 0 if none has been seen.
 	Latest uint64
 }
 
@@ -45,7 +45,7 @@ func (l *listener) catchUp(ctx context.Context) error {
 		}
 	}
 	channels, err := l.serverChannels(ctx)
-	if err != nil {
+	if err != nil || len(channels) == 0 { // with no server yet, nothing tells the time
 		return err
 	}
 	latest := max(l.at.Latest, 1)
