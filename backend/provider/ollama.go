@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,12 +27,8 @@ func (c *Client) askOllama(ctx context.Context, r Route, req Request, result wir
 	if _, known := c.catalog.info(r); known != window {
 		c.catalog.learnWindow(r, window)
 	}
-	// Its count is of what it kept, so ours must tell if whole messages went.
-	size := Estimate(req)
-	for _, m := range req.Messages {
-		size -= len(m.Reasoning) / perToken // most models are not shown it again
-	}
-	if max(size, result.Usage.Prompt()) < window {
+	// Its count is of what it kept. A count far below ours says that whole messages went.
+	if kept, sent := result.Usage.Prompt(), leastSize(req); kept < window && (sent < window || kept > sent*3/4) {
 		return nil
 	}
 	return &Error{
@@ -39,6 +36,15 @@ func (c *Client) askOllama(ctx context.Context, r Route, req Request, result wir
 		Message: fmt.Sprintf("%s has a context window of %d tokens there, and the rest of the request was dropped", r.Model, window),
 		hint:    "Raise the context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=64000.",
 	}
+}
+
+// leastSize is Estimate without the parts that a model may not be shown.
+func leastSize(req Request) int {
+	req.Messages = slices.Clone(req.Messages)
+	for i := range req.Messages {
+		req.Messages[i].Reasoning, req.Messages[i].Images = "", nil
+	}
+	return Estimate(req)
 }
 
 // loadedWindow returns 0 if it cannot be told, as for a model that runs in Ollama's cloud.

@@ -60,6 +60,12 @@ func TestOllamasWindowIsLearnedAsItChanges(t *testing.T) {
 	equal(t, "the raised window", r.client.Info(r.routes()[0]).Window, 4096)
 }
 
+func TestOllamasOwnCountBeatsAnEstimateThatIsALittleHigh(t *testing.T) {
+	r := newRig(t, "")
+	r.behindOllama("test-model")
+	equal(t, "reply", r.answer(request(user(strings.Repeat("word ", 3500))), byOllama(3600)).Message.Text, "Hi")
+}
+
 func TestAReplyStandsWhereNoWindowCanBeLearned(t *testing.T) {
 	r := rigFor(t, "chat_completions") // which has no such list
 	equal(t, "reply", r.answer(hello(), byOllama(9000)).Message.Text, "Hi")
