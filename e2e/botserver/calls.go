@@ -135,13 +135,19 @@ func nameOf(user string) string { return "User " + cmp.Or(user, "unknown") }
 func (s *Server) guard(mux *http.ServeMux, prefix, authorization string) func(pattern string, serve func(call)) {
 	return func(pattern string, serve func(call)) {
 		mux.HandleFunc(strings.Replace(pattern, " ", " "+prefix, 1), func(w http.ResponseWriter, r *http.Request) {
-			if c := read(w, r); r.Header.Get("Authorization") == authorization {
+			if c := read(w, r); upperScheme(r.Header.Get("Authorization")) == upperScheme(authorization) {
 				s.change(func() { serve(c) })
 			} else {
 				s.service.refuse(w, http.StatusUnauthorized)
 			}
 		})
 	}
+}
+
+// upperScheme is needed since the case of a scheme does not count, while that of a token does.
+func upperScheme(authorization string) string {
+	scheme, token, _ := strings.Cut(authorization, " ")
+	return strings.ToUpper(scheme) + " " + token
 }
 
 func (c call) ok(body any) { answer(c.w, http.StatusOK, body) }
