@@ -14,7 +14,7 @@ import (
 
 func TestOneGatewayAnswersOnEveryPlatform(t *testing.T) {
 	u := newUser(t)
-	people := []struct{ platform, user, chat string }{
+	people := []contact{
 		{"telegram", "42", "42"}, {"discord", "42", "100"}, {"slack", "U42", "D100"}, {"signal", "+15550000042", "+15550000042"},
 		{"matrix", "@alice:test", "!direct:test"}, {"mattermost", "alice42", "direct100"}, {"email", "alice@home.test", "alice@home.test"},
 	}

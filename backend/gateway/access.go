@@ -44,6 +44,21 @@ func (l *link) admits(m platform.Incoming) bool {
 	return paired
 }
 
+// Admitted is for an Inbox.
+func (l *link) Admitted() (ids []string) {
+	for _, settings := range []config.Platform{l.settings(), l.settings().Everywhere()} {
+		ids = slices.Concat(ids, settings.List("allowed_users"), settings.List("allow_from"))
+	}
+	people, err := pairing.Book{Home: l.Home}.People(l.kind.Name)
+	l.check(err)
+	for _, p := range people {
+		if p.Request == "" && !slices.Contains(ids, p.ID) {
+			ids = append(ids, p.ID)
+		}
+	}
+	return ids
+}
+
 // rights are an admitted sender's, in direct chats or in groups.
 type rights struct {
 	// tiered is set if any admins are named there, and named if the sender is one.

@@ -159,9 +159,6 @@ func TestButtonsComeBack(t *testing.T) {
 
 func TestWhatWasNotStoredComesAgain(t *testing.T) {
 	each(t, func(r *rig) {
-		if r.lossy {
-			r.Skip("the service takes no acknowledgement")
-		}
 		first := r.listen()
 		r.hear(botserver.Post{Text: "stored"})
 		r.full.Store(true)

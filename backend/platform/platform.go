@@ -65,6 +65,12 @@ type Threads interface {
 	StartThread(ctx context.Context, chat, title string) (string, error)
 }
 
+// Finder is an Adapter whose service can show whether an attempt that got no answer has arrived.
+type Finder interface {
+	// Find returns the id of a recent message that was sent with the same Key, or "".
+	Find(ctx context.Context, m Outgoing) (string, error)
+}
+
 // Command is an entry of a Menu. Its Name has no slash.
 type Command struct{ Name, Help string }
 
@@ -90,6 +96,8 @@ type Inbox interface {
 	// Cursor returns what SetCursor last kept, also in an earlier run, so that Listen can go on from there.
 	Cursor() string
 	SetCursor(string) error
+	// Admitted lists the people who are let in by their id, for a service that cannot list its direct chats.
+	Admitted() []string
 }
 
 // Incoming is a message, or the press of a button. It is stored as JSON.

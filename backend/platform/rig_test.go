@@ -35,8 +35,8 @@ type cast struct {
 	secret string
 	// paced is set if the service limits each chat.
 	paced bool
-	// once is set if it tells a repeat by its key, lossy if it takes no acknowledgement, and mute if it has no voice notes.
-	once, lossy, mute bool
+	// once is set if it tells a repeat by its key, and mute if it has no voice notes.
+	once, mute bool
 }
 
 func casts() map[string]cast {
@@ -44,7 +44,7 @@ func casts() map[string]cast {
 		"telegram":   {user: "42", other: "43", direct: "42", group: "-1001", thread: "77", threads: true, quotes: true, paced: true, secret: "TELEGRAM_BOT_TOKEN"},
 		"discord":    {user: "42", other: "43", direct: "100", group: "200", threads: true, quotes: true, named: true, paced: true, once: true, secret: "DISCORD_BOT_TOKEN"},
 		"slack":      {user: "U42", other: "U43", direct: "D100", group: "C200", threads: true, named: true, paced: true, secret: "SLACK_BOT_TOKEN"},
-		"signal":     {user: "+15550000042", other: "+15550000043", direct: "+15550000042", group: "group:" + botserver.SignalGroup, quotes: true, named: true, lossy: true},
+		"signal":     {user: "+15550000042", other: "+15550000043", direct: "+15550000042", group: "group:" + botserver.SignalGroup, quotes: true, named: true},
 		"matrix":     {user: "@alice:test", other: "@bob:test", direct: "!direct:test", group: "!team:test", threads: true, quotes: true, named: true, paced: true, once: true, secret: "MATRIX_ACCESS_TOKEN"},
 		"mattermost": {user: "alice42", other: "bob43", direct: "direct100", group: "team200", threads: true, named: true, paced: true, once: true, mute: true, secret: "MATTERMOST_TOKEN"},
 		"email":      {user: "alice@home.test", other: "bob@home.test", direct: "alice@home.test", mute: true, secret: "EMAIL_PASSWORD"},
@@ -166,6 +166,8 @@ func (r *rig) SetCursor(cursor string) error {
 	r.cursor = cursor
 	return nil
 }
+
+func (r *rig) Admitted() []string { return []string{"*", r.other, r.user} }
 
 // listening is a call of Listen.
 type listening struct {

@@ -10,6 +10,7 @@ import (
 
 	"hermes/backend/platform"
 	"hermes/backend/post"
+	"hermes/e2e/botserver"
 )
 
 func TestMarkdownBecomesTheServicesMarkup(t *testing.T) {
@@ -214,4 +215,22 @@ func TestTheLargestFileIsTakenAndNoLarger(t *testing.T) {
 		}
 		r.send(platform.Outgoing{File: &platform.Upload{Name: "big.bin", Data: data[1:]}})
 	}, "telegram", "discord") // elsewhere the limit is the server's own setting, or far above ours
+}
+
+func TestAMessageIsFoundByItsKey(t *testing.T) {
+	each(t, func(r *rig) {
+		root := r.Say(r.by(botserver.Post{Group: "team", Text: "a subject"}))
+		for _, at := range []platform.Place{r.place(), {Chat: r.group, Thread: root}} {
+			m := platform.Outgoing{Place: at, Key: newKey(), Text: "the same"}
+			r.send(m) // with another key
+			none, err := r.Adapter.(platform.Finder).Find(r.ctx, m)
+			r.must(err)
+			sent, err := r.Send(r.ctx, m)
+			r.must(err)
+			r.send(m)
+			if found, err := r.Adapter.(platform.Finder).Find(r.ctx, m); none != "" || found != sent || err != nil {
+				r.Errorf("in %s it found %q, and then %q for %s: %v", at, none, found, sent, err)
+			}
+		}
+	}, "slack", "mattermost")
 }

@@ -10,12 +10,8 @@ import (
 	"hermes/backend/store"
 )
 
-const (
-	// giveUpAfter keeps a letter that never gets through from blocking its chat for ever.
-	giveUpAfter = 24 * time.Hour
-	// draftPace is the least time between two edits, where the service would allow more.
-	draftPace = 700 * time.Millisecond
-)
+// giveUpAfter keeps a letter that never gets through from blocking its chat for ever.
+const giveUpAfter = 24 * time.Hour
 
 // courier sends one chat's letters and drafts. The Line's lock guards drafts and woken.
 type courier struct {
@@ -23,6 +19,8 @@ type courier struct {
 	chat   string
 	drafts map[string]Draft
 	woken  bool
+	// begun is set once it has tried a letter.
+	begun bool
 }
 
 func (c *courier) run() {
@@ -67,32 +65,6 @@ func (c *courier) next() (d Draft, more bool) {
 	return d, true
 }
 
-// draftNote is where a draft's message id is kept, so that after a crash the whole reply still replaces it.
-func draftNote(name string) string { return "draft " + name }
-
-func (c *courier) show(d Draft) {
-	id, err := c.Store.Note(draftNote(d.Name))
-	if err != nil || !c.Adapter.Fits(d.Text) {
-		return
-	}
-	m := platform.Outgoing{Place: d.Place, Text: d.Text, ReplyTo: d.ReplyTo, Key: newKey()}
-	err = c.call(func(ctx context.Context) error {
-		if id != "" {
-			return c.Adapter.Edit(ctx, id, m)
-		}
-		id, err := c.Adapter.Send(ctx, m)
-		if err != nil {
-			return err
-		}
-		return c.Store.SetNote(draftNote(d.Name), id)
-	})
-	wait := max(c.Adapter.Traits().Pace, draftPace)
-	if limit, ok := errors.AsType[*platform.RateLimit](err); ok {
-		wait = max(wait, limit.After)
-	}
-	sleep(c.ctx, wait) // any other failure shows when the letter is sent
-}
-
 // deliver returns an error only if the outbox itself fails, or the Line has ended.
 func (c *courier) deliver(row store.Letter) error {
 	var l Letter
@@ -131,9 +103,17 @@ func (c *courier) deliver(row store.Letter) error {
 
 func (c *courier) sendPart(row store.Letter, l Letter, p part) (err error) {
 	m := p.Outgoing
-	send := func(ctx context.Context) error {
-		id, err := c.Adapter.Send(ctx, m)
-		if err == nil && l.Keep != "" && m.File == nil {
+	// An earlier Line may have been cut off in sending what is first in the chat's outbox.
+	unsure := !c.begun && row.Time <= c.started
+	c.begun = true
+	send := func(ctx context.Context) (err error) {
+		var id string
+		if unsure {
+			id, err = sendAgain(ctx, c.Adapter, m)
+		} else {
+			id, err = c.Adapter.Send(ctx, m)
+		}
+		if unsure = unsure || mayHaveArrived(err); err == nil && l.Keep != "" && m.File == nil {
 			_ = c.Store.SetNote(draftNote(l.Keep), id) // without it, the later letter is a message of its own
 		}
 		return err
@@ -148,7 +128,7 @@ func (c *courier) sendPart(row store.Letter, l Letter, p part) (err error) {
 		m.File, m.Text, m.Key = nil, Plain("A file is missing here: "+err.Error()+"."), m.Key+"n" // the reader should know what is missing
 	} else if row.Sent == 0 && l.Draft != "" {
 		if id, _ := c.Store.Note(draftNote(l.Draft)); id != "" {
-			err := c.insist(row, func(ctx context.Context) error { return c.Adapter.Edit(ctx, id, m) })
+			err := c.insist(row, func(ctx context.Context) error { return c.redraft(ctx, l.Draft, m) })
 			if !errors.Is(err, platform.ErrRejected) { // as when somebody has deleted it
 				return err
 			}

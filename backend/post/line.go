@@ -35,9 +35,11 @@ type Line struct {
 	LineOptions
 	Breaker Breaker
 
-	ctx   context.Context
-	slots chan struct{}
-	tasks sync.WaitGroup
+	ctx context.Context
+	// started is in Unix milliseconds.
+	started int64
+	slots   chan struct{}
+	tasks   sync.WaitGroup
 
 	mu       sync.Mutex
 	couriers map[string]*courier
@@ -45,7 +47,7 @@ type Line struct {
 
 // NewLine returns a Line that works until ctx ends. Only one process may have a platform's.
 func NewLine(ctx context.Context, o LineOptions) *Line {
-	return &Line{LineOptions: o, ctx: ctx, slots: make(chan struct{}, atOnce), couriers: map[string]*courier{}}
+	return &Line{LineOptions: o, ctx: ctx, started: time.Now().UnixMilli(), slots: make(chan struct{}, atOnce), couriers: map[string]*courier{}}
 }
 
 // Wait returns when no courier is left: the outbox is empty, or the Line's context has ended.

@@ -79,6 +79,7 @@ func (p *probe) Ready(account string) {
 func (*probe) Take(platform.Incoming) error { return context.Canceled }
 func (*probe) Cursor() string               { return "" }
 func (*probe) SetCursor(string) error       { return nil }
+func (*probe) Admitted() []string           { return nil }
 
 func try(ctx context.Context, adapter platform.Adapter) (account string, err error) {
 	silent := errors.New("it gave no answer within 30 seconds")

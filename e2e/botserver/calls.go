@@ -5,7 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"time"
@@ -56,6 +58,26 @@ func answer(w http.ResponseWriter, status int, body any) {
 	_ = json.NewEncoder(w).Encode(body)
 }
 
+// serve holds back the answer to a call that adds a message, if Mute has asked for that.
+func (s *Server) serve(mux http.Handler, w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodGet || locked(s, func() bool { return !s.muted }) || strings.HasSuffix(r.URL.Path, "/getUpdates") {
+		mux.ServeHTTP(w, r)
+		return
+	}
+	ctx, cancel := s.connection(r.Context())
+	defer cancel()
+	held, before := httptest.NewRecorder(), locked(s, func() int { return s.added })
+	mux.ServeHTTP(held, r)
+	if locked(s, func() bool { return s.added > before }) {
+		s.change(func() { s.muted = false })
+		<-ctx.Done()
+		panic(http.ErrAbortHandler)
+	}
+	maps.Copy(w.Header(), held.Header())
+	w.WriteHeader(held.Code)
+	_, _ = held.Body.WriteTo(w)
+}
+
 // admit lets a message through unless a failure is due, or the chat has had so many in so long.
 func (s *Server) admit(w http.ResponseWriter, chat string, most int, per time.Duration) bool {
 	if len(s.failures) > 0 {
@@ -77,6 +99,7 @@ func (s *Server) admit(w http.ResponseWriter, chat string, most int, per time.Du
 
 func (s *Server) add(m Message) *Message {
 	m.ID = s.newID()
+	s.added++
 	s.chats[m.Chat] = append(s.chats[m.Chat], &m)
 	return &m
 }

@@ -29,7 +29,10 @@ type discord struct {
 	threads map[string]string
 }
 
-func (d *discord) id(n int) string { return strconv.Itoa(1_000_000 + n) }
+// id is a snowflake, which starts with the milliseconds since 2015.
+func (d *discord) id(n int) string {
+	return strconv.Itoa(int(time.Now().UnixMilli()-1_420_070_400_000)<<22 + n)
+}
 
 func (d *discord) env() map[string]string {
 	return map[string]string{"DISCORD_BOT_TOKEN": discordToken, "DISCORD_BASE_URL": d.URL + "/api/v10"}
@@ -51,6 +54,7 @@ func (d *discord) routes(mux *http.ServeMux) {
 	route("GET /oauth2/applications/@me", func(c call) { c.ok(object{"id": discordBot}) })
 	route("GET /gateway", func(c call) { c.ok(object{"url": d.gatewayURL()}) })
 	route("GET /users/@me/guilds", func(c call) { c.ok([]object{{"id": discordGuild, "name": "Server"}}) })
+	route("POST /users/@me/channels", d.openDirect)
 	route("GET /guilds/"+discordGuild+"/roles/{id}", func(c call) { c.ok(object{"tags": object{"bot_id": c.PathValue("id")}}) })
 	route("GET /guilds/"+discordGuild+"/channels", func(c call) {
 		channels := []object{{"id": "8", "type": 2, "name": "voice"}}
@@ -92,6 +96,24 @@ func (d *discord) routes(mux *http.ServeMux) {
 	inChannel("GET", "/messages/{id}", func(c call, _ Message) { c.ok(object{"content": d.posts[c.PathValue("id")].Text}) })
 	inChannel("POST", "/messages/{id}/threads", d.startThread)
 	inChannel("POST", "/threads", d.startThread)
+}
+
+// openDirect gives the chat that a person has written in, or else an empty one.
+func (d *discord) openDirect(c call) {
+	var in struct {
+		User string `json:"recipient_id"`
+	}
+	if c.decode(&in); number(in.User) == 0 {
+		d.invalid(c, "recipient_id")
+		return
+	}
+	id := d.newID()
+	for _, p := range d.posts {
+		if p.User == in.User && d.groups[p.Chat] == "" {
+			id = p.Chat
+		}
+	}
+	c.ok(d.channel(id))
 }
 
 // startThread gives a thread the id of its first message, if it has one.

@@ -115,6 +115,7 @@ type mattermostPost struct {
 	Root    string   `json:"root_id"`
 	Pending string   `json:"pending_post_id"`
 	Files   []string `json:"file_ids"`
+	Props   object
 }
 
 func (m *mattermost) write(c call) {
@@ -142,7 +143,9 @@ func (m *mattermost) write(c call) {
 		answer(c.w, http.StatusCreated, object{"id": m.keys[in.Pending]})
 	default:
 		m.keys[in.Pending] = m.add(out).ID
-		answer(c.w, http.StatusCreated, m.post(m.keys[in.Pending], Post{Chat: in.Channel, User: mattermostBot, Text: in.Message, Thread: in.Root}))
+		post := m.post(m.keys[in.Pending], Post{Chat: in.Channel, User: mattermostBot, Text: in.Message, Thread: in.Root})
+		post["props"] = in.Props
+		answer(c.w, http.StatusCreated, post)
 	}
 }
 

@@ -87,6 +87,7 @@ type Server struct {
 	cut      chan struct{}
 	down     bool
 	count    int
+	added    int
 	chats    map[string][]*Message
 	posts    map[string]Post
 	groups   map[string]string
@@ -99,9 +100,10 @@ type Server struct {
 	// keys has the id of the message that was sent with each, where a service tells repeats.
 	keys map[string]string
 	// era counts the calls of Expire.
-	era  int
-	menu []string
-	flat bool
+	era   int
+	menu  []string
+	flat  bool
+	muted bool
 }
 
 // Start takes a platform's name. Rate limits are off until Pace is called.
@@ -135,7 +137,7 @@ func Start(platform string) *Server {
 		if locked(s, func() bool { return s.down }) {
 			panic(http.ErrAbortHandler)
 		}
-		mux.ServeHTTP(w, r)
+		s.serve(mux, w, r)
 	}))
 	s.URL = s.http.URL
 	if mail, ok := s.service.(email); ok {
@@ -173,6 +175,19 @@ func (s *Server) Cut() {
 
 // Expire ends the bot's session on Discord, and asks it for a new connection on Slack.
 func (s *Server) Expire() { s.change(func() { s.era++ }) }
+
+// Forget lets hours pass. The service drops the keys by which it tells a repeat, Slack gives up on what was not acknowledged, and signal-cli restarts.
+func (s *Server) Forget() {
+	s.change(func() {
+		clear(s.keys)
+		if service, ok := s.service.(interface{ forget() }); ok {
+			service.forget()
+		}
+	})
+}
+
+// Mute takes the next message, and leaves its call without an answer until the connection ends.
+func (s *Server) Mute() { s.change(func() { s.muted = true }) }
 
 // Env returns the variables that point Hermes here. They allow no user.
 func (s *Server) Env() map[string]string { return s.service.env() }

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf16"
 )
 
@@ -22,9 +24,19 @@ const SignalGroup = "a+b/c=="
 // signal is signal-cli's daemon with --receive-mode on-connection. A direct chat has its user's number, and a group is group:ID.
 type signal struct {
 	*Server
-	waiting []object
+	// waiting is still with Signal. The daemon has acknowledged what is in kept, where run and an index make an event's id.
+	waiting, kept []object
+	run           int
+	// streams counts those that are open. One that has ended seems open until the next Expire.
 	streams int
+	lastEra *int
+	output  string
 }
+
+// DateSignal makes signal-cli one that gives no event again, and appends what it prints to a file.
+func (s *Server) DateSignal(output string) { s.change(func() { s.service.(*signal).output = output }) }
+
+func (s *signal) forget() { s.kept, s.lastEra, s.run = nil, nil, s.run+1 }
 
 func (s *signal) id(n int) string { return strconv.Itoa(1_700_000_000_000 + n) }
 
@@ -132,7 +144,7 @@ func (in signalParams) dress(m *Message) (wrong string) {
 	return ""
 }
 
-// events gives each message once, to the latest stream.
+// events starts after the Last-Event-ID if there is one, and with all that is kept if that is not known.
 func (s *signal) events(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := s.connection(r.Context())
 	defer cancel()
@@ -140,24 +152,48 @@ func (s *signal) events(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
-	mine := locked(s.Server, func() int {
-		s.streams++
-		return s.streams
-	})
-	w.Header().Set("Content-Type", "text/event-stream")
-	fmt.Fprint(w, ":\n")
-	s.Wait(ctx, func() bool {
-		for _, e := range locked(s.Server, func() (due []object) {
-			if mine == s.streams && ctx.Err() == nil && !s.down {
-				due, s.waiting = s.waiting, nil
-			}
-			return due
-		}) {
-			data, _ := json.Marshal(object{"envelope": e, "account": SignalAccount})
-			fmt.Fprintf(w, "event:receive\ndata:%s\n\n", data)
+	var at int
+	s.change(func() {
+		if at = len(s.kept); r.Header.Get("Last-Event-ID") != "" && s.output == "" {
+			n, _ := strings.CutPrefix(r.Header.Get("Last-Event-ID"), fmt.Sprint(s.run, "-"))
+			at = max(number(n), len(s.kept)-1000)
 		}
+		s.streams, s.lastEra = s.streams+1, new(s.era)
+		s.receive()
+	})
+	defer s.change(func() { s.streams-- })
+	w.Header().Set("Content-Type", "text/event-stream")
+	s.Wait(ctx, func() bool {
+		fmt.Fprint(w, locked(s.Server, func() string {
+			var due strings.Builder
+			for ; at < len(s.kept) && ctx.Err() == nil; at++ {
+				if s.output == "" {
+					fmt.Fprintf(&due, "id:%d-%d\n", s.run, at+1)
+				}
+				data, _ := json.Marshal(s.kept[at])
+				fmt.Fprintf(&due, "event:receive\ndata:%s\n\n", data)
+			}
+			return due.String() + ":\n"
+		}))
 		return http.NewResponseController(w).Flush() != nil
 	})
+}
+
+// receive takes what waits from Signal, as long as somebody seems to listen.
+func (s *signal) receive() {
+	if s.down || s.streams == 0 && (s.lastEra == nil || *s.lastEra != s.era) {
+		return
+	}
+	for _, e := range s.waiting {
+		e["serverDeliveredTimestamp"] = time.Now().UnixMilli()
+		got := object{"envelope": e, "account": SignalAccount}
+		s.kept = append(s.kept, got)
+		if f, err := os.OpenFile(s.output, os.O_APPEND|os.O_WRONLY, 0); err == nil {
+			_ = json.NewEncoder(f).Encode(got)
+			f.Close()
+		}
+	}
+	s.waiting = nil
 }
 
 func (s *signal) say(id string, p Post) {
@@ -186,6 +222,7 @@ func (s *signal) say(id string, p Post) {
 		m["attachments"] = []object{{"id": id + ".bin", "filename": f.Name, "size": len(f.Data), "isVoiceNote": f.Voice}}
 	}
 	s.waiting = append(s.waiting, e)
+	s.receive()
 }
 
 func (s *signal) press(*Message, string, Button) {}

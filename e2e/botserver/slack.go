@@ -24,9 +24,17 @@ type slack struct {
 	// waiting has the envelopes that have not been acknowledged.
 	waiting []object
 	uploads map[string]*File
+	// log has every message, and clock the last id in microseconds.
+	log   []object
+	clock int64
 }
 
-func (s *slack) id(n int) string { return fmt.Sprintf("1700000000.%06d", n) }
+func (s *slack) id(int) string {
+	s.clock = max(s.clock, time.Now().UnixMicro()) + 1
+	return fmt.Sprintf("%d.%06d", s.clock/1e6, s.clock%1e6)
+}
+
+func (s *slack) forget() { s.waiting, s.unheard = nil, 0 }
 
 func (s *slack) env() map[string]string {
 	return map[string]string{"SLACK_BOT_TOKEN": slackBotToken, "SLACK_APP_TOKEN": slackAppToken, "SLACK_BASE_URL": s.URL + "/api"}
@@ -88,11 +96,9 @@ func (s *slack) serve(c call, form url.Values) object {
 	case "conversations.info":
 		return object{"channel": object{"name": s.groups[form.Get("channel")]}}
 	case "users.conversations":
-		channels := []object{}
-		for id, name := range s.groups {
-			channels = append(channels, object{"id": id, "name": name})
-		}
-		return object{"channels": channels, "response_metadata": object{"next_cursor": ""}}
+		return s.conversations(strings.Split(form.Get("types"), ","))
+	case "conversations.history", "conversations.replies":
+		return s.history(c, form)
 	case "files.getUploadURLExternal":
 		id := fmt.Sprint("F", s.next())
 		s.uploads[id] = &File{Name: form.Get("filename")}
@@ -155,7 +161,11 @@ func (s *slack) write(c call, form url.Values, m Message) object {
 	case c.PathValue("method") != "chat.update":
 		id := s.add(m).ID
 		s.unheard++
-		s.event(object{"user": slackBot, "bot_id": "B7000", "channel": m.Chat, "ts": id, "text": form.Get("text")})
+		e := object{"user": slackBot, "bot_id": "B7000", "channel": m.Chat, "ts": id, "text": form.Get("text")}
+		if e["metadata"] = json.RawMessage(cmp.Or(form.Get("metadata"), "null")); m.Thread != "" {
+			e["thread_ts"] = m.Thread
+		}
+		s.event(e)
 		return object{"ts": id, "channel": m.Chat, "files": json.RawMessage(cmp.Or(form.Get("files"), "null"))}
 	case old == nil:
 		s.fault(c.w, "message_not_found")
@@ -203,7 +213,7 @@ func (s *slack) envelope(kind string, payload object) {
 }
 
 func (s *slack) event(e object) {
-	e["type"] = "message"
+	e["type"], s.log = "message", append(s.log, e)
 	s.envelope("events_api", object{"type": "event_callback", "event": e})
 }
 

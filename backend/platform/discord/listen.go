@@ -139,9 +139,11 @@ func (l *listener) dispatch(ctx context.Context, e *discordgo.Event) (err error)
 
 // get is for fields that the library's types lack. It leaves into empty if the bot may not see it.
 func (l *listener) get(ctx context.Context, address string, into any) error {
-	data, err := l.api.Session(ctx).Request(http.MethodGet, address, nil)
-	if err == nil {
-		err = json.Unmarshal(data, into)
-	}
-	return wire.Optional(l.api.Sort(err))
+	return wire.Patiently(ctx, func() error {
+		data, err := l.api.Session(ctx).Request(http.MethodGet, address, nil)
+		if err == nil {
+			err = json.Unmarshal(data, into)
+		}
+		return l.api.Sort(err)
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/bwmarrin/discordgo"
 
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	// remembered is how many channels are read in full after an absence.
+	// remembered is how many channels are read in full after an absence, and how many people's direct chats.
 	remembered = 40
 	// page is the most messages that Discord gives at once.
 	page = 100
@@ -27,6 +28,8 @@ type cursor struct {
 	Marks []mark
 	// Latest is the newest message of any channel, or 0 if none has been seen.
 	Latest uint64
+	// Began is the start of the last session, as an id. What a direct chat has from before then is not for this gateway.
+	Began uint64
 }
 
 type mark struct{ Channel, Message string }
@@ -37,22 +40,28 @@ func snowflake(id string) uint64 {
 	return n
 }
 
+func snowflakeAt(t time.Time) uint64 {
+	const epoch, timeShift = 1420070400000, 22
+	return uint64(max(0, t.UnixMilli()-epoch)) << timeShift
+}
+
 func (l *listener) catchUp(ctx context.Context) error {
-	marks := slices.Clone(l.at.Marks)
+	began, marks := snowflakeAt(time.Now()), slices.Clone(l.at.Marks)
 	for _, from := range marks {
 		if err := l.readOn(ctx, from); err != nil {
 			return err
 		}
 	}
 	channels, err := l.serverChannels(ctx)
-	if err != nil || len(channels) == 0 { // with no server yet, nothing tells the time
+	if err != nil {
 		return err
 	}
-	latest := max(l.at.Latest, 1)
+	latest := l.at.Latest
+	if len(channels) > 0 { // with no server yet, nothing tells the time
+		latest = max(latest, 1)
+	}
 	for _, c := range channels {
-		last := snowflake(c.LastMessageID)
-		latest = max(latest, last)
-		if l.at.Latest == 0 || last <= l.at.Latest || slices.ContainsFunc(marks, func(m mark) bool { return m.Channel == c.ID }) {
+		if latest = max(latest, snowflake(c.LastMessageID)); !unread(c, l.at.Latest, marks) {
 			continue
 		}
 		// Only the last page, since a busy server has more than is worth reading for a mention.
@@ -60,7 +69,38 @@ func (l *listener) catchUp(ctx context.Context) error {
 			return err
 		}
 	}
-	l.at.Latest = latest
+	if err := l.readDirectChats(ctx, marks); err != nil {
+		return err
+	}
+	l.at.Latest, l.at.Began = latest, began
+	return nil
+}
+
+// unread reports whether a channel has messages since a known time, and no mark from which they have been read.
+func unread(c *discordgo.Channel, since uint64, marks []mark) bool {
+	return since != 0 && snowflake(c.LastMessageID) > since && !slices.ContainsFunc(marks, func(m mark) bool { return m.Channel == c.ID })
+}
+
+// readDirectChats asks for that of each person who is let in, since Discord gives a bot no list of them.
+func (l *listener) readDirectChats(ctx context.Context, marks []mark) error {
+	if l.at.Began == 0 {
+		return nil
+	}
+	since := max(l.at.Began, l.at.Latest)
+	people := slices.DeleteFunc(l.inbox.Admitted(), func(id string) bool { return snowflake(id) == 0 })
+	for _, person := range people[:min(len(people), remembered)] {
+		var c *discordgo.Channel
+		err := wire.Patiently(ctx, func() (err error) {
+			c, err = l.api.Session(ctx).UserChannelCreate(person)
+			return l.api.Sort(err)
+		})
+		if err == nil && c != nil && unread(c, since, marks) {
+			err = l.readOn(ctx, mark{c.ID, strconv.FormatUint(since, 10)})
+		}
+		if err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -91,7 +131,7 @@ func (l *listener) read(ctx context.Context, channel, query string, newerThan ui
 	return got, nil
 }
 
-// serverChannels has the open threads too. Discord gives a bot no list of its direct chats.
+// serverChannels has the open threads too.
 func (l *listener) serverChannels(ctx context.Context) (all []*discordgo.Channel, err error) {
 	guilds, err := l.api.Session(ctx).UserGuilds(0, "", "", false)
 	if err != nil {

@@ -1,83 +1,83 @@
 package mattermost
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/mattermost/mattermost/server/public/model"
+
 	"hermes/backend/platform"
 	"hermes/backend/platform/wire"
 )
 
-type post struct {
-	ID, Message, Type string
-
-	Channel string `json:"channel_id"`
-	User    string `json:"user_id"`
-	Root    string `json:"root_id"`
-	Created int64  `json:"create_at"`
-	// Deleted is also set on the earlier versions of a post that was edited.
-	Deleted  int64 `json:"delete_at"`
-	Props    map[string]any
-	Metadata struct {
-		Files []struct {
-			ID, Name string
-			Size     int64
-		}
-	}
-}
-
-// byPerson is false for a webhook too, whose posts have the id of whoever set it up.
-func (p post) byPerson() bool {
-	flagged := func(name string) bool { return fmt.Sprint(p.Props[name]) == "true" }
-	return (p.Type == "" || p.Type == "me") && p.Deleted == 0 && !flagged("from_bot") && !flagged("from_webhook")
+// byPerson is false for a webhook too, whose posts have the id of whoever set it up, and for the earlier versions of a post that was edited.
+func byPerson(p *model.Post) bool {
+	flagged := func(name string) bool { return fmt.Sprint(p.GetProp(name)) == "true" }
+	written := p.Type == model.PostTypeDefault || p.Type == model.PostTypeMe
+	return written && p.DeleteAt == 0 && !flagged(model.PostPropsFromBot) && !flagged(model.PostPropsFromWebhook)
 }
 
 type listener struct {
 	*bot
 	inbox    platform.Inbox
-	me       struct{ ID, Username string }
+	me       *model.User
 	mention  *regexp.Regexp
-	channels map[string]channel
+	channels map[string]*model.Channel
 	// since is the cursor: the time of the latest post, by the server's clock.
 	since int64
 }
 
+// Listen has a socket of our own, since the library's can panic when it is closed during a ping.
 func (b *bot) Listen(ctx context.Context, inbox platform.Inbox) error {
-	l := &listener{bot: b, inbox: inbox, channels: map[string]channel{}}
-	if err := b.api.Get(ctx, "/users/me", &l.me); err != nil {
-		return err
+	me, _, err := b.client(ctx).GetMe(ctx, "")
+	if err != nil {
+		return b.api.Sort(err)
 	}
+	l := &listener{bot: b, inbox: inbox, me: me, channels: map[string]*model.Channel{}}
 	// A name may hold dots, but does not end in one.
-	l.mention = regexp.MustCompile(`(?i)(^|\W)@` + regexp.QuoteMeta(l.me.Username) + `(?:[:,]? |(\.*(?:$|[^\w.-])))`)
+	l.mention = regexp.MustCompile(`(?i)(^|\W)@` + regexp.QuoteMeta(me.Username) + `(?:[:,]? |(\.*(?:$|[^\w.-])))`)
 	socket, err := b.api.Dial(ctx, b.api.URL+"/websocket")
 	if err != nil {
 		return err
 	}
 	defer socket.Watch(ctx)()
-	for err == nil {
-		var e struct {
-			Event string
-			Data  struct {
-				Post   string
-				Sender string `json:"sender_name"`
-			}
+	for {
+		data, err := socket.Read(ctx)
+		if err != nil {
+			return err
 		}
-		var p post
-		if err = socket.Read(ctx, &e); e.Event == "hello" { // from here on nothing is missed
-			if err = l.catchUp(ctx); err == nil {
-				inbox.Ready("@" + l.me.Username)
+		if e, unknown := model.WebSocketEventFromJSON(bytes.NewReader(data)); unknown == nil { // servers add kinds of event
+			if err := l.dispatch(ctx, e); err != nil {
+				return err
 			}
-		} else if e.Event == "posted" && json.Unmarshal([]byte(e.Data.Post), &p) == nil {
-			err = l.hear(ctx, p, strings.TrimPrefix(e.Data.Sender, "@"))
 		}
 	}
-	return err
+}
+
+func (l *listener) dispatch(ctx context.Context, e *model.WebSocketEvent) error {
+	switch e.EventType() {
+	case model.WebsocketEventHello: // from here on nothing is missed
+		if err := l.catchUp(ctx); err != nil {
+			return err
+		}
+		l.inbox.Ready("@" + l.me.Username)
+	case model.WebsocketEventPosted:
+		text, _ := e.GetData()["post"].(string)
+		sender, _ := e.GetData()["sender_name"].(string)
+		if p := new(model.Post); json.Unmarshal([]byte(text), p) == nil {
+			return l.hear(ctx, p, strings.TrimPrefix(sender, "@"))
+		}
+		platform.Skip(l.inbox, "Mattermost sent a post that cannot be read")
+	}
+	return nil
 }
 
 func (l *listener) advance(to int64) error {
@@ -92,26 +92,28 @@ func (l *listener) catchUp(ctx context.Context) error {
 		return err
 	}
 	l.since, _ = strconv.ParseInt(l.inbox.Cursor(), 10, 64)
-	var missed []post
+	var missed []*model.Post
 	latest := int64(1)
 	for _, c := range channels {
-		if l.channels[c.ID], latest = c, max(latest, c.LastPost); l.since == 0 || c.LastPost <= l.since {
+		if l.channels[c.Id], latest = c, max(latest, c.LastPostAt); l.since == 0 || c.LastPostAt <= l.since {
 			continue
 		}
-		var page struct{ Posts map[string]post }
-		if err := wire.Optional(l.api.Get(ctx, fmt.Sprint(wire.Path("channels", c.ID, "posts"), "?since=", l.since), &page)); err != nil {
-			return err
-		}
-		for _, p := range page.Posts {
-			if p.Created > l.since { // older ones come too, if they have changed
-				missed = append(missed, p)
+		err := wire.Patiently(ctx, func() error {
+			page, _, err := l.client(ctx).GetPostsSince(ctx, c.Id, l.since, false)
+			if err == nil {
+				missed = slices.AppendSeq(missed, maps.Values(page.Posts))
 			}
+			return l.api.Sort(err)
+		})
+		if err != nil {
+			return err
 		}
 	}
 	if l.since == 0 {
 		return l.advance(latest)
 	}
-	slices.SortFunc(missed, func(a, b post) int { return cmp.Compare(a.Created, b.Created) })
+	missed = slices.DeleteFunc(missed, func(p *model.Post) bool { return p == nil || p.CreateAt <= l.since }) // older ones come too, if they have changed
+	slices.SortFunc(missed, func(a, b *model.Post) int { return cmp.Compare(a.CreateAt, b.CreateAt) })
 	for _, p := range missed {
 		if err := l.hear(ctx, p, ""); err != nil {
 			return err
@@ -120,32 +122,43 @@ func (l *listener) catchUp(ctx context.Context) error {
 	return nil
 }
 
-func (l *listener) hear(ctx context.Context, p post, sender string) error {
-	if p.User == l.me.ID || !p.byPerson() {
+// channel returns an empty one if the bot may not look at it.
+func (l *listener) channel(ctx context.Context, id string) (*model.Channel, error) {
+	if l.channels[id] == nil {
+		c, _, err := l.client(ctx).GetChannel(ctx, id, "")
+		if err = wire.Optional(l.api.Sort(err)); err != nil {
+			return nil, err
+		}
+		l.channels[id] = cmp.Or(c, new(model.Channel))
+	}
+	return l.channels[id], nil
+}
+
+func (l *listener) hear(ctx context.Context, p *model.Post, sender string) error {
+	if p.UserId == l.me.Id || !byPerson(p) {
 		return nil
 	}
-	c, known := l.channels[p.Channel]
-	if !known {
-		if err := wire.Optional(l.api.Get(ctx, wire.Path("channels", p.Channel), &c)); err != nil {
-			return err
-		}
-		l.channels[p.Channel] = c
+	c, err := l.channel(ctx, p.ChannelId)
+	if err != nil {
+		return err
 	}
 	in := platform.Incoming{
-		Key: p.ID, ID: p.ID, Place: platform.Place{Platform: "mattermost", Chat: p.Channel, Thread: p.Root},
-		From: platform.User{ID: p.User, Name: sender}, Direct: c.Type == "D", Mentioned: l.mention.MatchString(p.Message),
+		Key: p.Id, ID: p.Id, Place: platform.Place{Platform: "mattermost", Chat: p.ChannelId, Thread: p.RootId},
+		From: platform.User{ID: p.UserId, Name: sender}, Direct: c.Type == model.ChannelTypeDirect, Mentioned: l.mention.MatchString(p.Message),
 	}
-	if c.named() {
+	if named(c) {
 		in.Channel = c.Name
 	}
 	if in.Say(l.mention.ReplaceAllString(p.Message, "$1$2")); l.threads {
 		in.OpenThread()
 	}
-	for _, f := range p.Metadata.Files {
-		in.Files = append(in.Files, platform.File{Ref: f.ID, Name: f.Name, Size: f.Size})
+	for _, f := range cmp.Or(p.Metadata, new(model.PostMetadata)).Files {
+		if f != nil {
+			in.Files = append(in.Files, platform.File{Ref: f.Id, Name: f.Name, Size: f.Size})
+		}
 	}
 	if err := l.inbox.Take(in); err != nil {
 		return err
 	}
-	return l.advance(p.Created)
+	return l.advance(p.CreateAt)
 }

@@ -5,20 +5,18 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
+
+	"github.com/mattermost/mattermost/server/public/model"
 
 	"hermes/backend/config"
 	"hermes/backend/platform"
-	"hermes/backend/platform/markup"
 	"hermes/backend/platform/wire"
 )
-
-const maxText = 16383
 
 // Kind describes Mattermost.
 func Kind() platform.Kind {
@@ -40,8 +38,8 @@ type bot struct {
 }
 
 func open(settings config.Platform) (platform.Adapter, error) {
-	server := strings.TrimSuffix(strings.TrimRight(cmp.Or(settings.Get("base_url"), settings.Get("url")), "/"), "/api/v4")
-	api, err := wire.New("Mattermost", server+"/api/v4", settings.Get("token"))
+	server := strings.TrimSuffix(strings.TrimRight(cmp.Or(settings.Get("base_url"), settings.Get("url")), "/"), model.APIURLSuffix)
+	api, err := wire.New("Mattermost", server+model.APIURLSuffix, settings.Get("token"))
 	if err != nil {
 		return nil, err
 	}
@@ -54,64 +52,44 @@ func open(settings config.Platform) (platform.Adapter, error) {
 	return &bot{api, strings.EqualFold(settings.Get("reply_mode"), "thread")}, nil
 }
 
+// client is for one call, whose error goes through Sort. The library's uploads ignore their context, so it is set here.
+func (b *bot) client(ctx context.Context) *model.Client4 {
+	c := model.NewAPIv4Client(strings.TrimSuffix(b.api.URL, model.APIURLSuffix))
+	c.SetToken(b.api.Secret)
+	c.HTTPClient.Transport = wire.Transport(func(r *http.Request) (*http.Response, error) { return b.api.Exchange(r.WithContext(ctx)) })
+	return c
+}
+
 // Traits has no buttons, since the server would have to reach Hermes to report a press.
 func (b *bot) Traits() platform.Traits {
 	return platform.Traits{Edits: true, Pace: 200 * time.Millisecond, MaxFile: 100 << 20, FollowsThreads: true}
 }
 
-func (b *bot) Fits(markdown string) bool {
-	return len(markdown) <= 4*maxText && utf8.RuneCountInString(markup.Mattermost(markdown)) <= maxText
-}
-
-func (b *bot) Send(ctx context.Context, m platform.Outgoing) (string, error) {
-	body := wire.Object{"channel_id": m.Place.Chat, "root_id": m.Place.Thread, "message": markup.Mattermost(m.Text), "pending_post_id": m.Key}
-	if m.File != nil {
-		var stored struct {
-			Files []struct{ ID string } `json:"file_infos"`
-		}
-		if err := b.api.Call(ctx, http.MethodPost, "/files", wire.Form(map[string]string{"channel_id": m.Place.Chat}, "files", m.File), &stored); err != nil {
-			return "", err
-		}
-		if len(stored.Files) == 0 {
-			return "", errors.New("the file was not stored by Mattermost")
-		}
-		body["file_ids"] = []string{stored.Files[0].ID}
-	}
-	var sent post
-	err := b.api.Call(ctx, http.MethodPost, "/posts", body, &sent)
-	return sent.ID, err
-}
-
-func (b *bot) Edit(ctx context.Context, id string, m platform.Outgoing) error {
-	return b.api.Call(ctx, http.MethodPut, wire.Path("posts", id, "patch"), wire.Object{"message": markup.Mattermost(m.Text)}, nil)
-}
-
 func (b *bot) Typing(ctx context.Context, at platform.Place) error {
-	return b.api.Call(ctx, http.MethodPost, "/users/me/typing", wire.Object{"channel_id": at.Chat, "parent_id": at.Thread}, nil)
+	_, err := b.client(ctx).PublishUserTyping(ctx, model.Me, model.TypingRequest{ChannelId: at.Chat, ParentId: at.Thread})
+	return b.api.Sort(err)
 }
 
+// Fetch streams, where the library would read the whole file first.
 func (b *bot) Fetch(ctx context.Context, f platform.File) (io.ReadCloser, error) {
 	return b.api.Open(ctx, b.api.URL+wire.Path("files", f.Ref))
 }
 
-type channel struct {
-	ID, Name, Type string
-	LastPost       int64 `json:"last_post_at"`
+func named(c *model.Channel) bool {
+	return c.Type == model.ChannelTypeOpen || c.Type == model.ChannelTypePrivate
 }
 
-func (c channel) named() bool { return c.Type == "O" || c.Type == "P" }
-
-func (b *bot) joined(ctx context.Context) (channels []channel, err error) {
-	err = b.api.Get(ctx, "/users/me/channels", &channels)
-	return channels, wire.Optional(err) // to be in none is a 404
+func (b *bot) joined(ctx context.Context) ([]*model.Channel, error) {
+	channels, _, err := b.client(ctx).GetChannelsForUserWithLastDeleteAt(ctx, model.Me, 0)
+	return slices.DeleteFunc(channels, func(c *model.Channel) bool { return c == nil }), wire.Optional(b.api.Sort(err)) // to be in none is a 404
 }
 
-func (b *bot) Channels(ctx context.Context) (named []platform.Channel, err error) {
+func (b *bot) Channels(ctx context.Context) (all []platform.Channel, err error) {
 	channels, err := b.joined(ctx)
 	for _, c := range channels {
-		if c.named() {
-			named = append(named, platform.Channel{ID: c.ID, Name: c.Name})
+		if named(c) {
+			all = append(all, platform.Channel{ID: c.Id, Name: c.Name})
 		}
 	}
-	return named, err
+	return all, err
 }

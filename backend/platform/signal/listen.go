@@ -1,119 +1,134 @@
 package signal
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
-	"path"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/tmaxmax/go-sse"
+
 	"hermes/backend/platform"
+	"hermes/backend/platform/wire"
 )
 
-// silence is four of the daemon's signs of life.
-const silence = time.Minute
+const (
+	// silence is four of the daemon's signs of life.
+	silence  = time.Minute
+	maxEvent = 16 << 20
+	// noEvent is no event's id, so the daemon answers it with all that it has kept.
+	noEvent = "0"
+)
 
-type envelope struct {
-	SourceNumber, SourceUUID, SourceName string
-
-	DataMessage *message
-	// SyncMessage is what the account's other devices have sent.
-	SyncMessage struct{ SentMessage *message }
+// cursor moves only once a message is stored. The daemon has acknowledged it to Signal by then, but
+// can give it again: a new one from the events that it keeps, and any one from its output.
+type cursor struct {
+	// Event is the last one that was dealt with.
+	Event  string
+	Output bookmark
+	// Since is when the latest message came, or else the first start. It keeps out the past when all is read again.
+	Since int64
 }
 
-type message struct {
-	Timestamp                  int64
-	Message, DestinationNumber string
+type listener struct {
+	*bot
+	inbox platform.Inbox
+	named []platform.Channel
+	at    cursor
+	saved string
+}
 
-	GroupInfo struct{ GroupID, GroupName string }
-	Quote     struct{ AuthorNumber, Text string }
-	// Mentions are in the order of their placeholders, once sorted by Start.
-	Mentions    []mention
-	Attachments []struct {
-		ID, Filename, ContentType string
-		Size                      int64
-		IsVoiceNote               bool
+func (b *bot) Listen(ctx context.Context, inbox platform.Inbox) (err error) {
+	l := &listener{bot: b, inbox: inbox, saved: inbox.Cursor()}
+	if l.named, err = b.Channels(ctx); err != nil { // which also tells whether the daemon has the account
+		return err
 	}
-}
-
-type mention struct {
-	Name, Number string
-	Start        int
-}
-
-// Listen cannot acknowledge: the daemon has done so before it passes a message on.
-func (b *bot) Listen(ctx context.Context, inbox platform.Inbox) error {
-	groups, err := b.Channels(ctx) // which also tells whether the daemon has the account
-	if err != nil {
+	header, notBefore := http.Header{}, int64(0)
+	if json.Unmarshal([]byte(l.saved), &l.at) != nil {
+		l.at = cursor{Event: noEvent, Since: time.Now().UnixMilli()}
+	} else if header.Set("Last-Event-ID", l.at.Event); l.at.Event == noEvent {
+		notBefore = l.at.Since
+	}
+	if err := l.readOutput(); err != nil { // first, so that a wrong path costs no message
 		return err
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	watchdog := time.AfterFunc(silence, func() { cancel(errors.New("it has been silent for a minute")) })
 	defer watchdog.Stop()
-	stream, err := b.api.Open(ctx, b.api.URL+"/api/v1/events?account="+url.QueryEscape(b.account))
+	stream, err := b.api.Stream(ctx, b.api.URL+"/api/v1/events?account="+url.QueryEscape(b.account), header)
 	if err != nil {
 		return err
 	}
 	defer stream.Close()
 	inbox.Ready(b.account)
-	lines := bufio.NewScanner(stream)
-	for lines.Buffer(nil, 16<<20); lines.Scan(); watchdog.Reset(silence) {
-		var event struct{ Envelope envelope }
-		if data, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:")); !ok || json.Unmarshal(data, &event) != nil {
+	return l.run(ctx, reader(func(p []byte) (int, error) {
+		watchdog.Reset(silence)
+		if err := l.readOutput(); err != nil {
+			return 0, err
+		}
+		return stream.Read(p)
+	}), notBefore)
+}
+
+// reader lets Listen act on each sign of life, which is no event.
+type reader func([]byte) (int, error)
+
+func (r reader) Read(p []byte) (int, error) { return r(p) }
+
+func (l *listener) run(ctx context.Context, stream io.Reader, notBefore int64) error {
+	for event, err := range sse.Read(stream, &sse.ReadConfig{MaxEventSize: maxEvent}) {
+		if err != nil {
+			return fmt.Errorf("the connection to signal-cli broke: %w", cmp.Or(context.Cause(ctx), err))
+		}
+		var got received
+		if json.Unmarshal([]byte(event.Data), &got) != nil {
 			continue
 		}
-		in, ok := b.incoming(event.Envelope)
-		if !ok {
-			continue
+		if err := l.hear(got, notBefore); err != nil {
+			return err
 		}
-		if i := slices.IndexFunc(groups, func(g platform.Channel) bool { return g.ID == in.Place.Chat }); i >= 0 {
-			in.Channel = cmp.Or(in.Channel, groups[i].Name)
-		}
-		if err := inbox.Take(in); err != nil {
+		l.at.Event = cmp.Or(event.LastEventID, l.at.Event)
+		if err := l.save(); err != nil {
 			return err
 		}
 	}
-	return fmt.Errorf("the connection to signal-cli broke: %w", cmp.Or(context.Cause(ctx), lines.Err(), io.EOF))
+	return errors.New("the connection to signal-cli was closed")
 }
 
-func (b *bot) incoming(e envelope) (in platform.Incoming, ok bool) {
-	m := e.DataMessage
-	if sent := e.SyncMessage.SentMessage; sent != nil && sent.DestinationNumber == b.account {
-		m = sent // a Note to Self from the phone
-	} else if m == nil || e.SourceNumber == b.account {
-		return in, false
+// received is an event, or a line of the output. That has all of a daemon's accounts.
+type received struct {
+	Account  string
+	Envelope envelope
+}
+
+func (l *listener) hear(got received, notBefore int64) error {
+	in, ok := l.incoming(got.Envelope)
+	came := got.Envelope.ServerDeliveredTimestamp // which an old daemon leaves out
+	if !ok || got.Account != "" && got.Account != l.account || came != 0 && came < notBefore {
+		return nil
 	}
-	in.From = platform.User{ID: cmp.Or(e.SourceUUID, e.SourceNumber), Alias: e.SourceNumber, Name: e.SourceName}
-	in.Key = fmt.Sprint(m.Timestamp, " ", in.From.ID)
-	in.ID, in.Direct, in.Channel = in.Key, m.GroupInfo.GroupID == "", m.GroupInfo.GroupName
-	in.Place = platform.Place{Platform: "signal", Chat: cmp.Or(e.SourceNumber, e.SourceUUID)}
-	if id := m.GroupInfo.GroupID; id != "" {
-		if in.Place.Chat = groupMark + id; !slices.ContainsFunc(b.groups, func(g string) bool { return g == "*" || g == id || g == in.Place.Chat }) {
-			return in, false
-		}
+	if i := slices.IndexFunc(l.named, func(g platform.Channel) bool { return g.ID == in.Place.Chat }); i >= 0 {
+		in.Channel = cmp.Or(in.Channel, l.named[i].Name)
 	}
-	in.Quoted, in.Mentioned, in.Text = m.Quote.Text, m.Quote.AuthorNumber == b.account, m.Message
-	slices.SortFunc(m.Mentions, func(a, b mention) int { return a.Start - b.Start })
-	for _, who := range m.Mentions {
-		name := "@" + cmp.Or(who.Name, who.Number)
-		if who.Number == b.account {
-			name, in.Mentioned = "", true
-		}
-		in.Text = strings.Replace(in.Text, "\ufffc", name, 1)
+	if err := l.inbox.Take(in); err != nil {
+		return err
 	}
-	in.Text = strings.TrimSpace(in.Text)
-	for _, a := range m.Attachments {
-		voice := a.IsVoiceNote || a.Filename == "" && strings.HasPrefix(a.ContentType, "audio/") // older daemons do not say
-		in.Files = append(in.Files, platform.File{Ref: a.ID, Name: cmp.Or(a.Filename, "file"+path.Ext(a.ID)), Size: a.Size, Voice: voice})
+	l.at.Since = cmp.Or(came, l.at.Since)
+	return nil
+}
+
+func (l *listener) save() error {
+	at := wire.JSON(l.at)
+	if at == l.saved {
+		return nil
 	}
-	return in, in.From.ID != "" && (m.Message != "" || in.Files != nil)
+	l.saved = at
+	return l.inbox.SetCursor(at)
 }

@@ -8,10 +8,12 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"hermes/backend/config"
+	"hermes/backend/fsutil"
 	"hermes/backend/platform"
 	"hermes/backend/platform/wire"
 )
@@ -25,13 +27,15 @@ func Kind() platform.Kind {
 		Name: "signal", Title: "Signal", New: open,
 		Guide: []string{
 			"Install signal-cli. Register a number of its own with it, or link it to yours with: signal-cli link -n Hermes",
-			"Keep this running: signal-cli -a NUMBER daemon --http 127.0.0.1:8080 --receive-mode on-connection",
+			"Keep this running: signal-cli -a NUMBER -o json daemon --http 127.0.0.1:8080 --receive-mode on-connection >> FILE",
+			"Hermes reads from that file what arrives just after it has stopped, which signal-cli 0.14.8 and older would drop.",
 			"If it is linked to your own number, talk to Hermes in Note to Self.",
 		},
 		UserHint: "A phone number with its country code, such as +15551234567, or an account's UUID.",
 		Fields: []platform.Field{
 			{Key: "http_url", Label: "The daemon's address, such as http://127.0.0.1:8080"},
 			{Key: "account", Label: "The account's phone number"},
+			{Key: "output_file", Label: "The file that the daemon prints to", Optional: true},
 		},
 	}
 }
@@ -41,6 +45,8 @@ type bot struct {
 	account string
 	// groups are those that are heard, or "*".
 	groups []string
+	// output is the file that the daemon prints to, if there is one.
+	output string
 }
 
 func open(settings config.Platform) (platform.Adapter, error) {
@@ -53,7 +59,13 @@ func open(settings config.Platform) (platform.Adapter, error) {
 	if digits == "" || strings.Trim(digits, "0123456789") != "" {
 		return nil, errors.New("SIGNAL_ACCOUNT must be a phone number with its country code, such as +15551234567")
 	}
-	return &bot{api, "+" + digits, settings.List("group_allowed_users")}, nil
+	output := settings.Get("output_file")
+	if output != "" {
+		if output = fsutil.Abs("", output); !filepath.IsAbs(output) {
+			return nil, errors.New("SIGNAL_OUTPUT_FILE must be a whole path, such as ~/.local/share/signal-cli/received.jsonl")
+		}
+	}
+	return &bot{api, "+" + digits, settings.List("group_allowed_users"), output}, nil
 }
 
 type fault struct {

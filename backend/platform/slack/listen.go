@@ -24,9 +24,9 @@ type listener struct {
 	me    *slack.AuthTestResponse
 	// names has those of users and channels, by id.
 	names map[string]string
+	at    cursor
 }
 
-// Listen needs no cursor: Slack sends an envelope again until it is acknowledged.
 func (b *bot) Listen(ctx context.Context, inbox platform.Inbox) error {
 	if b.app.wire.Secret == "" {
 		return errors.New("to hear Slack, set SLACK_APP_TOKEN; the bot token is enough only for sending")
@@ -72,6 +72,11 @@ func (l *listener) run(ctx context.Context, socket *socketmode.Client) error {
 			_ = json.Unmarshal(data.Message, &e.Request)
 		}
 		if e.Type == socketmode.EventTypeHello {
+			if renewed.IsZero() { // Slack sends again what falls between two connections
+				if err := l.catchUp(ctx); err != nil {
+					return err
+				}
+			}
 			l.inbox.Ready("@" + l.me.User)
 		}
 		if e.Request == nil || e.Request.EnvelopeID == "" {
@@ -85,17 +90,25 @@ func (l *listener) run(ctx context.Context, socket *socketmode.Client) error {
 }
 
 func (l *listener) take(ctx context.Context, e socketmode.Event) error {
-	var in platform.Incoming
 	switch data := e.Data.(type) {
 	case slackevents.EventsAPIEvent:
-		if m, ok := data.InnerEvent.Data.(*slackevents.MessageEvent); ok { // app_mention only repeats one
-			in = l.message(m, e.Request.Payload)
+		m, ok := data.InnerEvent.Data.(*slackevents.MessageEvent) // app_mention only repeats one
+		if !ok || m.SubType != m.Message.SubType {                // an edit holds the message that it is about
+			return nil
 		}
+		if err := l.hear(ctx, l.message(m.Channel, m.Message, e.Request.Payload)); err != nil {
+			return err
+		}
+		return l.advance(m.TimeStamp)
 	case slack.InteractionCallback:
-		in = press(&data)
+		return l.hear(ctx, press(&data))
 	case slack.SlashCommand:
-		in = command(data)
+		return l.hear(ctx, command(data))
 	}
+	return nil
+}
+
+func (l *listener) hear(ctx context.Context, in platform.Incoming) error {
 	if in.From.ID == "" || in.Place.Chat == "" {
 		return nil
 	}
@@ -106,6 +119,7 @@ func (l *listener) take(ctx context.Context, e socketmode.Event) error {
 	if in.Pressed == "" && l.settings.On("reply_in_thread", true) {
 		in.OpenThread()
 	}
+	l.remember(in)
 	return l.inbox.Take(in)
 }
 

@@ -7,36 +7,43 @@ import (
 	"strings"
 
 	"github.com/slack-go/slack"
-	"github.com/slack-go/slack/slackevents"
 
 	"hermes/backend/platform"
 )
 
 // Each function here returns an Incoming from nobody for a payload that is not for the gateway.
 
-func (l *listener) message(e *slackevents.MessageEvent, payload []byte) (in platform.Incoming) {
-	written := slices.Contains([]string{"", slack.MsgSubTypeFileShare, slack.MsgSubTypeThreadBroadcast, slack.MsgSubTypeMeMessage}, e.SubType)
-	if !written || e.BotID != "" || e.User == l.me.UserID || e.User == "USLACKBOT" {
+// message takes the event's payload, if there is one, since the library's files lack what marks a voice note.
+func (l *listener) message(chat string, m *slack.Msg, payload []byte) (in platform.Incoming) {
+	written := slices.Contains([]string{"", slack.MsgSubTypeFileShare, slack.MsgSubTypeThreadBroadcast, slack.MsgSubTypeMeMessage}, m.SubType)
+	if !written || m.BotID != "" || m.User == l.me.UserID || m.User == "USLACKBOT" {
 		return in
 	}
-	in.Key, in.ID, in.From.ID = e.Channel+":"+e.TimeStamp, e.TimeStamp, e.User
-	in.Place = platform.Place{Chat: e.Channel, Thread: e.ThreadTimeStamp}
-	text, mentioned := l.plain(e.Text)
+	in.Key, in.ID, in.From.ID = chat+":"+m.Timestamp, m.Timestamp, m.User
+	in.Place = platform.Place{Chat: chat, Thread: threadOf(m)}
+	text, mentioned := l.plain(m.Text)
 	in.Say(text)
-	in.Mentioned = mentioned || e.Message.ParentUserId == l.me.UserID
-	// The library's files lack what marks a voice note.
+	in.Mentioned = mentioned || m.ParentUserId == l.me.UserID
 	var marks struct {
 		Event struct{ Files []struct{ Subtype string } }
 	}
 	_ = json.Unmarshal(payload, &marks)
-	for i, f := range e.Message.Files {
-		voice := i < len(marks.Event.Files) && marks.Event.Files[i].Subtype == "slack_audio"
+	for i, f := range m.Files {
+		voice := i < len(marks.Event.Files) && marks.Event.Files[i].Subtype == "slack_audio" || strings.HasPrefix(f.Name, "audio_message")
 		in.Files = append(in.Files, platform.File{Ref: f.URLPrivateDownload, Name: cmp.Or(f.Name, "file"), Size: int64(f.Size), Voice: voice})
 	}
-	if forwarded := e.Message.Attachments; len(forwarded) > 0 {
+	if forwarded := m.Attachments; len(forwarded) > 0 {
 		in.Quoted, _ = l.plain(forwarded[0].Text)
 	}
 	return in
+}
+
+// threadOf is empty for a message that has replies, but is itself in the channel.
+func threadOf(m *slack.Msg) string {
+	if m.ThreadTimestamp == m.Timestamp {
+		return ""
+	}
+	return m.ThreadTimestamp
 }
 
 // plain undoes what Slack does to a text, and takes the bot's name out.
@@ -73,12 +80,9 @@ func press(p *slack.InteractionCallback) (in platform.Incoming) {
 	if p.Type != slack.InteractionTypeBlockActions || len(actions) == 0 || actions[0].Value == "" {
 		return in
 	}
-	if under.ThreadTimestamp == under.Timestamp { // it has replies, but is itself in the channel
-		under.ThreadTimestamp = ""
-	}
 	return platform.Incoming{
 		Key: "press:" + p.User.ID + ":" + actions[0].ActionTs, ID: under.Timestamp, From: platform.User{ID: p.User.ID},
-		Place: platform.Place{Chat: p.Channel.ID, Thread: under.ThreadTimestamp}, Mentioned: true, Pressed: actions[0].Value,
+		Place: platform.Place{Chat: p.Channel.ID, Thread: threadOf(&under.Msg)}, Mentioned: true, Pressed: actions[0].Value,
 	}
 }
 

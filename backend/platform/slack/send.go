@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/slack-go/slack"
@@ -47,7 +48,8 @@ func (b *bot) Send(ctx context.Context, m platform.Outgoing) (string, error) {
 	if m.File != nil {
 		return b.upload(ctx, m)
 	}
-	options := append(content(m), slack.MsgOptionDisableLinkUnfurl())
+	key := slack.SlackMetadata{EventType: "hermes_message", EventPayload: map[string]any{"key": m.Key}}
+	options := append(content(m), slack.MsgOptionDisableLinkUnfurl(), slack.MsgOptionMetadata(key))
 	if m.Place.Thread != "" {
 		options = append(options, slack.MsgOptionTS(m.Place.Thread))
 	}
@@ -58,6 +60,22 @@ func (b *bot) Send(ctx context.Context, m platform.Outgoing) (string, error) {
 		options = append(options, slack.MsgOptionDisableMediaUnfurl())
 	}
 	return b.post(ctx, m.Place.Chat, options...)
+}
+
+// Find goes by the metadata that Send adds, which a file cannot have.
+func (b *bot) Find(ctx context.Context, m platform.Outgoing) (string, error) {
+	if m.File != nil {
+		return "", nil
+	}
+	most := 200
+	if m.Place.Thread != "" {
+		most = maxMissed
+	}
+	recent, err := b.history(ctx, m.Place, "", most)
+	if i := slices.IndexFunc(recent, func(sent slack.Message) bool { return sent.Metadata.EventPayload["key"] == m.Key }); i >= 0 {
+		return recent[i].Timestamp, nil
+	}
+	return "", err
 }
 
 func (b *bot) post(ctx context.Context, chat string, options ...slack.MsgOption) (string, error) {

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -51,4 +52,21 @@ func Optional(err error) error {
 		return nil
 	}
 	return err
+}
+
+// Patiently is an Optional look-up that waits out rate limits. It is for reading what
+// was missed, which would meet the same limit again if it started over.
+func Patiently(ctx context.Context, look func() error) error {
+	for tries := 1; ; tries++ {
+		err := look()
+		limit, limited := errors.AsType[*platform.RateLimit](err)
+		if !limited || tries == 5 || limit.After > 2*time.Minute {
+			return Optional(err)
+		}
+		select {
+		case <-time.After(limit.After):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 }

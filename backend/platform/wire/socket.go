@@ -2,14 +2,13 @@ package wire
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
 	"github.com/coder/websocket"
 )
 
-// Socket is a WebSocket that carries JSON.
+// Socket is a WebSocket to a service.
 type Socket struct {
 	name string
 	conn *websocket.Conn
@@ -33,14 +32,13 @@ func (c *Client) Dial(ctx context.Context, address string) (*Socket, error) {
 	return &Socket{c.Name, conn}, nil
 }
 
-// Read takes the next message. What is not of the expected form is left empty, since services add kinds of event.
-func (s *Socket) Read(ctx context.Context, into any) error {
+// Read takes the next message.
+func (s *Socket) Read(ctx context.Context) ([]byte, error) {
 	_, data, err := s.conn.Read(ctx)
 	if err != nil {
-		return fmt.Errorf("the connection to %s broke: %w", s.name, err)
+		return nil, fmt.Errorf("the connection to %s broke: %w", s.name, err)
 	}
-	_ = json.Unmarshal(data, into)
-	return nil
+	return data, nil
 }
 
 // Watch closes the socket when stop is called, or when pings go unanswered, as they do after a laptop has slept.

@@ -3,7 +3,6 @@
 package wire
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -75,13 +74,7 @@ func keepCredentialsHome(next *http.Request, before []*http.Request) error {
 // Rest closes the connections that are kept for the next call.
 func (c *Client) Rest() { c.http.CloseIdleConnections() }
 
-// Body is a request's body that is not JSON.
-type Body struct {
-	Type string
-	Data []byte
-}
-
-// Call sends body, as JSON unless it is nil or a Body, and decodes the reply into result unless that is nil.
+// Call sends body, as JSON, and decodes the reply into result unless that is nil.
 func (c *Client) Call(ctx context.Context, method, path string, body, result any) error {
 	request, err := c.request(ctx, method, c.URL+path, body)
 	if err != nil {
@@ -98,11 +91,6 @@ func (c *Client) Call(ctx context.Context, method, path string, body, result any
 	return nil
 }
 
-// Get is Call for a look-up.
-func (c *Client) Get(ctx context.Context, path string, result any) error {
-	return c.Call(ctx, http.MethodGet, path, nil, result)
-}
-
 // Path joins the parts of a path, none of which can add another.
 func Path(parts ...string) string {
 	var b strings.Builder
@@ -115,12 +103,18 @@ func Path(parts ...string) string {
 	return b.String()
 }
 
-// Open starts a download or a stream.
+// Open starts a download.
 func (c *Client) Open(ctx context.Context, address string) (io.ReadCloser, error) {
+	return c.Stream(ctx, address, nil)
+}
+
+// Stream is Open with more headers.
+func (c *Client) Stream(ctx context.Context, address string, header http.Header) (io.ReadCloser, error) {
 	request, err := c.request(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err
 	}
+	maps.Copy(request.Header, header)
 	reply, err := c.send(request)
 	if err != nil {
 		return nil, err
@@ -136,19 +130,19 @@ func (c *Client) Owns(address string) bool {
 }
 
 func (c *Client) request(ctx context.Context, method, address string, body any) (*http.Request, error) {
-	sent, raw := body.(Body)
-	if !raw && body != nil {
-		sent = Body{"application/json; charset=utf-8", []byte(JSON(body))}
+	var sent io.Reader
+	if body != nil {
+		sent = strings.NewReader(JSON(body))
 	}
-	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(sent.Data))
+	request, err := http.NewRequestWithContext(ctx, method, address, sent)
 	if err != nil {
 		return nil, fmt.Errorf("%w: that is no address at %s", platform.ErrRejected, c.Name)
 	}
 	if c.Owns(address) {
 		maps.Copy(request.Header, c.Header)
 	}
-	if sent.Type != "" {
-		request.Header.Set("Content-Type", sent.Type)
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json; charset=utf-8")
 	}
 	return request, nil
 }
