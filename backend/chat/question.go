@@ -30,6 +30,8 @@ type Approval struct {
 	// Agent is the goal of the subagent that asks, if one does. Its Call is not among the chat's own messages.
 	Agent string    `json:"agent,omitempty"`
 	Call  *ToolCall `json:"call,omitempty"`
+	// AgentID is that subagent's, in the process that runs it.
+	AgentID string `json:"-"`
 	// OnceOnly is set when a yes cannot be remembered for later calls.
 	OnceOnly bool `json:"onceOnly,omitempty"`
 }

@@ -60,7 +60,7 @@ func (w *worker) askApproval(ctx context.Context, a chat.Approval) (chat.Choice,
 	}
 	if agent, ok := ctx.Value(asker{}).(*session.Session); ok {
 		state := agent.State()
-		a.Agent = state.Chat.Title
+		a.Agent, a.AgentID = state.Chat.Title, state.Chat.ID
 		open := chat.OpenCalls(state.Messages)
 		if i := slices.IndexFunc(open, func(c chat.ToolCall) bool { return c.Name == a.Tool }); i >= 0 {
 			a.Call = &open[i]

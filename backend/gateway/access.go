@@ -8,6 +8,7 @@ import (
 	"hermes/backend/config"
 	"hermes/backend/pairing"
 	"hermes/backend/platform"
+	"hermes/backend/post"
 )
 
 // names reports whether a list has any of the ids, or the wildcard.
@@ -25,23 +26,33 @@ func isIn(list []string, m platform.Incoming) bool {
 
 // admits reports whether a sender may talk to Hermes there.
 func (l *link) admits(m platform.Incoming) bool {
+	admitted, err := l.lookUp(m)
+	l.check(err)
+	return admitted
+}
+
+// shutsOut is for somebody who was admitted. It is false while the settings or the pairings cannot tell, as when a file is being saved.
+func (l *link) shutsOut(m platform.Incoming) bool {
+	admitted, err := l.lookUp(m)
+	return !admitted && err == nil && post.Check(l.Settings.LastGood(), l.kind) == nil
+}
+
+func (l *link) lookUp(m platform.Incoming) (admitted bool, err error) {
 	here := l.settings()
 	if m.From.ID == "" {
-		return false
+		return false, nil
 	}
 	for _, settings := range []config.Platform{here, here.Everywhere()} {
 		if settings.On("allow_all_users", false) || isIn(settings.List("allowed_users"), m) || isIn(settings.List("allow_from"), m) {
-			return true
+			return true, nil
 		}
 	}
 	// On Signal that key lists the groups to listen in, and lets nobody in.
 	inGroups := isIn(here.List("group_allowed_users"), m) && l.kind.Name != "signal"
 	if !m.Direct && (inGroups || names(here.List("group_allowed_chats"), m.Place.Chat)) {
-		return true
+		return true, nil
 	}
-	paired, err := pairing.Book{Home: l.Home}.Admitted(l.kind.Name, m.From.ID, m.From.Alias)
-	l.check(err)
-	return paired
+	return pairing.Book{Home: l.Home}.Admitted(l.kind.Name, m.From.ID, m.From.Alias)
 }
 
 // Admitted is for an Inbox.

@@ -132,3 +132,27 @@ func (u use) endTopics() error {
 	}
 	return errors.Join(err, u.Store.SetNote(topicNote(here), ""))
 }
+
+// stopInThreads has /stop in a channel reach the sender's turns in its threads, where mentions are answered.
+func (u use) stopInThreads(stop run) run {
+	return func(ctx context.Context, c command.Call) (command.Result, error) {
+		here := u.arrival.Place
+		if here.Thread != "" || u.arrival.Direct || c.Session.State().Activity.Status != chat.Idle {
+			return stop(ctx, c)
+		}
+		routes, err := u.Store.Routes(here.String())
+		if err != nil {
+			return command.Result{}, err
+		}
+		result, err := stop(ctx, c)
+		for _, r := range routes {
+			if err == nil && r.Busy > 0 && r.Asker == u.arrival.From.ID {
+				if c.Session, err = u.Sessions.Open(r.Conversation); err == nil {
+					result, err = stop(ctx, c)
+					c.Session.Release()
+				}
+			}
+		}
+		return result, err
+	}
+}

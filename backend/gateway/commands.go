@@ -20,7 +20,7 @@ import (
 )
 
 // shared are the engine's commands that work in messages as they do anywhere.
-const shared = `retry undo title stop queue steer status model reasoning yolo approvals usage rollback diff branch compress context
+const shared = `retry undo title queue steer status model yolo approvals usage rollback diff branch compress context
 	memory bundles curator reload-skills personality refine btw fast profile version debug reload-mcp
 	background review agents goal subgoal heartbeat cap moa suggestions blueprint kanban`
 
@@ -41,9 +41,14 @@ func (u use) all() *command.Registry {
 	r.Add(command.Messaging, command.Command{Name: "help", Summary: "List the commands", Run: u.help})
 	r.Add(command.Chats, command.Command{Name: "new", Aliases: []string{"reset"}, Args: "[title]", Summary: "Start a new chat", Run: u.newChat})
 	for _, c := range u.Commands.Commands() {
-		if c.Name == "skills" {
+		switch {
+		case c.Name == "skills":
 			c.Summary, c.Run = "List the skills, or review changes to them", reviewOnly(c.Run)
-		} else if !slices.Contains(strings.Fields(shared), c.Name) {
+		case c.Name == "stop":
+			c.Run = u.stopInThreads(c.Run)
+		case c.Name == "reasoning":
+			c.Run = u.showReasoning(c.Run)
+		case !slices.Contains(strings.Fields(shared), c.Name):
 			continue
 		}
 		r.Add(c.Topic, c)
@@ -113,6 +118,9 @@ func (u use) help(context.Context, command.Call) (r command.Result, _ error) {
 		}
 	}
 	r.Text = "Anything else that you send, with any pictures, files or voice notes, goes to Hermes."
+	if u.line().Adapter.Traits().Bang {
+		r.Text += " This app keeps the slash for itself, so write !stop for /stop."
+	}
 	return r, nil
 }
 

@@ -78,6 +78,9 @@ func (l *lane) deliver() error {
 	var letters []post.Letter
 	for i := fresh; i < len(state.Messages); i++ {
 		m := state.Messages[i]
+		if who, woken := l.wokenFor(state.Messages[:i+1]); woken {
+			r.Asker, r.ReplyTo = who.id, who.replyTo
+		}
 		if r.Delivered = m.ID; m.Arrival != 0 {
 			if err := l.Store.DealtWith(m.Arrival); err != nil {
 				return err
@@ -85,7 +88,7 @@ func (l *lane) deliver() error {
 			l.dequeue(m.Arrival)
 			l.given = slices.DeleteFunc(l.given, func(id int64) bool { return id == m.Arrival })
 		} else if l.owns(state.Messages[:i+1]) {
-			letters = append(letters, l.lettersFor(m, state)...)
+			letters = append(letters, l.lettersFor(m, state, r.ReplyTo)...)
 		}
 	}
 	if err := l.dropStranded(state.Activity); err != nil {
@@ -107,11 +110,13 @@ func (l *lane) deliver() error {
 		return err
 	}
 	l.failure = a.Failure
+	l.claim(a, owner{r.Asker, r.ReplyTo})
 	l.working.Store(a.Status != chat.Idle || len(a.Agents) > 0)
 	if ours {
 		l.speak(state.Messages, fresh)
 		for _, q := range a.Questions {
-			if err := l.questions.ask(&question{Question: q, chat: state.Chat.ID, place: l.place(), replyTo: r.ReplyTo, asker: r.Asker}); err != nil {
+			who := l.askerOf(q)
+			if err := l.questions.ask(&question{Question: q, chat: state.Chat.ID, place: l.place(), replyTo: who.replyTo, asker: who.id}); err != nil {
 				return err
 			}
 		}
@@ -132,7 +137,7 @@ func (l *lane) dropStranded(a chat.Activity) (err error) {
 	return err
 }
 
-func (l *lane) lettersFor(m chat.Message, state chat.State) (letters []post.Letter) {
+func (l *lane) lettersFor(m chat.Message, state chat.State, replyTo string) (letters []post.Letter) {
 	slow, final := l.line().Adapter.Traits().Slow, len(m.Calls) == 0 && m.Kind == ""
 	if m.Kind == chat.Summary && m.Label != "" && !slow {
 		return []post.Letter{l.letter(m.Label)}
@@ -142,7 +147,7 @@ func (l *lane) lettersFor(m chat.Message, state chat.State) (letters []post.Lett
 		if final && l.Settings.LastGood().Display.Footer.Enabled {
 			reply.Text += "\n\n" + post.Plain(footer(state.Chat, m))
 		}
-		reply.ReplyTo, reply.Draft = l.route.ReplyTo, l.replyDraft()
+		reply.Text, reply.ReplyTo, reply.Draft = l.reasoningOf(m)+reply.Text, replyTo, l.replyDraft()
 		letters, l.drafted, l.shown = append(l.closeWork(), reply), false, ""
 	}
 	for _, call := range m.Calls {

@@ -90,7 +90,7 @@ type gateway struct {
 
 func newGateway(e *engine.Engine, report func(post.Standing)) *gateway {
 	g := &gateway{Engine: e, report: report, slots: make(chan struct{}, turnsAtOnce), lanes: map[string]*lane{}, published: map[string]post.Standing{}}
-	g.questions.gateway = g
+	g.questions.gateway, g.questions.standing = g, map[string]post.Letter{}
 	for _, kind := range post.Kinds() {
 		g.links = append(g.links, &link{gateway: g, kind: kind})
 	}
@@ -108,6 +108,7 @@ func (g *gateway) serve(ctx context.Context) error {
 	}
 	g.ctx, g.end = context.WithCancel(ctx)
 	defer g.end()
+	g.check(g.questions.withdrawLeft())
 	g.tasks.Go(func() { g.answerBell(bell) })
 	g.tasks.Go(g.forwardApprovals)
 	for range g.Settings.Changes(g.ctx) {

@@ -25,6 +25,8 @@ type hosted struct {
 	commanded bool
 	// adopted is a prompt from the computer whose turn a command here has taken further.
 	adopted int64
+	// owners are those of the work that outlasts a turn.
+	owners map[string]owner
 
 	// drafted is set once the reply has been shown unfinished, and shown is what it then said.
 	drafted bool
@@ -41,11 +43,41 @@ func (l *lane) place() platform.Place { return platform.ParsePlace(l.route.Place
 func (l *lane) openFor(a *arrival) error {
 	if l.route.Conversation == "" {
 		l.route = l.addressed(a)
+		if err := l.open(); err != nil {
+			return err
+		}
+		return l.inherit(a)
 	}
 	if l.isGone() {
 		return l.bind("")
 	}
 	return l.open()
+}
+
+// inherit gives a thread that a mention opens the model that its sender has chosen in the channel.
+func (l *lane) inherit(a *arrival) error {
+	if a.Place.Thread == "" || a.Place.Thread != a.ID {
+		return nil
+	}
+	outside := a.Incoming
+	outside.Place.Thread = ""
+	key, err := l.routeOf(outside)
+	if err != nil {
+		return err
+	}
+	r, err := l.Store.Route(key)
+	if err != nil {
+		return err
+	}
+	from, _, err := l.Store.Get(r.Conversation)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return l.session.Update(func(c *chat.Conversation) {
+		c.Provider, c.Model, c.Effort, c.ContextWindow = from.Provider, from.Model, from.Effort, from.ContextWindow
+	})
 }
 
 // isGone reports whether the conversation has been deleted meanwhile.
@@ -133,7 +165,7 @@ func (l *lane) watch(s *session.Session, end func()) {
 			}
 		}
 	})
-	l.hosted = hosted{session: s, failure: s.State().Activity.Failure, close: func() {
+	l.hosted = hosted{session: s, owners: map[string]owner{}, failure: s.State().Activity.Failure, close: func() {
 		cancel()
 		watcher.Wait()
 		end()
@@ -143,7 +175,7 @@ func (l *lane) watch(s *session.Session, end func()) {
 // drop is leave for good: what was on its way into the conversation is not given again.
 func (l *lane) drop() (err error) {
 	if l.session != nil {
-		err = l.post(l.closeDrafts()...)
+		err = l.post(append(l.closeDrafts(), l.endedNotice(true)...)...)
 	}
 	for _, id := range l.given {
 		err = errors.Join(err, l.Store.DealtWith(id))
@@ -151,6 +183,14 @@ func (l *lane) drop() (err error) {
 	l.given = nil
 	l.leave()
 	return err
+}
+
+// part is leave for the end of the gateway's run.
+func (l *lane) part() {
+	if l.session != nil {
+		l.check(l.post(l.endedNotice(false)...))
+	}
+	l.leave()
 }
 
 // leave stops the turn, which a later run takes up again.

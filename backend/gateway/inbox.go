@@ -128,6 +128,8 @@ func (in inbox) isMeant(m platform.Incoming, route string) (bool, error) {
 		return false, nil
 	case m.Mentioned || m.Pressed != "" || in.questions.awaits(m) || !settings.On("require_mention", true):
 		return true, nil
+	case strings.EqualFold(strings.TrimSpace(m.Text), "/stop") && in.isBusyFor(route, m.From.ID):
+		return true, nil
 	case lists("free_response_channels", "free_response_rooms", "free_response_chats"):
 		return true, nil
 	case in.connection.Adapter.Traits().FollowsThreads && (m.Place.Thread != "" || m.Parent != ""):
@@ -135,6 +137,12 @@ func (in inbox) isMeant(m platform.Incoming, route string) (bool, error) {
 		return r.Conversation != "" || in.hasLane(route), err
 	}
 	return false, nil
+}
+
+func (in inbox) isBusyFor(route, sender string) bool {
+	r, err := in.Store.Route(route)
+	in.check(err)
+	return r.Busy > 0 && r.Asker == sender
 }
 
 func (in inbox) offerPairing(m platform.Incoming) error {

@@ -10,15 +10,10 @@ import (
 	"hermes/backend/post"
 	"hermes/backend/session"
 	"hermes/backend/store"
-	"hermes/backend/terminal"
 )
 
-const (
-	// restTime is how long a lane stays with nothing to do.
-	restTime = 30 * time.Minute
-	// maxStarts keeps a turn that brings the gateway down from doing so for ever.
-	maxStarts = 3
-)
+// restTime is how long a lane stays with nothing to do.
+const restTime = 30 * time.Minute
 
 // arrival is a stored message that has not been dealt with.
 type arrival struct {
@@ -28,6 +23,9 @@ type arrival struct {
 	screened bool
 	// mode is set once it is known to be for the agent.
 	mode session.Mode
+	// hold is set while it is a command that waits, and told once its sender knows.
+	hold hold
+	told bool
 }
 
 // lane serves one route. Only its own goroutine uses the fields below wake.
@@ -49,6 +47,9 @@ type lane struct {
 	given []int64
 	// hasSlot is set while it holds one of the gateway's slots, and wantsSlot while it waits for one.
 	hasSlot, wantsSlot bool
+	// aliases has an entry for each sender in this run, and vetted is when their access was last looked at.
+	aliases map[string]string
+	vetted  time.Time
 	hosted
 }
 
@@ -60,7 +61,7 @@ func (l *lane) rouse() {
 }
 
 func (l *lane) run() {
-	defer l.leave()
+	defer l.part()
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
 	for {
@@ -75,14 +76,11 @@ func (l *lane) run() {
 			rested = time.After(5 * time.Second)
 		case l.wantsSlot:
 			slots = l.slots
-		case l.working.Load():
+		case l.working.Load() || !l.canRetire():
 			ticks = tick.C
 		case l.crowded():
 			rested = time.After(0)
 		default:
-			rested = time.After(restTime)
-		}
-		if rested != nil && err == nil && !l.canRetire() {
 			rested = time.After(restTime)
 		}
 		select {
@@ -111,6 +109,9 @@ func (l *lane) step() (err error) {
 		if err := l.deliver(); err != nil {
 			return err
 		}
+		if err := l.vet(); err != nil {
+			return err
+		}
 		if l.resuming {
 			if l.draining.Load() || !l.takeSlot() {
 				return nil
@@ -129,6 +130,11 @@ func (l *lane) step() (err error) {
 // collect takes what other goroutines have left.
 func (l *lane) collect() (err error) {
 	l.gateway.mu.Lock()
+	for _, a := range l.incoming {
+		if a.Adopt == "" {
+			l.aliases[a.From.ID] = a.From.Alias
+		}
+	}
 	evicted := l.evicted
 	l.queue, l.incoming, l.evicted = append(l.queue, l.incoming...), nil, nil
 	l.gateway.mu.Unlock()
@@ -141,16 +147,6 @@ func (l *lane) collect() (err error) {
 			err = l.openIfCutOff()
 		}
 		l.loaded, l.resuming = err == nil, l.route.Busy > 0
-	}
-	return err
-}
-
-// openIfCutOff lets the chat hear of the agents that an earlier run left, which the conversation tells whoever opens it.
-func (l *lane) openIfCutOff() error {
-	cutOff, err := l.HasCutOffAgents(l.route.Conversation, l.kind.Name)
-	if cutOff {
-		err = l.open()
-		l.commanded = true
 	}
 	return err
 }
@@ -181,36 +177,27 @@ func (l *lane) status() chat.Status {
 	return l.session.State().Activity.Status
 }
 
-// resumeTurn goes on with the turn that an earlier run left, and runs none of its tools again.
-func (l *lane) resumeTurn() error {
-	if l.session == nil {
-		return l.open() // and what it holds is delivered first
-	}
-	r, letters := l.route, []post.Letter{{Place: l.place(), Draft: l.workDraft()}}
-	if r.Busy++; r.Busy > maxStarts {
-		r.Busy = 0
-		letters = append(letters, l.letter("The gateway stopped several times while I worked on that, so I have left it. /retry starts it again."))
-	}
-	if err := l.save(r, letters...); err != nil {
-		return err
-	}
-	if l.resuming, l.drafted = false, true; r.Busy > 0 && l.owns(l.session.State().Messages) {
-		_ = l.session.Continue() // it refuses if the turn had ended
-	}
-	return nil
-}
-
 // advance deals with the first arrival that need not wait. Behind a running turn, commands overtake messages.
 func (l *lane) advance() (moved bool, err error) {
+	barred := false
 	for _, a := range l.queue {
-		if a.mode == "" {
-			err = l.sort(a)
-			return err == nil, err
+		if a.hold != 0 {
+			if held, err := l.stillHeld(a); err != nil {
+				return false, err
+			} else if held {
+				barred = true
+				continue
+			}
 		}
 		busy := l.status() != chat.Idle
 		switch {
-		case l.draining.Load() || busy && !l.mayCutIn(a):
+		case a.mode != "" && (barred || l.draining.Load() || busy && !l.mayCutIn(a)):
 			continue
+		case a.Adopt == "" && l.shutsOut(a.Incoming):
+			l.Log.Info("a message is not answered, since its sender is no longer let in", "platform", l.kind.Name, "from", a.From.ID)
+			err = l.finish(a)
+		case a.mode == "":
+			err = l.sort(a)
 		case !busy && !l.takeSlot():
 			return false, nil
 		case l.session == nil || l.isGone():
@@ -289,6 +276,5 @@ func (l *lane) canRetire() bool {
 		return len(l.queue) == 0 && !l.resuming
 	}
 	a := l.session.State().Activity
-	runs := func(p *terminal.Process) bool { return p.Status() == terminal.Running }
-	return a.Status == chat.Idle && a.Heartbeat == nil && len(a.Agents) == 0 && !slices.ContainsFunc(l.Processes(l.session.ID()), runs)
+	return a.Status == chat.Idle && len(l.ongoing(a)) == 0
 }

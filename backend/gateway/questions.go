@@ -22,6 +22,8 @@ type questions struct {
 	*gateway
 	mu   sync.Mutex
 	open []*question
+	// standing has, by its draft, the letter that would withdraw each question that is shown.
+	standing map[string]post.Letter
 }
 
 type question struct {
@@ -60,12 +62,16 @@ func (qs *questions) traits(q *question) platform.Traits {
 }
 
 func (qs *questions) put(q *question) error {
-	letter := q.letter(qs.Mask, qs.traits(q).Buttons)
+	letter := q.letter(qs.Mask, qs.traits(q))
 	letter.Text, q.asked = qs.Mask(letter.Text), time.Now().UnixMilli()
 	if qs.traits(q).Edits {
 		letter.Keep = q.draft()
 	}
-	return qs.post(letter)
+	if err := qs.post(letter); err != nil || qs.traits(q).Slow {
+		return err
+	}
+	qs.standing[q.draft()] = q.closing(qs.Mask, withdrawn)
+	return qs.record()
 }
 
 // close replaces the question by its outcome, and so takes its buttons away.
@@ -73,7 +79,8 @@ func (qs *questions) close(q *question, outcome string) error {
 	if qs.traits(q).Slow {
 		return nil
 	}
-	return qs.post(post.Letter{Place: q.place, Draft: q.draft(), Text: q.summary(qs.Mask, outcome)})
+	delete(qs.standing, q.draft())
+	return errors.Join(qs.record(), qs.post(q.closing(qs.Mask, outcome)))
 }
 
 // keep withdraws a conversation's questions, other than those that are still open.
@@ -83,7 +90,7 @@ func (qs *questions) keep(id string, open []chat.Question) (err error) {
 	qs.open = slices.DeleteFunc(qs.open, func(q *question) bool {
 		gone := q.chat == id && !slices.ContainsFunc(open, func(o chat.Question) bool { return o.ID == q.ID })
 		if gone && !q.settled {
-			err = errors.Join(err, qs.close(q, "This no longer waits for an answer."))
+			err = errors.Join(err, qs.close(q, withdrawn))
 		}
 		return gone
 	})

@@ -87,7 +87,7 @@ func (l *lane) sortCommand(a *arrival) error {
 	if err == nil {
 		err = u.permit(registry, c, rest)
 	}
-	switch builtIn := c.Topic != ""; {
+	switch builtIn, wait := c.Topic != "", l.holdFor(a, c, rest); {
 	case builtIn && c.Name == "start": // which Telegram sends by itself
 		return l.finish(a)
 	case err != nil:
@@ -96,6 +96,10 @@ func (l *lane) sortCommand(a *arrival) error {
 		a.Text, a.mode = rest, l.usualMode()
 	case builtIn && (c.Name == "queue" || c.Name == "steer") && rest != "": // the lane's queue survives a crash, unlike the session's
 		a.Text, a.mode = rest, session.Mode(c.Name)
+	case wait != 0:
+		a.hold = wait
+	case leaves(c, rest) && len(l.session.State().Activity.Agents) > 0:
+		return l.conclude(a, errAgentsAtWork)
 	default:
 		// It counts as done before it runs, since few commands could be run twice without harm.
 		if err := l.finish(a); err != nil {
@@ -143,7 +147,11 @@ func (u use) run(registry *command.Registry, c command.Command) error {
 	}
 	letter := u.answer(a, "")
 	submit := func() error {
+		before := s.State().Chat
 		result, err := registry.Submit(u.ctx, s, chat.Input{Text: a.Text, Arrival: a.id})
+		if now := s.State().Chat; err == nil && (now.Provider != before.Provider || now.Model != before.Model || now.Effort != before.Effort || now.Cap != before.Cap) {
+			err = s.Keep()
+		}
 		if err == nil && result.Open != "" {
 			err = u.bind(result.Open)
 		}
@@ -166,6 +174,9 @@ func (u use) run(registry *command.Registry, c command.Command) error {
 	select {
 	case <-done:
 	case <-time.After(commandTime):
+	}
+	if c.Topic == command.Unattended {
+		u.claim(s.State().Activity, owner{a.From.ID, u.replyTo(a)})
 	}
 	return nil
 }

@@ -21,10 +21,10 @@ func (q *question) part() string  { return q.ID + "." + strconv.Itoa(len(q.repli
 func (q *question) draft() string { return "question " + q.part() }
 
 // letter masks before it escapes or cuts, either of which would hide a secret from the mask.
-func (q *question) letter(mask func(string) string, buttons bool) post.Letter {
+func (q *question) letter(mask func(string) string, traits platform.Traits) post.Letter {
 	l := post.Letter{Place: q.place, ReplyTo: q.replyTo}
 	if q.Approval != nil {
-		l.Text, l.Buttons = q.approvalText(mask, buttons), q.approvalButtons()
+		l.Text, l.Buttons = q.approvalText(mask, traits), q.approvalButtons()
 		return l
 	}
 	const mostButtons = 5
@@ -49,7 +49,7 @@ func subject(a *chat.Approval) string {
 	return paint.Reveal(cmp.Or(a.Command, strings.Join(a.Paths, "\n"), a.Tool))
 }
 
-func (q *question) approvalText(mask func(string) string, buttons bool) string {
+func (q *question) approvalText(mask func(string) string, traits platform.Traits) string {
 	plain := func(text string) string { return post.Plain(mask(text)) }
 	a, who := q.Approval, "Hermes"
 	if a.Agent != "" {
@@ -62,12 +62,17 @@ func (q *question) approvalText(mask func(string) string, buttons bool) string {
 	if a.Command != "" && len(a.Paths) > 0 {
 		text += plain("Files: "+paint.Reveal(strings.Join(a.Paths, ", "))) + "\n"
 	}
-	if text += plain("Why it asks: " + strings.Join(a.Reasons, "; ")); buttons {
+	if text += plain("Why it asks: " + strings.Join(a.Reasons, "; ")); traits.Buttons {
 		return text
-	} else if a.OnceOnly {
-		return text + "\n\nSend /approve or /deny."
 	}
-	return text + "\n\nSend /approve or /deny. /approve session allows such calls in this chat, and /approve always for good."
+	how := "Send /approve or /deny."
+	if !a.OnceOnly {
+		how += " /approve session allows such calls in this chat, and /approve always for good."
+	}
+	if traits.Bang {
+		how = strings.ReplaceAll(how, "/", "!")
+	}
+	return text + "\n\n" + how
 }
 
 func (q *question) approvalButtons() (buttons []platform.Button) {
@@ -80,6 +85,11 @@ func (q *question) approvalButtons() (buttons []platform.Button) {
 	}
 	add("Deny", chat.Deny)
 	return buttons
+}
+
+// closing takes the question's place.
+func (q *question) closing(mask func(string) string, outcome string) post.Letter {
+	return post.Letter{Place: q.place, Draft: q.draft(), Text: q.summary(mask, outcome)}
 }
 
 // summary is short enough for one message. It masks before it cuts, since half of a secret would not be recognised.

@@ -83,6 +83,8 @@ type Traits struct {
 	MaxFile int64
 	// FollowsThreads is set where a thread is one conversation, so that once the account is in it, it needs no mention.
 	FollowsThreads bool
+	// Bang is set where the apps keep the slash for themselves, so that people must write "!stop".
+	Bang bool
 	// Slow is set where a reply is a letter: nothing is sent but answers and questions, and strangers get none.
 	Slow bool
 }

@@ -248,6 +248,13 @@ func (s *Session) SetWait(w *chat.Wait) {
 	s.publishActivity()
 }
 
+// Keep stores a conversation that has no message or title yet, so that its settings outlast the process.
+func (s *Session) Keep() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.save()
+}
+
 func (s *Session) save() error {
 	if s.stored {
 		return nil

@@ -100,7 +100,7 @@ func (r *Runner) Run(ctx context.Context, call chat.ToolCall, output func(string
 	return m
 }
 
-var errNotRun = errors.New("the user stopped the turn before this call ran")
+var errNotRun = errors.New("the turn was stopped before this call ran")
 
 // attempt is a call as Before left it, and what became of it besides its result.
 type attempt struct {

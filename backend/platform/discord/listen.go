@@ -116,7 +116,7 @@ func (l *listener) explain(err error) error {
 func (l *listener) dispatch(ctx context.Context, e *discordgo.Event) (err error) {
 	switch e.Struct.(type) {
 	case *discordgo.Ready:
-		if err = l.catchUp(ctx); err == nil {
+		if err = errors.Join(l.catchUp(ctx), l.save()); err == nil {
 			l.inbox.Ready(l.me.Username)
 		}
 	case *discordgo.MessageCreate:
@@ -131,11 +131,10 @@ func (l *listener) dispatch(ctx context.Context, e *discordgo.Event) (err error)
 			err = l.interact(ctx, &i)
 		}
 	}
-	if at := wire.JSON(l.at); at != l.saved {
-		l.saved, err = at, errors.Join(err, l.inbox.SetCursor(at))
-	}
-	return err
+	return errors.Join(err, l.save())
 }
+
+func (l *listener) save() error { return wire.Save(l.inbox, &l.saved, l.at) }
 
 // get is for fields that the library's types lack. It leaves into empty if the bot may not see it.
 func (l *listener) get(ctx context.Context, address string, into any) error {

@@ -89,7 +89,7 @@ func (b *bot) me(ctx context.Context) (id.UserID, error) {
 }
 
 func (b *bot) Traits() platform.Traits {
-	return platform.Traits{Edits: true, Pace: 2 * time.Second, MaxFile: 50 << 20, FollowsThreads: true}
+	return platform.Traits{Edits: true, Pace: 2 * time.Second, MaxFile: 50 << 20, FollowsThreads: true, Bang: true}
 }
 
 func (b *bot) Typing(ctx context.Context, at platform.Place) error {

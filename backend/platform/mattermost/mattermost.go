@@ -62,7 +62,7 @@ func (b *bot) client(ctx context.Context) *model.Client4 {
 
 // Traits has no buttons, since the server would have to reach Hermes to report a press.
 func (b *bot) Traits() platform.Traits {
-	return platform.Traits{Edits: true, Pace: 200 * time.Millisecond, MaxFile: 100 << 20, FollowsThreads: true}
+	return platform.Traits{Edits: true, Pace: 200 * time.Millisecond, MaxFile: 100 << 20, FollowsThreads: true, Bang: true}
 }
 
 func (b *bot) Typing(ctx context.Context, at platform.Place) error {

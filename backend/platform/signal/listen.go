@@ -124,11 +124,4 @@ func (l *listener) hear(got received, notBefore int64) error {
 	return nil
 }
 
-func (l *listener) save() error {
-	at := wire.JSON(l.at)
-	if at == l.saved {
-		return nil
-	}
-	l.saved = at
-	return l.inbox.SetCursor(at)
-}
+func (l *listener) save() error { return wire.Save(l.inbox, &l.saved, l.at) }

@@ -90,7 +90,7 @@ func (c client) sort(err error) error {
 
 func (b *bot) Traits() platform.Traits {
 	// chat.update is good for 50 calls a minute.
-	return platform.Traits{Edits: true, Buttons: true, Pace: 1200 * time.Millisecond, MaxFile: 100 << 20, FollowsThreads: true}
+	return platform.Traits{Edits: true, Buttons: true, Pace: 1200 * time.Millisecond, MaxFile: 100 << 20, FollowsThreads: true, Bang: true}
 }
 
 // Typing does nothing, since Socket Mode has no such mark.

@@ -64,7 +64,7 @@ func run(ctx context.Context, ask Asker, a args) (tool.Result, error) {
 	answer, err := ask(ctx, chat.Question{Clarify: asked})
 	timedOut := errors.Is(err, chat.ErrTimedOut)
 	if ctx.Err() != nil {
-		return tool.Result{}, errors.New("the user stopped the turn instead of answering")
+		return tool.Result{}, errors.New("the turn was stopped before the user answered")
 	}
 	if err != nil && !timedOut {
 		return tool.Result{}, err

@@ -1,0 +1,109 @@
+//go:build unix
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"hermes/e2e/botserver"
+)
+
+const untilGo = "touch began; until [ -e go ]; do sleep 0.05; done"
+
+func when(text string, s step) step {
+	s.When = text
+	return s
+}
+
+func TestAnApprovalBelongsToWhoeverAskedForTheWork(t *testing.T) {
+	delegate := call("delegate_task", args{"goal": "dig deep"})
+	for name, c := range map[string]struct {
+		text  string
+		steps []step
+	}{
+		"a background task":   {"/background dig deep", []step{when("dig deep", shell(untilGo)), when("dig deep", flagged())}},
+		"a subagent":          {"sow", []step{when("sow", delegate), when("dig deep", shell(untilGo)), when("dig deep", flagged())}},
+		"a subagent's result": {"sow", []step{when("sow", delegate), when("dig deep", shell(untilGo)), when("[A notice", flagged())}},
+		"a process's end": {"sow", []step{
+			when("sow", call("terminal", args{"command": untilGo, "background": true, "notify_on_complete": true})), when("[A notice", flagged()),
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newUser(t).onMattermost("approvals: {mode: manual}\ngroup_sessions_per_user: false\n")
+			p.scripts(c.steps...)
+			p.saysInClub(owner, c.text)
+			p.until("the work runs", func() bool { return p.exists("began") })
+			p.saysInClub(guest, "hello")
+			p.gets(club, "Heard hello")
+			p.write("go", "")
+			p.gets(club, "Send !approve or !deny")
+			p.saysInClub(guest, "!approve")
+			p.gets(club, "Only the person whose request this is")
+			p.saysInClub(owner, "!approve")
+			p.ever(club, "Allowed once")
+		})
+	}
+}
+
+func TestRevokingSomebodyEndsTheirWork(t *testing.T) {
+	for text, ended := range map[string]string{"weed": "the running turn", "/background weed": `the agent for "weed"`, "/heartbeat every 1h weed": "the heartbeat every 1h"} {
+		t.Run(text, func(t *testing.T) {
+			p := newUser(t).onMattermost("")
+			if strings.HasPrefix(text, "/heartbeat") {
+				p.exchange(guest, text, "Every 1h")
+			} else {
+				p.scripts(shell(untilGo))
+				p.says(guest, text)
+				p.until("the work runs", func() bool { return p.exists("began") })
+			}
+			p.run(0, "pairing", "revoke", "mattermost", guest)
+			p.gets(guest, "This has been ended: "+ended)
+			p.kill()
+			p.up()
+			p.exchange(owner, "mine", "Heard mine")
+			p.lacks(p.transcript(guest), "Heard")
+		})
+	}
+}
+
+func TestWhatWasStoredForSomebodyWhoIsThenRevokedIsNotRun(t *testing.T) {
+	p := newUser(t).phone("")
+	p.exchange(owner, "/platform pause telegram", "are kept")
+	p.says(guest, "held")
+	p.says(guest, "/sethome")
+	p.until("they are stored", func() bool { return p.bot.Unacknowledged() == 0 })
+	p.run(0, "pairing", "revoke", "telegram", guest)
+	p.until("the gateway knows", func() bool {
+		p.says(guest, "still?")
+		return strings.Contains(p.transcript(guest), "pairing approve")
+	})
+	p.exchange(owner, "/platform resume telegram", "answered again")
+	p.until("both are dropped", func() bool { return strings.Count(p.read("~/.hermes/logs/hermes.log"), "no longer let in") >= 2 })
+	p.lacks(p.transcript(guest), "Heard", "home channel")
+}
+
+func TestStopReachesYourTurnInAGroup(t *testing.T) {
+	t.Run("without a mention", func(t *testing.T) {
+		p := newUser(t).phone("")
+		p.scripts(shell(untilGo))
+		p.saysInClub(owner, "work")
+		p.until("the work runs", func() bool { return p.exists("began") })
+		p.bot.Say(botserver.Post{Chat: club, Group: "Club", User: guest, Text: "/stop"})
+		p.bot.Say(botserver.Post{Chat: club, Group: "Club", User: owner, Text: "/stop"})
+		p.gets(club, "Stopped.")
+		p.lacks(p.transcript(club), "Nothing was running")
+	})
+	t.Run("from outside its thread", func(t *testing.T) {
+		p := newUser(t).phoneOn(contact{"discord", owner + "," + guest, ""}, "")
+		p.up()
+		p.scripts(shell(untilGo))
+		p.bot.Say(botserver.Post{Chat: "200", Group: "team", User: owner, Text: "work", Mention: true})
+		p.until("the work runs", func() bool { return p.exists("began") })
+		for _, c := range [][2]string{{guest, "Nothing was running"}, {owner, "Stopped."}} {
+			p.bot.Say(botserver.Post{Chat: "200", Group: "team", User: c[0], Text: "/stop", Picked: true})
+			p.gets("200", c[1])
+		}
+		p.idle()
+	})
+}
