@@ -2,7 +2,9 @@ package config
 
 import (
 	"errors"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/go-viper/mapstructure/v2"
 	"github.com/goccy/go-yaml"
@@ -26,7 +28,7 @@ func parseDocument(file, text string) (*document, error) {
 	if line := pastedSpace(text); line > 0 {
 		return nil, &Error{file, line, "a no-break space stands beside the key, as in text copied from a web page; retype it as a plain space"}
 	}
-	parsed, err := parser.ParseBytes([]byte(text), 0, parser.AllowDuplicateMapKey())
+	parsed, err := parser.Parse(keepIDs(lexer.Tokenize(text)), 0, parser.AllowDuplicateMapKey())
 	if err != nil {
 		return nil, doc.explain(err)
 	}
@@ -49,6 +51,18 @@ func parseDocument(file, text string) (*document, error) {
 	}
 	return doc, nil
 }
+
+// keepIDs takes a phone number, and the id of a Slack thread, for text. As numbers they would lose a plus or a last zero.
+func keepIDs(tokens token.Tokens) token.Tokens {
+	for _, t := range tokens {
+		if (t.Type == token.IntegerType || t.Type == token.FloatType) && numericID().MatchString(t.Value) {
+			t.Type = token.StringType
+		}
+	}
+	return tokens
+}
+
+var numericID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\+\d{7,}|\d{10}\.\d{6})$`) })
 
 // pastedSpace returns the line of the first key that a no-break space indents
 // or follows, or 0. YAML takes that space for a letter, and so loses the setting.

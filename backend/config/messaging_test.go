@@ -26,3 +26,28 @@ discord: {allowed_users: [1234567890123456789]}
 		t.Errorf("got  %swant %s", got, want)
 	}
 }
+
+func TestIDsNeedNoQuotes(t *testing.T) {
+	home := homeWith(t, `
+agent: {max_turns: +5}
+slack: {home_channel: C1, home_channel_thread_id: 1700000000.123450}
+signal: {allow_admin_from: [+15550011, "+15550022"], home_channel: +15550011, channel_prompts: {+15550011: Rhyme.}}
+platforms:
+  signal:
+    account: +15550000 # the bot
+    allowed_users:
+      - +15550011
+`, "")
+	for _, when := range []string{"as written", "once the section is rewritten"} {
+		c := mustLoad(t, home)
+		p := c.Platform("signal")
+		got := fmt.Sprintln(p.List("allowed_users"), p.List("allow_admin_from"), p.Home(), p.Get("account"), p.Entry("channel_prompts", "+15550011"),
+			c.Platform("slack").Home(), c.Agent.MaxTurns)
+		if want := "[+15550011] [+15550011 +15550022] +15550011 +15550000 Rhyme. C1:1700000000.123450 5\n"; got != want {
+			t.Errorf("%s:\ngot  %swant %s", when, got, want)
+		}
+		if err := Set(home, Setting{"signal.require_mention", false}); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
