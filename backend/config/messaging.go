@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -70,18 +69,53 @@ func (c *Config) Platform(name string) Platform { return Platform{Name: name, co
 // Variable returns the name that a key has in .env.
 func (p Platform) Variable(key string) string { return strings.ToUpper(p.Name + "_" + key) }
 
-// find looks in the environment, then under platforms.NAME.extra, platforms.NAME and NAME.
-func (p Platform) find(key string) any {
-	if value := strings.TrimSpace(cmp.Or(p.Given[key], p.config.Env(p.Variable(key)))); value != "" {
-		return value
+// source is one of the places that can hold a platform's keys. get returns nil for a key that is missing or blank.
+type source struct {
+	// file is "" for the environment.
+	file string
+	get  func(key string) any
+}
+
+// sources has the strongest first: variables, then in each file platforms.NAME, gateway.platforms.NAME and NAME.
+func (p Platform) sources() []source {
+	text := func(value string) any {
+		if value = strings.TrimSpace(value); value != "" {
+			return value
+		}
+		return nil
 	}
-	for _, root := range []tree{p.config.tree, p.config.gatewayTree} {
-		for _, section := range [][]string{{"platforms", p.Name}, {"gateway", "platforms", p.Name}, {p.Name}} {
-			for _, path := range [][]string{{"extra", key}, {key}} {
-				if value, _ := lookup(root, slices.Concat(section, path)); value != nil && value != "" {
-					return value
-				}
+	c := p.config
+	all := []source{
+		{"", func(key string) any { return text(p.Given[key]) }},
+		{".env", func(key string) any { return text(c.dotenv[p.Variable(key)]) }},
+		{"", func(key string) any { return text(c.shell[p.Variable(key)]) }},
+	}
+	add := func(file string, root tree) {
+		for _, path := range [][]string{{"platforms", p.Name}, {"gateway", "platforms", p.Name}, {p.Name}} {
+			value, _ := lookup(root, path)
+			if section, ok := value.(tree); ok {
+				all = append(all, source{file, func(key string) any { return inSection(section, key) }})
 			}
+		}
+	}
+	add("config.yaml", c.tree)
+	add("gateway-config.yaml", c.gatewayTree)
+	return all
+}
+
+func inSection(section tree, key string) any {
+	for _, path := range [][]string{{"extra", key}, {key}} {
+		if value, _ := lookup(section, path); value != nil && value != "" {
+			return value
+		}
+	}
+	return nil
+}
+
+func (p Platform) find(key string) any {
+	for _, s := range p.sources() {
+		if value := s.get(key); value != nil {
+			return value
 		}
 	}
 	if strings.HasSuffix(key, "bot_token") || key == "access_token" {
@@ -134,15 +168,17 @@ func (p Platform) ToolProgress() string {
 	return mode
 }
 
-// Home returns the home channel as chat or chat:thread, or "".
+// Home returns the home channel as chat or chat:thread, or "". A thread that is set elsewhere is some other chat's.
 func (p Platform) Home() string {
-	for _, key := range []string{"home_channel", "home_room", "home_address"} {
-		chat, thread := p.Get(key), p.Get(key+"_thread_id")
-		if section, ok := p.find(key).(tree); ok {
-			chat, thread = scalar(section["chat_id"]), scalar(section["thread_id"])
-		}
-		if chat != "" {
-			return strings.TrimSuffix(chat+":"+thread, ":")
+	for _, s := range p.sources() {
+		for _, key := range []string{"home_channel", "home_room", "home_address"} {
+			chat, thread := scalar(s.get(key)), scalar(s.get(key+"_thread_id"))
+			if section, ok := s.get(key).(tree); ok {
+				chat, thread = scalar(section["chat_id"]), scalar(section["thread_id"])
+			}
+			if chat != "" {
+				return strings.TrimSuffix(chat+":"+thread, ":")
+			}
 		}
 	}
 	return ""

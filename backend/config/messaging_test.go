@@ -51,3 +51,19 @@ platforms:
 		}
 	}
 }
+
+func TestAThreadGoesWithTheChannelBesideIt(t *testing.T) {
+	t.Setenv("TELEGRAM_HOME_CHANNEL_THREAD_ID", "9")
+	for env, want := range map[string]string{
+		"": "-100:7",
+		"TELEGRAM_HOME_CHANNEL=\nTELEGRAM_HOME_CHANNEL_THREAD_ID=":      "-100:7",
+		"TELEGRAM_HOME_CHANNEL=11\nTELEGRAM_HOME_CHANNEL_THREAD_ID=''":  "11",
+		"TELEGRAM_HOME_CHANNEL=11":                                      "11",
+		"TELEGRAM_HOME_CHANNEL=-200\nTELEGRAM_HOME_CHANNEL_THREAD_ID=3": "-200:3",
+	} {
+		home := homeWith(t, "telegram: {home_channel: -100, extra: {home_channel_thread_id: 7}}", env)
+		if got := mustLoad(t, home).Platform("telegram").Home(); got != want {
+			t.Errorf("with %q the home is %s", env, got)
+		}
+	}
+}
