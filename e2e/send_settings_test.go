@@ -2,7 +2,10 @@
 
 package e2e
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func TestANewHomeLeavesTheOldThreadBehind(t *testing.T) {
 	p := newUser(t).phone("telegram: {home_channel: -100, home_channel_thread_id: 7}\n")
@@ -19,4 +22,28 @@ func TestSignalNumbersNeedNoQuotes(t *testing.T) {
 	p.equal(p.run(0, "send", "-t", "signal", "hello").stdout, "Sent to signal:"+number+".\n")
 	p.up()
 	p.exchange(number, "/sethome", "now the home channel")
+}
+
+func TestAPlatformInTheLegacyGatewayFile(t *testing.T) {
+	u := newUser(t)
+	bot := u.withBot("telegram", "")
+	token := bot.Env()["TELEGRAM_BOT_TOKEN"]
+	u.write("~/.hermes/.env", "TELEGRAM_BOT_TOKEN=\n")
+	const file = "~/.hermes/gateway.json"
+	u.write(file, fmt.Sprintf("\ufeff{\"platforms\": {\"telegram\": {\r\n"+
+		`"enabled": true, "token": %q, "home_channel": {"platform": "telegram", "chat_id": "11"}, "extra": {"base_url": %q}}}}`+"\r\n", token, bot.URL))
+	u.equal(u.run(0, "send", "-t", "telegram", "hello").stdout, "Sent to telegram:11.\n")
+
+	u.write("copy.txt", "mine is "+u.read(file))
+	for _, path := range []string{file, u.path("copy.txt")} {
+		u.has(u.run(1, "send", "-t", "telegram", "MEDIA:"+path).stderr, "credentials")
+	}
+	u.equal(len(bot.Messages(owner)), 1)
+	copied := u.resultOf(call("read_file", args{"path": "copy.txt"}))
+	u.has(copied, "mine is", "[redacted secret]")
+	u.lacks(copied, token)
+	u.lacks(u.resultOf(call("read_file", args{"path": u.path(file)}), "--yolo"), "home_channel")
+
+	u.write(file, "{\n\"platforms\": {,}}")
+	u.has(u.run(1, "send", "-t", "telegram", "hello").stderr, "gateway.json, line 2", "not valid JSON")
 }

@@ -13,7 +13,7 @@ import (
 
 // Names inside the home of a profile.
 const (
-	credentialNames = ".env auth.json mcp-tokens browser snapshots"
+	credentialNames = ".env auth.json gateway.json mcp-tokens browser snapshots"
 	policyNames     = credentialNames + " config.yaml gateway-config.yaml platforms pairing shell-hooks-allowlist.json active_profile hermes.db boards.db run memories cron cron/jobs.json scripts"
 	databaseNames   = "hermes.db state.db boards.db kanban.db projects.db"
 )

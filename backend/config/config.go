@@ -67,6 +67,7 @@ type Config struct {
 	// tree has the values in force, and written those of config.yaml alone, unexpanded.
 	tree, written tree
 	gatewayTree   tree
+	legacyTree    tree
 	dotenv        map[string]string
 	shell         map[string]string
 }

@@ -43,7 +43,7 @@ func (l *Live) Current() (*Config, error) {
 }
 
 func (l *Live) files() []string {
-	return []string{l.home.ConfigFile(), l.home.EnvFile(), l.home.GatewayFile()}
+	return []string{l.home.ConfigFile(), l.home.EnvFile(), l.home.GatewayFile(), l.home.legacyGatewayFile()}
 }
 
 // stat has nil for a file that is missing.

@@ -60,7 +60,7 @@ func loadWith(home Home, text string) (*Config, error) {
 	if err := c.decode(home.ConfigFile(), text); err != nil {
 		return nil, err
 	}
-	if err := c.readGatewayFile(); err != nil {
+	if err := c.readGatewayFiles(); err != nil {
 		return nil, err
 	}
 	return c, nil

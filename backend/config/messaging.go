@@ -40,21 +40,6 @@ func messagingSection() Section {
 	}}}}}
 }
 
-// GatewayFile is a second place for the platforms section. config.yaml beats it.
-func (h Home) GatewayFile() string { return h.Path("gateway-config.yaml") }
-
-func (c *Config) readGatewayFile() error {
-	_, text, err := readFile(c.Home.GatewayFile())
-	if err != nil || text == "" {
-		return err
-	}
-	doc, err := parseDocument(c.Home.GatewayFile(), text)
-	if err == nil {
-		c.gatewayTree = mapText(doc.values, func(text string) string { return expandText(text, c.Env) }).(tree)
-	}
-	return err
-}
-
 // Platform is the settings of one messaging platform, which Python Hermes lets people keep in several places.
 type Platform struct {
 	Name string
@@ -71,9 +56,9 @@ func (p Platform) Variable(key string) string { return strings.ToUpper(p.Name + 
 
 // source is one of the places that can hold a platform's keys. get returns nil for a key that is missing or blank.
 type source struct {
-	// file is "" for the environment.
-	file string
-	get  func(key string) any
+	name      string
+	variables bool
+	get       func(key string) any
 }
 
 // sources has the strongest first: variables, then in each file platforms.NAME, gateway.platforms.NAME and NAME.
@@ -86,20 +71,21 @@ func (p Platform) sources() []source {
 	}
 	c := p.config
 	all := []source{
-		{"", func(key string) any { return text(p.Given[key]) }},
-		{".env", func(key string) any { return text(c.dotenv[p.Variable(key)]) }},
-		{"", func(key string) any { return text(c.shell[p.Variable(key)]) }},
+		{"what was typed", false, func(key string) any { return text(p.Given[key]) }},
+		{".env", true, func(key string) any { return text(c.dotenv[p.Variable(key)]) }},
+		{"the environment", true, func(key string) any { return text(c.shell[p.Variable(key)]) }},
 	}
 	add := func(file string, root tree) {
 		for _, path := range [][]string{{"platforms", p.Name}, {"gateway", "platforms", p.Name}, {p.Name}} {
 			value, _ := lookup(root, path)
 			if section, ok := value.(tree); ok {
-				all = append(all, source{file, func(key string) any { return inSection(section, key) }})
+				all = append(all, source{file, false, func(key string) any { return inSection(section, key) }})
 			}
 		}
 	}
 	add("config.yaml", c.tree)
 	add("gateway-config.yaml", c.gatewayTree)
+	add("gateway.json", c.legacyTree)
 	return all
 }
 
@@ -122,6 +108,20 @@ func (p Platform) find(key string) any {
 		return p.find("token")
 	}
 	return nil
+}
+
+// Where names the setting that gives a key its value, so that a person can find it.
+func (p Platform) Where(key string) string {
+	for _, s := range p.sources() {
+		switch {
+		case s.get(key) == nil:
+		case s.variables:
+			return p.Variable(key) + " in " + s.name
+		default:
+			return key + " under " + p.Name + " in " + s.name
+		}
+	}
+	return ""
 }
 
 // Has reports whether a key is set, if only to an empty list.

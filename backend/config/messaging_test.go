@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -64,6 +65,33 @@ func TestAThreadGoesWithTheChannelBesideIt(t *testing.T) {
 		home := homeWith(t, "telegram: {home_channel: -100, extra: {home_channel_thread_id: 7}}", env)
 		if got := mustLoad(t, home).Platform("telegram").Home(); got != want {
 			t.Errorf("with %q the home is %s", env, got)
+		}
+	}
+}
+
+func TestTheLegacyGatewayFile(t *testing.T) {
+	home := homeWith(t, "discord: {require_mention: false}", "DISCORD_BOT_TOKEN=\nMATRIX_HOME_ROOM=!new:b.org")
+	live := NewLive(home)
+	read := func(text string) (*Config, error) {
+		live.LastGood() // so that the file counts as changed
+		if err := os.WriteFile(home.Path("gateway.json"), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return live.Current()
+	}
+	c, err := read("\ufeff{\"platforms\": {\r\n\t\"matrix\": {\"enabled\": false, \"home_channel\": {\"chat_id\": \"!old:b.org\"}},\r\n" +
+		`"discord": {"token": "a\/b", "home_channel": {"chat_id": 1234567890123456789, "thread_id": null}, "extra": {"require_mention": true}}}}`)
+	p, matrix := c.Platform("discord"), c.Platform("matrix")
+	got := fmt.Sprintln(err, p.Get("bot_token"), p.Home(), p.On("require_mention", true), matrix.Home(), matrix.Where("enabled"))
+	if want := "<nil> a/b 1234567890123456789 false !new:b.org enabled under matrix in gateway.json\n"; got != want {
+		t.Errorf("got  %swant %s", got, want)
+	}
+	for text, want := range map[string]string{
+		"\r\n": "<nil>", "null": "<nil>", "[1]": "gateway.json: expected an object", "{} and more": "line 1: it is not valid JSON",
+		"{\n\"a\": 1,\n}\n": "gateway.json, line 3: it is not valid JSON", "{\n\"token\": \"cut": "line 2: it is not valid JSON",
+	} {
+		if _, err := read(text); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: %v", text, err)
 		}
 	}
 }

@@ -21,7 +21,7 @@ func IsSecretName(name string) bool {
 // Credentials returns the values of the variables and settings that are named
 // like credentials, including those in sections that this program does not read.
 func (c *Config) Credentials() []string {
-	values := append(credentials("", c.tree), credentials("", c.gatewayTree)...)
+	values := credentials("", []any{c.tree, c.gatewayTree, c.legacyTree})
 	for name, value := range c.Environ() {
 		values = append(values, credentials(name, value)...)
 	}

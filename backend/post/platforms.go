@@ -49,7 +49,7 @@ func Check(cfg *config.Config, kind platform.Kind) error {
 		return fmt.Errorf("%s is not set up: `hermes gateway setup` asks for %s", kind.Title, strings.Join(missing, " and "))
 	}
 	if !settings.On("enabled", true) {
-		return fmt.Errorf("%s is switched off by platforms.%s.enabled", kind.Title, kind.Name)
+		return fmt.Errorf("%s is switched off by %s", kind.Title, settings.Where("enabled"))
 	}
 	return nil
 }
