@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"fmt"
 	"os"
 	"strings"
 
@@ -115,9 +116,15 @@ func (m *Messaging) Settle(name, request string, admit bool) error {
 	})
 }
 
-// Revoke shuts someone out again.
+// Revoke shuts someone out again. Its error says where they are still let in.
 func (m *Messaging) Revoke(name, id string) error {
-	return m.change(name, func(platform.Kind) error { return m.book().Revoke(name, id) })
+	return m.change(name, func(platform.Kind) error {
+		err := m.book().Revoke(name, id)
+		if but := pairing.OpenGroups(m.engine.Settings.LastGood().Platform(name)); err == nil && but != "" {
+			return fmt.Errorf("%s is shut out of direct chats. %s", id, but)
+		}
+		return err
+	})
 }
 
 // RunHere sets gateway.in_desktop.

@@ -40,7 +40,11 @@ func (p *Program) pairing() *cobra.Command {
 	}, &cobra.Command{
 		Use: "revoke <platform> <user>", Short: "Shut someone out again, by their id", Args: arguments(2, 2),
 		RunE: about(func(e *engine.Engine, name, id string) (command.Result, error) {
-			return said("%s can no longer talk to Hermes on %s.", id, name), pairing.Book{Home: e.Home}.Revoke(name, id)
+			result := said("%s can no longer talk to Hermes on %s.", id, name)
+			if but := pairing.OpenGroups(e.Settings.LastGood().Platform(name)); but != "" {
+				result = said("%s can no longer talk to Hermes directly on %s. %s", id, name, but)
+			}
+			return result, pairing.Book{Home: e.Home}.Revoke(name, id)
 		}),
 	}, &cobra.Command{
 		Use: "clear-pending", Short: "Drop all the requests that wait", Args: arguments(0, 0),

@@ -45,13 +45,18 @@ func (b Book) page(platform string) (p page, err error) {
 // errUnchanged ends an edit that has nothing to write.
 var errUnchanged = errors.New("unchanged")
 
-func (b Book) edit(platform string, change func(*page) error) error {
+func (b Book) lock() (*flock.Flock, error) {
 	dir := filepath.Dir(b.paths(limitsFile)[1])
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
+		return nil, err
 	}
 	lock := flock.New(filepath.Join(dir, ".lock"))
-	if err := lock.Lock(); err != nil {
+	return lock, lock.Lock()
+}
+
+func (b Book) edit(platform string, change func(*page) error) error {
+	lock, err := b.lock()
+	if err != nil {
 		return err
 	}
 	defer lock.Close()

@@ -118,20 +118,20 @@ func (b Book) Approve(platform, code string) (who Person, err error) {
 	if err = cmp.Or(err, refusal); err != nil {
 		return who, err
 	}
-	_, err = b.editAllowlist(platform, who.ID, true)
-	return who, err
+	return who, b.list(platform, who.ID)
 }
 
-// Revoke takes a user's admission back.
+// Revoke takes a user's admission back. It fails, having done what it can, if some setting still lets them in.
 func (b Book) Revoke(platform, id string) error {
 	var known bool
 	err := b.edit(platform, func(p *page) error {
-		_, known = p.approved[id]
-		delete(p.approved, id)
+		before := len(p.approved)
+		maps.DeleteFunc(p.approved, func(have string, _ admission) bool { return same(platform, have, id) })
+		known = len(p.approved) < before
 		return nil
 	})
-	listed, unwritten := b.editAllowlist(platform, id, false)
-	if err = errors.Join(err, unwritten); err == nil && !known && !listed {
+	listed, unwritten := b.unlist(platform, id)
+	if err = cmp.Or(errors.Join(err, unwritten), b.checkShutOut(platform, id)); err == nil && !known && !listed {
 		return fmt.Errorf("%s was not approved on %s", id, platform)
 	}
 	return err
@@ -161,26 +161,4 @@ func (b Book) People(platform string) (people []Person, err error) {
 	}
 	slices.SortFunc(people, func(a, b Person) int { return cmp.Or(cmp.Compare(b.Time, a.Time), strings.Compare(a.ID, b.ID)) })
 	return people, err
-}
-
-// editAllowlist keeps the platform's list in .env in step, if it has one. It reports whether the user was on it.
-func (b Book) editAllowlist(platform, id string, admit bool) (listed bool, err error) {
-	cfg, err := config.Load(b.Home)
-	if err != nil {
-		return false, err
-	}
-	settings := cfg.Platform(platform)
-	variable, list := settings.Variable("allowed_users"), settings.List("allowed_users")
-	if listed = slices.Contains(list, id); listed == admit {
-		return listed, nil
-	}
-	switch list = slices.DeleteFunc(list, func(have string) bool { return have == id }); {
-	case !cfg.InEnvFile(variable) && listed:
-		return true, fmt.Errorf("%s is still among the allowed_users of %s, which are not in .env; take them out there", id, platform)
-	case !cfg.InEnvFile(variable) || strings.ContainsAny(id, ", *\"'[]"):
-		return listed, nil
-	case admit:
-		list = append(list, id)
-	}
-	return listed, config.SetEnv(b.Home, variable, strings.Join(list, ","))
 }

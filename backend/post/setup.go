@@ -10,11 +10,12 @@ import (
 	"time"
 
 	"hermes/backend/config"
+	"hermes/backend/pairing"
 	"hermes/backend/platform"
 )
 
 // AllowedUsers is the key of a platform's allowlist.
-const AllowedUsers = "allowed_users"
+const AllowedUsers = pairing.AllowedUsers
 
 // SetUp connects to a platform with the given values of its Fields, and saves them only
 // if that works. A value that is empty keeps the saved one. It returns the account's name.
@@ -53,16 +54,7 @@ func Switch(cfg *config.Config, kind platform.Kind, on bool) error {
 
 // Allow replaces a platform's allowlist with ids that are parted by commas or spaces.
 func Allow(cfg *config.Config, kind platform.Kind, ids string) error {
-	settings, list := cfg.Platform(kind.Name), strings.Fields(strings.ReplaceAll(ids, ",", " "))
-	variable := settings.Variable(AllowedUsers)
-	if err := config.SetEnv(cfg.Home, variable, strings.Join(list, ",")); err != nil || len(list) > 0 {
-		return err
-	}
-	now, err := config.Load(cfg.Home)
-	if err == nil && len(now.Platform(kind.Name).List(AllowedUsers)) > 0 {
-		return fmt.Errorf("%s also has allowed_users in config.yaml or the environment; take them out there", kind.Title)
-	}
-	return err
+	return pairing.Book{Home: cfg.Home}.Allow(kind.Name, strings.Fields(strings.ReplaceAll(ids, ",", " ")))
 }
 
 // probe is an Inbox that takes no message, so that the gateway still gets them.

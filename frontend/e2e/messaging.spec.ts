@@ -48,3 +48,15 @@ test("a platform is set up, a stranger is let in, and their chat shows live", as
   await page.getByRole("switch", { name: "Answer messages while this app runs" }).click();
   await expect(page.getByText("Nothing answers now")).toBeVisible();
 });
+
+test("shutting someone out says where they are still let in", async ({ hermes, page }) => {
+  hermes.write("~/.hermes/.env", "GATEWAY_ALLOWED_USERS=22\n");
+  hermes.write("~/.hermes/platforms/pairing/telegram-approved.json", '{"22": {"user_name": "Bo"}}');
+  await hermes.open();
+
+  await hermes.button("Messaging").click();
+  await hermes.button("Shut out").click();
+  const telegram = page.getByRole("listitem", { name: "Telegram" });
+  await expect(telegram).not.toContainText("was let in");
+  await expect(telegram.getByRole("alert")).toContainText("22 is still let in on telegram by GATEWAY_ALLOWED_USERS");
+});

@@ -60,7 +60,12 @@ export function Account({ account }: { account: bridge.Account }) {
       <Problem>{error ?? (problem && sentence(problem))}</Problem>
       <ul aria-label={`People on ${title}`} className="mt-1 flex flex-col gap-1 border-t pt-2 empty:hidden">
         {account.people.map((person) => (
-          <Person key={person.request ?? person.id} person={person} />
+          <Person
+            key={person.request ?? person.id}
+            person={person}
+            // Their row goes even if a setting still lets them in, so it cannot be the one to say so.
+            onRevoke={() => run(() => Messaging.Revoke(name, person.id))}
+          />
         ))}
       </ul>
       {editing && <SetUpDialog account={account} onClose={() => setEditing(false)} />}
@@ -68,7 +73,8 @@ export function Account({ account }: { account: bridge.Account }) {
   );
 }
 
-function Person({ person: { platform, id, name, request } }: { person: pairing.Person }) {
+function Person({ person, onRevoke }: { person: pairing.Person; onRevoke: () => void }) {
+  const { platform, id, name, request } = person;
   const { error, run } = useAction();
   return (
     <li>
@@ -87,7 +93,7 @@ function Person({ person: { platform, id, name, request } }: { person: pairing.P
             </Button>
           </>
         ) : (
-          <Button look="quiet" onClick={() => run(() => Messaging.Revoke(platform, id))}>
+          <Button look="quiet" onClick={onRevoke}>
             Shut out
           </Button>
         )}
