@@ -60,6 +60,15 @@ func TestSendFindsChannelsByName(t *testing.T) {
 	u.has(u.run(1, "send", "--to", "discord", "hi").stderr, "no home channel")
 }
 
+func TestSendRefusesATargetWithAnEmptyPart(t *testing.T) {
+	p := newUser(t).phone("telegram: {home_channel: 11}\n")
+	p.exchange(guest, "hello", "Heard hello")
+	for _, to := range []string{"telegram:#", "telegram:# ", "telegram:", "telegram::7", "telegram:11:", "telegram:@", "signal:group:", "matrix:!a:b.test:$"} {
+		p.has(p.run(2, "send", "-t", to, "private").stderr, "empty part")
+	}
+	p.lacks(p.transcript(guest)+p.transcript(owner), "private")
+}
+
 func TestGatewaySetupTriesTheTokenFirst(t *testing.T) {
 	u := newUser(t)
 	u.has(u.run(2, "gateway", "setup").stderr, "no terminal", "TELEGRAM_BOT_TOKEN")

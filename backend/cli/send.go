@@ -82,9 +82,11 @@ func (s *sender) run(ctx context.Context, args []string) (err error) {
 
 func (s *sender) text(args []string) (string, error) {
 	in := s.Stdin
-	switch {
+	switch wrong := post.CheckTarget(s.to); {
 	case strings.TrimSpace(s.to) == "":
 		return "", usagef("say where to with --to; --list shows the targets")
+	case wrong != nil:
+		return "", usageError{wrong}
 	case len(args) > 0 && s.file != "":
 		return "", usagef("give either a message or --file")
 	case len(args) > 0:

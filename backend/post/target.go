@@ -55,6 +55,19 @@ func Targets(ctx context.Context, cfg *config.Config, db *store.Store, name stri
 	return all, err
 }
 
+// CheckTarget refuses a target with a part left empty, as an unset variable of a shell leaves one. What remains would name some other place.
+func CheckTarget(target string) error {
+	_, rest, hasChat := strings.Cut(target, ":")
+	parts := strings.Split(rest, ":")
+	if strings.HasPrefix(rest, "#") || strings.Contains(rest, ":[") {
+		parts = []string{rest} // a name may have colons, and so has a Matrix server's IPv6 address
+	}
+	if hasChat && slices.ContainsFunc(parts, func(part string) bool { return slices.Contains([]string{"", "#", "@", "$"}, strings.TrimSpace(part)) }) {
+		return fmt.Errorf("the target %q has an empty part; write platform, platform:chat, platform:chat:thread or platform:#channel", target)
+	}
+	return nil
+}
+
 // Find returns the place of a target, which may be a platform alone or name a #channel.
 func Find(ctx context.Context, cfg *config.Config, db *store.Store, target string) (platform.Place, error) {
 	place := platform.ParsePlace(target)
@@ -64,6 +77,8 @@ func Find(ctx context.Context, cfg *config.Config, db *store.Store, target strin
 	_, wanted, named := strings.Cut(strings.TrimSpace(target), ":#")
 	if !named || !strings.HasPrefix(place.Chat, "#") {
 		return place, nil
+	} else if err := CheckTarget(target); err != nil { // no name at all is that of every direct chat
+		return place, err
 	}
 	all, err := Targets(ctx, cfg, db, place.Platform)
 	var found []string
