@@ -54,7 +54,7 @@ func TestSendFindsChannelsByName(t *testing.T) {
 	bot := u.withBot("discord", "")
 	bot.Say(botserver.Post{Chat: "500", Group: "ops", User: owner, Text: "hello"})
 	u.has(u.run(0, "send", "--list", "discord").stdout, "discord:500", "ops")
-	u.has(u.run(0, "send", "-l", "--json").stdout, `"discord"`, `"target": "discord:500"`)
+	u.has(u.run(0, "send", "-l", "--json").stdout, `"discord"`, `"target": "discord:500"`, `"id": "500"`)
 	u.run(0, "send", "--to", "discord:#OPS", "deployed")
 	u.equal(bot.Messages("500")[0].Text, "deployed")
 	u.has(u.run(1, "send", "--to", "discord", "hi").stderr, "no home channel")

@@ -14,7 +14,9 @@ import (
 // Target is a place that a message can be sent to.
 type Target struct {
 	// To is what `hermes send --to` takes.
-	To   string `json:"target"`
+	To string `json:"target"`
+	// ID is To without the platform.
+	ID   string `json:"id"`
 	Name string `json:"name"`
 	Home bool   `json:"home,omitempty"`
 }
@@ -28,6 +30,7 @@ func Targets(ctx context.Context, cfg *config.Config, db *store.Store, name stri
 	}
 	add := func(t Target) {
 		if i := slices.IndexFunc(all, func(known Target) bool { return known.To == t.To }); i < 0 {
+			_, t.ID, _ = strings.Cut(t.To, ":")
 			all = append(all, t)
 		} else if t.Name != "" {
 			all[i].Name = t.Name
