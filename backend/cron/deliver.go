@@ -1,10 +1,12 @@
 package cron
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"hermes/backend/chat"
 	"hermes/backend/platform"
@@ -18,7 +20,10 @@ const (
 	everywhere = "all"
 )
 
-// targets returns where results go besides the inbox: all, or platform[:chat[:thread]].
+// lookUpTime is how long a service has to list its channels.
+const lookUpTime = 20 * time.Second
+
+// targets returns where results go besides the inbox: all, platform[:chat[:thread]] or platform:#channel.
 func (j *Job) targets() (targets []string) {
 	for _, target := range split(j.Deliver) {
 		switch o := j.Origin; {
@@ -32,7 +37,7 @@ func (j *Job) targets() (targets []string) {
 	return targets
 }
 
-// NamedChats returns the places that a job gives by their id, and not as a home channel.
+// NamedChats returns the places that a job gives by their id or name, and not as a home channel.
 func (j *Job) NamedChats() (places []platform.Place) {
 	for _, target := range j.targets() {
 		if to := platform.ParsePlace(target); to.Chat != "" {
@@ -49,6 +54,8 @@ func checkTargets(list string) error {
 			continue
 		} else if _, err := post.KindOf(platform.ParsePlace(target).Platform); err != nil {
 			return fmt.Errorf("results go to local, origin, all or a platform, and %w", err)
+		} else if err := post.CheckTarget(target); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -72,8 +79,10 @@ func (s *Scheduler) resolve(target string) (places []platform.Place, err error) 
 	if err == nil {
 		err = post.Check(cfg, kind)
 	}
-	if err == nil && to.Chat == "" {
-		to, err = post.Home(cfg, to.Platform)
+	if err == nil {
+		ctx, cancel := context.WithTimeout(context.Background(), lookUpTime)
+		defer cancel()
+		to, err = post.Find(ctx, cfg, s.Store, target)
 	}
 	if err != nil {
 		return nil, err
@@ -115,7 +124,7 @@ func (s *Scheduler) deliver(j *Job, r chat.Run) string {
 func (s *Scheduler) Caveat(j *Job) string {
 	text := s.Notice()
 	if _, failures := s.places(j); failures != nil {
-		text += " For now its results cannot reach " + strings.Join(failures, "; ") + "."
+		text += " For now its results cannot reach " + s.Host.Mask(strings.Join(failures, "; ")) + "."
 	}
 	return strings.TrimSpace(text)
 }
