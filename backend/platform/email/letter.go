@@ -101,7 +101,7 @@ func (l letter) incoming(from *mail.Address) platform.Incoming {
 	}
 	switch in.Text, in.Quoted = withoutQuotation(l.text); {
 	case strings.HasPrefix(in.Text, "/") && !strings.Contains(strings.Fields(in.Text)[0][1:], "/"):
-		in.Text, _, _ = strings.Cut(in.Text, "\n\n") // a greeting or a signature is no argument
+		in.Text = commandOf(in.Text)
 	case subject != "" && !isReply(subject):
 		in.Text = strings.TrimSpace("Subject: " + subject + "\n\n" + in.Text)
 	}
@@ -121,6 +121,9 @@ func withoutQuotation(text string) (own, quoted string) {
 	own, quoted = strings.Join(lines[:end], "\n"), strings.Join(lines[end:], "\n")
 	// "On Monday, Hermes <address> wrote:" has no words that all languages share.
 	if i := strings.LastIndex(own, "\n\n") + 1; quoted != "" && strings.HasSuffix(strings.TrimSpace(own), ":") && strings.Contains(own[i:], "@") && strings.Count(own[i:], "\n") <= 2 {
+		if i == 0 { // no blank line parts it from the sender's own
+			i = max(0, strings.Index(own, "\n"))
+		}
 		own = own[:i]
 	}
 	own, _, _ = strings.Cut(own, "\n-- \n")
