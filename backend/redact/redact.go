@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // Mark stands where a secret was.
@@ -20,9 +21,8 @@ const minLength = 8
 // tokenPrefixes start credentials that are recognisable without being known.
 var tokenPrefixes = []string{"sk-", "ghp_", "gho_", "ghs_", "ghu_", "github_pat_", "xox", "AIza", "hf_", "gsk_", "xai-"}
 
-// token also accepts a JSON escape as the boundary, since results are masked as JSON.
 var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[^\w-]|\\[nrt])(` +
+	return regexp.MustCompile(`^(?:` +
 		`sk-(?:ant-|or-v1-|proj-|kimi-)[\w-]{32,}|sk-[A-Za-z0-9]{32,}|gh[posu]_[A-Za-z0-9]{36,}|github_pat_\w{50,}|` +
 		`xox[abprs]-\d[\w-]{20,}|AIza[\w-]{35}|(?:hf_|gsk_|xai-)[A-Za-z0-9]{32,})`)
 })
@@ -93,10 +93,31 @@ func (m *Masker) find(text string) (found []span) {
 			found = append(found, span{at, at + len(secret)})
 		}
 	}
-	if slices.ContainsFunc(tokenPrefixes, func(p string) bool { return strings.Contains(text, p) }) {
-		for _, match := range token().FindAllStringSubmatchIndex(text, -1) {
-			found = append(found, span{match[2], match[3]})
-		}
+	for _, prefix := range tokenPrefixes {
+		found = append(found, tokens(text, prefix)...)
 	}
 	return found
+}
+
+// tokens tries the pattern only where a prefix stands. Run over all of a large file, it would take many seconds.
+func tokens(text, prefix string) (found []span) {
+	for at := 0; ; {
+		i := strings.Index(text[at:], prefix)
+		if i < 0 {
+			return found
+		}
+		start, length := at+i, 0
+		if endsAtBoundary(text[:start]) {
+			length = len(token().FindString(text[start:]))
+		}
+		if at = start + max(1, length); length > 0 {
+			found = append(found, span{start, at})
+		}
+	}
+}
+
+// endsAtBoundary also accepts a JSON escape, since results are masked as JSON.
+func endsAtBoundary(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return last == '\\' || !inToken(last) || slices.Contains([]string{`\n`, `\r`, `\t`}, text[max(0, len(text)-2):])
 }

@@ -23,12 +23,14 @@ func masker() *Masker {
 
 func TestMask(t *testing.T) {
 	for text, want := range map[string]string{
-		"a" + key + "b " + key:                "a#b #",
-		key + "-longer":                       "#",
-		`{"p":"pa\"ss wörd\\9 made"}`:         `{"p":"#"}`,
-		"T=" + unknown + " " + unknown:        "T=# #",
-		`{"output":"a\n` + unknown + `"}`:     `{"output":"a\n#"}`,
-		"ollama task-list sk-learn ghp_short": "ollama task-list sk-learn ghp_short",
+		"a" + key + "b " + key:                    "a#b #",
+		key + "-longer":                           "#",
+		`{"p":"pa\"ss wörd\\9 made"}`:             `{"p":"#"}`,
+		"T=" + unknown + " " + unknown:            "T=# #",
+		`{"output":"a\n` + unknown + `"}`:         `{"output":"a\n#"}`,
+		"ollama task-list sk-learn ghp_short":     "ollama task-list sk-learn ghp_short",
+		unknown + " é" + unknown + ` \` + unknown: `# é# \#`,
+		"x" + unknown + " -" + unknown:            "x" + unknown + " -" + unknown,
 		// Neither secret may spoil the match of the other.
 		password + strings.TrimPrefix(key, "made"): "#",
 	} {
