@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 
@@ -53,11 +52,9 @@ func TakeMedia(text string) (rest string, paths []string) {
 type Files struct {
 	// Protected knows Hermes's own secrets, and private keys.
 	Protected func(path string) bool
-	// Mask knows a secret in any text file.
+	// Mask knows a secret in any text.
 	Mask func(string) string
 }
-
-var errCredentials = errors.New("it holds credentials, which are never sent")
 
 // Read refuses a file of more than limit bytes.
 func (f Files) Read(path string, limit int64) (*platform.Upload, error) {
@@ -78,7 +75,6 @@ func (f Files) Read(path string, limit int64) (*platform.Upload, error) {
 }
 
 func (f Files) read(path string, limit int64) ([]byte, error) {
-	const mostSearched = 4 << 20
 	resolved := fsutil.Resolve(path)
 	switch info, err := os.Stat(resolved); {
 	case f.Protected(resolved) || namedLikeCredentials(path) || namedLikeCredentials(resolved):
@@ -96,19 +92,8 @@ func (f Files) read(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, limit))
-	if err == nil && len(data) <= mostSearched && utf8.Valid(data) && f.Mask(string(data)) != string(data) {
-		return nil, errCredentials
+	if err == nil {
+		err = checkContent(resolved, data, f.Mask)
 	}
 	return data, err
-}
-
-func namedLikeCredentials(path string) bool {
-	names := strings.Split(strings.ToLower(filepath.ToSlash(path)), "/")
-	name := names[len(names)-1]
-	among := func(list string) func(string) bool {
-		return func(name string) bool { return slices.Contains(strings.Fields(list), name) }
-	}
-	return slices.ContainsFunc(names, among(".ssh .aws .gnupg .kube .docker .azure gcloud .password-store keychains")) ||
-		among(".env .netrc .npmrc .pypirc .pgpass .git-credentials credentials credentials.json hosts.yml shadow gateway-config.yaml")(name) ||
-		among(".pem .p12 .pfx .kdbx")(filepath.Ext(name)) || strings.HasPrefix(name, ".env.") && name != ".env.example"
 }
