@@ -40,3 +40,22 @@ func TestCredentialsAreNotSentInAnyForm(t *testing.T) {
 		u.equal(string(bot.Messages(owner)[i].File.Data) == u.read(name), true)
 	}
 }
+
+func TestSendFindsAFileFromItsOwnFolder(t *testing.T) {
+	u := newUser(t)
+	bot := u.withBot("telegram", "TELEGRAM_HOME_CHANNEL="+owner)
+	u.write("a b.txt", "spaced")
+	for _, text := range []string{"MEDIA:./notes.txt", "MEDIA:notes.txt", "MEDIA:" + u.path("a b.txt") + " is the same as notes.txt"} {
+		u.run(0, "send", "-t", "telegram", text)
+	}
+	u.has(u.run(1, "send", "-t", "telegram", "MEDIA:gone.png").stderr, "cannot attach gone.png")
+	u.has(u.run(1, "send", "-t", "telegram", "MEDIA:../.hermes/.env").stderr, "credentials")
+	var got []string
+	for _, m := range bot.Messages(owner) {
+		if m.File != nil {
+			m.Text += m.File.Name
+		}
+		got = append(got, m.Text)
+	}
+	u.equal(strings.Join(got, "|"), "notes.txt|notes.txt|is the same as notes.txt|a b.txt")
+}

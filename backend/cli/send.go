@@ -131,7 +131,8 @@ func (s *sender) deliver(ctx context.Context, e *engine.Engine, text string) err
 	if os.Getenv(engine.Nested) != "" { // a person may mean to send a key, but an agent may not
 		text, subject = e.Mask(text), e.Mask(subject)
 	}
-	letter := post.Compose(to, text)
+	dir, _ := os.Getwd() // without one, only full paths are taken
+	letter := post.Compose(to, post.AnchorMedia(dir, text))
 	if adapter.Traits().Slow {
 		letter.Subject = subject
 	} else if subject != "" {

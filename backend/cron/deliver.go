@@ -107,7 +107,7 @@ func (s *Scheduler) deliver(j *Job, r chat.Run) string {
 	if r.Error != "" && r.Error == j.LastError { // they have been told
 		return j.Undelivered
 	}
-	text := r.Report()
+	text := post.AnchorMedia(j.Workdir, r.Report())
 	if s.Settings.LastGood().Cron.WrapResponse || r.Error != "" {
 		text = "**" + r.Name + "**\n\n" + text
 	}

@@ -59,3 +59,11 @@ func TestSilenceAndRepeatedFailuresAreNotSent(t *testing.T) {
 		o.equal(o.delivered(), "")
 	}
 }
+
+func TestAResultNamesFilesInTheJobsFolder(t *testing.T) {
+	o := newOwner(t, "UTC", "2030-01-01T08:00")
+	o.write(".env", withTelegram)
+	o.add("1h", Change{Deliver: new("telegram"), Workdir: &o.dir.Dir})
+	o.says("MEDIA:./chart.png", nil)
+	o.has(o.delivered(), `MEDIA:"`+o.dir.Path("chart.png")+`"`)
+}

@@ -9,44 +9,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dustin/go-humanize"
 
 	"hermes/backend/fsutil"
 	"hermes/backend/platform"
 )
-
-// mediaTag takes a path in quotes, or up to a space, or on a line of its own to the end of that.
-var mediaTag = sync.OnceValue(func() *regexp.Regexp {
-	const start = `(?:/|~/|[A-Za-z]:[\\/])`
-	return regexp.MustCompile("^\\s*[`*]*MEDIA: *(" + start + "(?:[^`*\\s]| +[^`*\\sM]|" + ` +M[^E])*\.\w+)` + "[`*]*\\s*$" +
-		"|[`*]*MEDIA: *(?:[\"'`](" + start + "[^\"'`]+)[\"'`]|(" + start + "[^\\s`*]*[^\\s`*.,;:)]))[`*]*")
-})
-
-// TakeMedia removes the MEDIA: tags from a text, other than those in blocks of code, and returns their paths.
-func TakeMedia(text string) (rest string, paths []string) {
-	if !strings.Contains(text, "MEDIA:") {
-		return text, nil
-	}
-	var open fence
-	var kept strings.Builder
-	for line := range strings.Lines(text) {
-		if open = open.after(line); open.mark == "" {
-			for _, m := range mediaTag().FindAllStringSubmatch(line, -1) {
-				if path := cmp.Or(m[1:]...); !slices.Contains(paths, path) {
-					paths = append(paths, path)
-				}
-			}
-			line = mediaTag().ReplaceAllString(line, "")
-		}
-		kept.WriteString(line)
-	}
-	return strings.TrimSpace(kept.String()), paths
-}
 
 // Files reads what is to be sent, and keeps credentials from leaving the machine.
 type Files struct {

@@ -1,6 +1,7 @@
 package post
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,6 +21,38 @@ func TestMediaTagsAsModelsWriteThem(t *testing.T) {
 		if got := fmt.Sprintf("%q %q", rest, paths); got != want {
 			t.Errorf("%q gave %s", text, got)
 		}
+	}
+}
+
+func TestWhereAPathEndsAndWhatItIsRelativeTo(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "Bo's files")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"c.txt", "a b.txt", "c.txt copy.txt", "My MEMO (2)"} {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// @ is the folder. Where nothing is wanted, the text must stay as it is.
+	for text, want := range map[string]string{
+		"MEDIA:./c.txt": "|@c.txt", "MEDIA:c.txt": "|@c.txt", "**MEDIA: a b.txt**\r\n": "|@a b.txt", `So MEDIA:"a b.txt".`: "So .|@a b.txt",
+		"See MEDIA:c.txt, and MEDIA:./gone.": "See , and .|@c.txt,@gone", "MEDIA:gone.png": "|@gone.png", "MEDIA:./not here.png": "|@not here.png",
+		"MEDIA:@c.txt is the same as notes.txt": "is the same as notes.txt|@c.txt", "MEDIA:@gone.txt is like notes.txt": "is like notes.txt|@gone.txt",
+		"MEDIA:@a b.txt is like c.txt": "is like c.txt|@a b.txt", "MEDIA:@c.txt copy.txt": "|@c.txt copy.txt", "MEDIA:@My MEMO (2)": "|@My MEMO (2)",
+		"In MEDIA:@a b.txt.": "In .|@a b.txt", "MEDIA:@v1.2 final.png": "|@v1.2 final.png",
+		"SOCIAL MEDIA: c.txt": "", "NO_MEDIA:c.txt": "", "MEDIA: example.com": "", "MEDIA:https://a.test/b.png": "", "MEDIA:none": "", "MEDIA:": "",
+		"Write `MEDIA:` and `c.txt`, or MEDIA:name.png": "", "```\nMEDIA:c.txt\n```": "",
+	} {
+		here := strings.NewReplacer("@", dir+string(filepath.Separator))
+		rest, paths := TakeMedia(AnchorMedia(dir, here.Replace(text)))
+		if got := rest + "|" + strings.Join(paths, ","); got != here.Replace(cmp.Or(want, text+"|")) {
+			t.Errorf("%q gave %q", text, got)
+		}
+	}
+	t.Chdir(dir)
+	if _, paths := TakeMedia("MEDIA:./c.txt\nMEDIA:c.txt"); paths != nil {
+		t.Errorf("the folder of the process gave %q", paths)
 	}
 }
 
