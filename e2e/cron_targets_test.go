@@ -17,8 +17,8 @@ func TestAJobDeliversToAChannelByName(t *testing.T) {
 	u.run(0, "cron", "tick")
 	u.equal(len(p.bot.Messages("500")), 1)
 	u.has(p.transcript("500"), "All quiet.")
-	u.has(u.read("~/.hermes/cron/jobs.json"), "empty part")
+	u.has(u.read("~/.hermes/cron/jobs.json"), "names no channel")
 
 	u.has(u.run(0, "cron", "create", "every 1h", "water", "--deliver", "discord:#opps").stdout, "no channel #opps")
-	u.has(u.run(1, "cron", "create", "every 1h", "water", "--deliver", "discord:#").stderr, "empty part")
+	u.has(u.run(1, "cron", "create", "every 1h", "water", "--deliver", "discord:#").stderr, "names no channel")
 }

@@ -81,3 +81,10 @@ func TestDiscordWithoutThreadsStillTakesAnswers(t *testing.T) {
 	p.gets("200", "Heard [From")
 	p.has(p.history(), `In reply to "Heard loosen it"`)
 }
+
+func TestAFileIsNamedFromTheChatsFolder(t *testing.T) {
+	p := newUser(t).onMattermost("")
+	p.scripts(say("Here.\nMEDIA:./notes.txt"))
+	p.equal(p.exchange(owner, "send", "Here.").Text, "Here.")
+	p.wait(owner, 0, "the file", func(m botserver.Message) bool { return m.File != nil && m.File.Name == "notes.txt" })
+}

@@ -45,5 +45,7 @@ func TestAPlatformInTheLegacyGatewayFile(t *testing.T) {
 	u.lacks(u.resultOf(call("read_file", args{"path": u.path(file)}), "--yolo"), "home_channel")
 
 	u.write(file, "{\n\"platforms\": {,}}")
+	u.model.Respond(echo)
 	u.has(u.run(1, "send", "-t", "telegram", "hello").stderr, "gateway.json, line 2", "not valid JSON")
+	u.has(u.run(0, "chat", "-q", "hello").stderr, "gateway.json, line 2", "ignored")
 }

@@ -60,13 +60,14 @@ func TestSendFindsChannelsByName(t *testing.T) {
 	u.has(u.run(1, "send", "--to", "discord", "hi").stderr, "no home channel")
 }
 
-func TestSendRefusesATargetWithAnEmptyPart(t *testing.T) {
+func TestSendRefusesAChannelWithNoName(t *testing.T) {
 	p := newUser(t).phone("telegram: {home_channel: 11}\n")
 	p.exchange(guest, "hello", "Heard hello")
-	for _, to := range []string{"telegram:#", "telegram:# ", "telegram:", "telegram::7", "telegram:11:", "telegram:@", "signal:group:", "matrix:!a:b.test:$"} {
-		p.has(p.run(2, "send", "-t", to, "private").stderr, "empty part")
+	for _, to := range []string{"telegram:#", "telegram:# "} {
+		p.has(p.run(2, "send", "-t", to, "private").stderr, "names no channel")
 	}
 	p.lacks(p.transcript(guest)+p.transcript(owner), "private")
+	p.equal(p.run(0, "send", "-t", "telegram:", "x").stdout+p.run(0, "send", "-t", "telegram:22:", "x").stdout, "Sent to telegram:11.\nSent to telegram:22.\n")
 }
 
 func TestGatewaySetupTriesTheTokenFirst(t *testing.T) {

@@ -68,6 +68,7 @@ type Config struct {
 	tree, written tree
 	gatewayTree   tree
 	legacyTree    tree
+	legacyProblem error
 	dotenv        map[string]string
 	shell         map[string]string
 }

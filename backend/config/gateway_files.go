@@ -21,10 +21,14 @@ func (c *Config) readGatewayFiles() (err error) {
 		return doc.values, nil
 	})
 	if err == nil {
-		c.legacyTree, err = c.readTree(c.Home.legacyGatewayFile(), parseJSON)
+		// A file that may be long forgotten must not keep Hermes from starting.
+		c.legacyTree, c.legacyProblem = c.readTree(c.Home.legacyGatewayFile(), parseJSON)
 	}
 	return err
 }
+
+// Skipped says why gateway.json is not used, if it is there and broken.
+func (c *Config) Skipped() error { return c.legacyProblem }
 
 func (c *Config) readTree(file string, parse func(file, text string) (tree, error)) (tree, error) {
 	_, text, err := readFile(file)

@@ -78,7 +78,9 @@ func (p Platform) sources() []source {
 	add := func(file string, root tree) {
 		for _, path := range [][]string{{"platforms", p.Name}, {"gateway", "platforms", p.Name}, {p.Name}} {
 			value, _ := lookup(root, path)
-			if section, ok := value.(tree); ok {
+			section, ok := value.(tree)
+			// What is switched off in the oldest file must not switch off what a newer one sets up.
+			if on, said := parseBool(scalar(section["enabled"])); ok && (file != "gateway.json" || on || !said) {
 				all = append(all, source{file, false, func(key string) any { return inSection(section, key) }})
 			}
 		}
@@ -168,11 +170,13 @@ func (p Platform) ToolProgress() string {
 	return mode
 }
 
-// Home returns the home channel as chat or chat:thread, or "". A thread that is set elsewhere is some other chat's.
+// Home returns the home channel as chat or chat:thread, or "". A thread that a weaker source sets is some other chat's.
 func (p Platform) Home() string {
+	threads := map[string]string{}
 	for _, s := range p.sources() {
 		for _, key := range []string{"home_channel", "home_room", "home_address"} {
-			chat, thread := scalar(s.get(key)), scalar(s.get(key+"_thread_id"))
+			threads[key] = cmp.Or(threads[key], scalar(s.get(key+"_thread_id")))
+			chat, thread := scalar(s.get(key)), threads[key]
 			if section, ok := s.get(key).(tree); ok {
 				chat, thread = scalar(section["chat_id"]), scalar(section["thread_id"])
 			}

@@ -56,8 +56,8 @@ platforms:
 func TestAThreadGoesWithTheChannelBesideIt(t *testing.T) {
 	t.Setenv("TELEGRAM_HOME_CHANNEL_THREAD_ID", "9")
 	for env, want := range map[string]string{
-		"": "-100:7",
-		"TELEGRAM_HOME_CHANNEL=\nTELEGRAM_HOME_CHANNEL_THREAD_ID=":      "-100:7",
+		"": "-100:9",
+		"TELEGRAM_HOME_CHANNEL=\nTELEGRAM_HOME_CHANNEL_THREAD_ID=":      "-100:9",
 		"TELEGRAM_HOME_CHANNEL=11\nTELEGRAM_HOME_CHANNEL_THREAD_ID=''":  "11",
 		"TELEGRAM_HOME_CHANNEL=11":                                      "11",
 		"TELEGRAM_HOME_CHANNEL=-200\nTELEGRAM_HOME_CHANNEL_THREAD_ID=3": "-200:3",
@@ -82,16 +82,16 @@ func TestTheLegacyGatewayFile(t *testing.T) {
 	c, err := read("\ufeff{\"platforms\": {\r\n\t\"matrix\": {\"enabled\": false, \"home_channel\": {\"chat_id\": \"!old:b.org\"}},\r\n" +
 		`"discord": {"token": "a\/b", "home_channel": {"chat_id": 1234567890123456789, "thread_id": null}, "extra": {"require_mention": true}}}}`)
 	p, matrix := c.Platform("discord"), c.Platform("matrix")
-	got := fmt.Sprintln(err, p.Get("bot_token"), p.Home(), p.On("require_mention", true), matrix.Home(), matrix.Where("enabled"))
-	if want := "<nil> a/b 1234567890123456789 false !new:b.org enabled under matrix in gateway.json\n"; got != want {
+	got := fmt.Sprintln(err, p.Get("bot_token"), p.Home(), p.On("require_mention", true), matrix.Home(), matrix.On("enabled", true))
+	if want := "<nil> a/b 1234567890123456789 false !new:b.org true\n"; got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 	for text, want := range map[string]string{
 		"\r\n": "<nil>", "null": "<nil>", "[1]": "gateway.json: expected an object", "{} and more": "line 1: it is not valid JSON",
 		"{\n\"a\": 1,\n}\n": "gateway.json, line 3: it is not valid JSON", "{\n\"token\": \"cut": "line 2: it is not valid JSON",
 	} {
-		if _, err := read(text); !strings.Contains(fmt.Sprint(err), want) {
-			t.Errorf("%q: %v", text, err)
+		if c, err := read(text); err != nil || !strings.Contains(fmt.Sprint(c.Skipped()), want) {
+			t.Errorf("%q: %v, %v", text, err, c.Skipped())
 		}
 	}
 }

@@ -15,6 +15,9 @@ func (e *Engine) Warnings() (warnings []string) {
 	if _, err := backendOf(cfg, ""); err != nil {
 		warnings = append(warnings, err.Error())
 	}
+	if err := cfg.Skipped(); err != nil {
+		warnings = append(warnings, err.Error()+"; the file is ignored")
+	}
 	return slices.Concat(warnings, e.hookWarnings(cfg), e.toolsetWarnings(cfg), fallbackWarnings(cfg), e.memoryWarnings())
 }
 

@@ -38,6 +38,11 @@ func (l *lane) owns(messages []chat.Message) bool {
 	return !found || prompt.Arrival != 0 || prompt.ID == l.adopted
 }
 
+// outgoing makes the agent's text fit to send: without secrets, and with its files named by their whole paths.
+func (l *lane) outgoing(text string) string {
+	return post.AnchorMedia(l.session.State().Chat.Dir, l.Mask(text))
+}
+
 // letter is plain text for whoever the turn is for.
 func (l *lane) letter(text string) post.Letter {
 	return post.Letter{Place: l.place(), ReplyTo: l.route.ReplyTo, Text: post.Plain(l.Mask(text))}
@@ -143,7 +148,7 @@ func (l *lane) lettersFor(m chat.Message, state chat.State, replyTo string) (let
 		return []post.Letter{l.letter(m.Label)}
 	}
 	if m.Role == chat.Assistant && strings.TrimSpace(m.Text) != "" && (final || !slow) {
-		reply := post.Compose(l.place(), l.Mask(m.Text))
+		reply := post.Compose(l.place(), l.outgoing(m.Text))
 		if final && l.Settings.LastGood().Display.Footer.Enabled {
 			reply.Text += "\n\n" + post.Plain(footer(state.Chat, m))
 		}
@@ -174,7 +179,7 @@ func (l *lane) newsAndFailure(a chat.Activity, ours bool) (letters []post.Letter
 	l.gateway.mu.Unlock()
 	for _, text := range news {
 		if ours || l.commanded {
-			letters = append(letters, post.Compose(l.place(), l.Mask(text)))
+			letters = append(letters, post.Compose(l.place(), l.outgoing(text)))
 		}
 	}
 	if a.Failure != nil && a.Failure != l.failure && ours {
@@ -199,7 +204,7 @@ func (l *lane) showWork() error {
 		return nil
 	}
 	// The last word may be half of a secret, or of a MEDIA: tag.
-	text, _ := post.TakeMedia(l.Mask(state.Draft.Text[:max(0, strings.LastIndexFunc(state.Draft.Text, unicode.IsSpace))]))
+	text, _ := post.TakeMedia(l.outgoing(state.Draft.Text[:max(0, strings.LastIndexFunc(state.Draft.Text, unicode.IsSpace))]))
 	if pieces := post.Split(text, line.Adapter.Fits); len(pieces) > 0 && l.Settings.LastGood().Gateway.Streaming {
 		if err := l.post(l.closeWork()...); err != nil || pieces[0] == l.shown {
 			return err

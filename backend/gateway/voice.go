@@ -41,7 +41,7 @@ func (l *lane) speak(messages []chat.Message, fresh int) {
 		if prompt, _ := latestPrompt(messages[:i]); m.Role != chat.Assistant || m.Kind != "" || len(m.Calls) > 0 || l.route.Voice == "on" && !prompt.Spoken {
 			continue
 		}
-		text, _ := post.TakeMedia(l.Mask(m.Text))
+		text, _ := post.TakeMedia(l.outgoing(m.Text))
 		letter := post.Letter{Place: l.place()}
 		l.tasks.Go(func() {
 			if path, err := l.record(text); err != nil && l.ctx.Err() == nil {

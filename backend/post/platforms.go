@@ -3,6 +3,7 @@
 package post
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,7 +47,7 @@ func Check(cfg *config.Config, kind platform.Kind) error {
 		}
 	}
 	if missing != nil {
-		return fmt.Errorf("%s is not set up: `hermes gateway setup` asks for %s", kind.Title, strings.Join(missing, " and "))
+		return errors.Join(fmt.Errorf("%s is not set up: `hermes gateway setup` asks for %s", kind.Title, strings.Join(missing, " and ")), cfg.Skipped())
 	}
 	if !settings.On("enabled", true) {
 		return fmt.Errorf("%s is switched off by %s", kind.Title, settings.Where("enabled"))

@@ -58,15 +58,10 @@ func Targets(ctx context.Context, cfg *config.Config, db *store.Store, name stri
 	return all, err
 }
 
-// CheckTarget refuses a target with a part left empty, as an unset variable of a shell leaves one. What remains would name some other place.
+// CheckTarget refuses a channel with no name, as an unset variable of a shell leaves one. That is the name of every direct chat.
 func CheckTarget(target string) error {
-	_, rest, hasChat := strings.Cut(target, ":")
-	parts := strings.Split(rest, ":")
-	if strings.HasPrefix(rest, "#") || strings.Contains(rest, ":[") {
-		parts = []string{rest} // a name may have colons, and so has a Matrix server's IPv6 address
-	}
-	if hasChat && slices.ContainsFunc(parts, func(part string) bool { return slices.Contains([]string{"", "#", "@", "$"}, strings.TrimSpace(part)) }) {
-		return fmt.Errorf("the target %q has an empty part; write platform, platform:chat, platform:chat:thread or platform:#channel", target)
+	if _, name, _ := strings.Cut(strings.TrimSpace(target), ":"); name == "#" {
+		return fmt.Errorf("the target %q names no channel; write its name after the #", target)
 	}
 	return nil
 }
@@ -80,7 +75,7 @@ func Find(ctx context.Context, cfg *config.Config, db *store.Store, target strin
 	_, wanted, named := strings.Cut(strings.TrimSpace(target), ":#")
 	if !named || !strings.HasPrefix(place.Chat, "#") {
 		return place, nil
-	} else if err := CheckTarget(target); err != nil { // no name at all is that of every direct chat
+	} else if err := CheckTarget(target); err != nil {
 		return place, err
 	}
 	all, err := Targets(ctx, cfg, db, place.Platform)
