@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"syscall"
 	"testing"
@@ -125,4 +126,70 @@ func TestReasoningIsShownWhereItIsAskedFor(t *testing.T) {
 	p.equal(answer(owner), "So be it.")
 	p.exchange(owner, "/reasoning high", "Reasoning effort: high")
 	p.has(p.read("~/.hermes/config.yaml"), "show_reasoning: true")
+}
+
+func TestNoReplyIsLostToTheCommandBehindIt(t *testing.T) {
+	const people, rounds = 12, 4
+	u := newUser(t)
+	u.configure(noDrafts)
+	p := u.phoneOn(contact{"mattermost", "*", ""}, "")
+	p.up()
+	for i := range people * rounds {
+		p.says(fmt.Sprint("user", i%people), fmt.Sprint("message ", i, "."))
+		p.says(fmt.Sprint("user", i%people), "/new")
+	}
+	for i := range people * rounds {
+		p.gets(fmt.Sprint("user", i%people), fmt.Sprint("Heard message ", i, "."))
+	}
+}
+
+func TestWhatWaitsToLeaveAChatActsOnTheRightOne(t *testing.T) {
+	working := func(t *testing.T, first step) *phone {
+		p := newUser(t).onMattermost(noDrafts)
+		p.exchange(owner, "/sethome", "home channel")
+		p.scripts(first)
+		p.says(owner, "work")
+		return p
+	}
+	t.Run("a message is no answer for the old chat", func(t *testing.T) {
+		p := working(t, call("clarify", args{"questions": []args{{"question": "Which folder?"}}}))
+		p.gets(owner, "Which folder?")
+		p.says(owner, "/new")
+		p.says(owner, "a poem")
+		p.exchange(owner, "/stop", "Heard a poem")
+		p.equal(p.history(), "user: a poem")
+	})
+	t.Run("now drops what was for the old chat", func(t *testing.T) {
+		p := working(t, shell(untilGo))
+		p.until("the work runs", func() bool { return p.exists("began") })
+		for _, text := range []string{"/queue deploy it", "/branch", "/new now"} {
+			p.says(owner, text)
+		}
+		p.exchange(owner, "fresh", "Heard fresh")
+		p.has(p.transcript(owner), "before it could use this: deploy it", "before it could use this: /branch")
+		p.lacks(p.transcript(owner), "Heard deploy", "This is the branch")
+	})
+	t.Run("a handoff comes after", func(t *testing.T) {
+		p := working(t, shell(untilGo))
+		p.until("the work runs", func() bool { return p.exists("began") })
+		p.exchange(owner, "/new", "waits for the running turn")
+		p.handOff("mattermost")
+		p.gets(owner, "/handoff waits")
+		p.write("go", "")
+		p.gets(owner, "Heard I have moved")
+		p.has(p.history(), "user: from the desk")
+	})
+}
+
+func TestAThreadTakesNoModelThatNobodyChose(t *testing.T) {
+	p := newUser(t).phoneOn(contact{"slack", "U11", ""}, "")
+	p.up()
+	p.bot.Say(botserver.Post{Chat: "C1", Group: "team", User: "U11", Text: "/hermes hello there", Picked: true})
+	p.gets("C1", "Heard hello there")
+	p.kill()
+	p.run(0, "config", "set", "model.default", "the-next")
+	p.up()
+	p.bot.Say(botserver.Post{Chat: "C1", Group: "team", User: "U11", Text: "again", Mention: true})
+	p.gets("C1", "Heard again")
+	p.equal(p.lastRequest().Model, "the-next")
 }

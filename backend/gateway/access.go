@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -53,6 +54,29 @@ func (l *link) lookUp(m platform.Incoming) (admitted bool, err error) {
 		return true, nil
 	}
 	return pairing.Book{Home: l.Home}.Admitted(l.kind.Name, m.From.ID, m.From.Alias)
+}
+
+// aliasPlatform is the one whose lists may name a person by something other than their id.
+const aliasPlatform = "signal"
+
+func aliasNote(id string) string { return "alias " + id }
+
+// memorise keeps what recall needs.
+func (l *link) memorise(who platform.User) error {
+	if l.kind.Name != aliasPlatform {
+		return nil
+	}
+	return l.Store.SetNote(aliasNote(who.ID), cmp.Or(who.Alias, who.ID))
+}
+
+// recall returns an earlier sender as the lists know them.
+func (l *link) recall(id string) (who platform.User, known bool) {
+	if l.kind.Name != aliasPlatform {
+		return platform.User{ID: id}, id != ""
+	}
+	alias, err := l.Store.Note(aliasNote(id))
+	l.check(err)
+	return platform.User{ID: id, Alias: alias}, alias != ""
 }
 
 // Admitted is for an Inbox.

@@ -176,6 +176,7 @@ func (u use) setHome(context.Context, command.Call) (command.Result, error) {
 		config.SetEnv(u.Home, settings.Variable("home_channel"), here.Chat),
 		config.SetEnv(u.Home, settings.Variable("home_channel_thread_id"), here.Thread),
 		u.Store.SetNote(post.HomeNote(here.Platform), u.route.Key),
+		u.Store.SetNote(post.HomeOwnerNote(here.Platform), u.arrival.From.ID),
 	)
 	return command.Result{Text: "This is now the home channel on " + u.kind.Title + ". Results of schedules, and what hermes send is given, come here."}, err
 }

@@ -83,7 +83,7 @@ func (l *lane) deliver() error {
 	var letters []post.Letter
 	for i := fresh; i < len(state.Messages); i++ {
 		m := state.Messages[i]
-		if who, woken := l.wokenFor(state.Messages[:i+1]); woken {
+		if who, woken := l.wokenFor(state.Messages[:i+1], i == fresh && r.Busy == 0); woken {
 			r.Asker, r.ReplyTo = who.id, who.replyTo
 		}
 		if r.Delivered = m.ID; m.Arrival != 0 {

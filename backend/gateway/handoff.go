@@ -13,6 +13,9 @@ func (l *lane) adopt(a *arrival) error {
 		return err
 	} else if moved {
 		return l.finish(a)
+	} else if !l.mayLeave(a) {
+		a.hold = untilIdle
+		return nil
 	}
 	l.route = l.addressed(a)
 	if err := l.bind(a.Adopt); err != nil {

@@ -54,32 +54,6 @@ func (l *lane) openFor(a *arrival) error {
 	return l.open()
 }
 
-// inherit gives a thread that a mention opens the model that its sender has chosen in the channel.
-func (l *lane) inherit(a *arrival) error {
-	if a.Place.Thread == "" || a.Place.Thread != a.ID {
-		return nil
-	}
-	outside := a.Incoming
-	outside.Place.Thread = ""
-	key, err := l.routeOf(outside)
-	if err != nil {
-		return err
-	}
-	r, err := l.Store.Route(key)
-	if err != nil {
-		return err
-	}
-	from, _, err := l.Store.Get(r.Conversation)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return l.session.Update(func(c *chat.Conversation) {
-		c.Provider, c.Model, c.Effort, c.ContextWindow = from.Provider, from.Model, from.Effort, from.ContextWindow
-	})
-}
-
 // isGone reports whether the conversation has been deleted meanwhile.
 func (l *lane) isGone() bool {
 	if l.session == nil || len(l.session.State().Messages) == 0 {
@@ -172,8 +146,11 @@ func (l *lane) watch(s *session.Session, end func()) {
 	}}
 }
 
-// drop is leave for good: what was on its way into the conversation is not given again.
-func (l *lane) drop() (err error) {
+// drop is abandon, after delivering a reply that has only just been finished.
+func (l *lane) drop() error { return errors.Join(l.deliver(), l.abandon()) }
+
+// abandon is leave for good: what was on its way into the conversation is not given again.
+func (l *lane) abandon() (err error) {
 	if l.session != nil {
 		err = l.post(append(l.closeDrafts(), l.endedNotice(true)...)...)
 	}

@@ -13,6 +13,7 @@ import (
 	"hermes/backend/pairing"
 	"hermes/backend/platform"
 	"hermes/backend/post"
+	"hermes/backend/store"
 )
 
 // lettersAnHour ends an exchange with a machine that does not say that it is one.
@@ -67,6 +68,9 @@ func (in inbox) Take(m platform.Incoming) error {
 	if in.connection.Adapter.Traits().Slow && in.floods(m.From.ID) {
 		in.Log.Warn("a message is not answered, since its sender has written too often", "platform", in.kind.Name, "from", m.From.ID)
 		return nil
+	}
+	if err := in.memorise(m.From); err != nil {
+		return err
 	}
 	a := post.Arrived{Incoming: m, Route: route}
 	row := a.Row()
@@ -128,7 +132,7 @@ func (in inbox) isMeant(m platform.Incoming, route string) (bool, error) {
 		return false, nil
 	case m.Mentioned || m.Pressed != "" || in.questions.awaits(m) || !settings.On("require_mention", true):
 		return true, nil
-	case strings.EqualFold(strings.TrimSpace(m.Text), "/stop") && in.isBusyFor(route, m.From.ID):
+	case strings.EqualFold(strings.TrimSpace(m.Text), "/stop") && in.isBusyFor(m, route):
 		return true, nil
 	case lists("free_response_channels", "free_response_rooms", "free_response_chats"):
 		return true, nil
@@ -139,10 +143,12 @@ func (in inbox) isMeant(m platform.Incoming, route string) (bool, error) {
 	return false, nil
 }
 
-func (in inbox) isBusyFor(route, sender string) bool {
-	r, err := in.Store.Route(route)
-	in.check(err)
-	return r.Busy > 0 && r.Asker == sender
+// isBusyFor reports whether the sender has a turn here, or in a thread under here.
+func (in inbox) isBusyFor(m platform.Incoming, route string) bool {
+	r, unread := in.Store.Route(route)
+	threads, unlisted := in.Store.Routes(m.Place.String())
+	in.check(cmp.Or(unread, unlisted))
+	return slices.ContainsFunc(append(threads, r), func(r store.Route) bool { return r.Busy > 0 && r.Asker == m.From.ID })
 }
 
 func (in inbox) offerPairing(m platform.Incoming) error {

@@ -47,9 +47,8 @@ type lane struct {
 	given []int64
 	// hasSlot is set while it holds one of the gateway's slots, and wantsSlot while it waits for one.
 	hasSlot, wantsSlot bool
-	// aliases has an entry for each sender in this run, and vetted is when their access was last looked at.
-	aliases map[string]string
-	vetted  time.Time
+	// vetted is when the access of those whom it works for was last looked at, and barred since when one of them has had none.
+	vetted, barred time.Time
 	hosted
 }
 
@@ -130,11 +129,6 @@ func (l *lane) step() (err error) {
 // collect takes what other goroutines have left.
 func (l *lane) collect() (err error) {
 	l.gateway.mu.Lock()
-	for _, a := range l.incoming {
-		if a.Adopt == "" {
-			l.aliases[a.From.ID] = a.From.Alias
-		}
-	}
 	evicted := l.evicted
 	l.queue, l.incoming, l.evicted = append(l.queue, l.incoming...), nil, nil
 	l.gateway.mu.Unlock()

@@ -22,7 +22,7 @@ func (l *link) toLane(key string, a *arrival) {
 		if g.ctx.Err() != nil {
 			return
 		}
-		to = &lane{link: l, route: store.Route{Key: key}, wake: make(chan struct{}, 1), aliases: map[string]string{}}
+		to = &lane{link: l, route: store.Route{Key: key}, wake: make(chan struct{}, 1)}
 		g.lanes[key] = to
 		g.tasks.Go(to.run)
 	}

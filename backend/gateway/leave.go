@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,22 +43,38 @@ func leaves(c command.Command, args string) bool {
 	return c.Name == "branch"
 }
 
+// earlier returns what waits before an arrival.
+func (l *lane) earlier(a *arrival) []*arrival { return l.queue[:slices.Index(l.queue, a)] }
+
+func (l *lane) isBehindHeld(a *arrival) bool {
+	return slices.ContainsFunc(l.earlier(a), func(e *arrival) bool { return e.hold != 0 })
+}
+
+func (l *lane) mayLeave(a *arrival) bool { return len(l.earlier(a)) == 0 && l.status() == chat.Idle }
+
 // holdFor returns what a command must wait for, if anything.
 func (l *lane) holdFor(a *arrival, c command.Command, args string) hold {
-	earlier := l.queue[:slices.Index(l.queue, a)]
 	urgent := c.Topic == command.Facts || c.Topic == command.Messaging || c.Topic != "" && (c.Name == "stop" || c.Name == "new")
-	switch leaving := leaves(c, args); {
-	case leaving && (len(earlier) > 0 || l.status() != chat.Idle):
+	switch {
+	case leaves(c, args) && !l.mayLeave(a):
 		return untilIdle
-	case !urgent && slices.ContainsFunc(earlier, func(e *arrival) bool { return e.hold != 0 }):
+	case !urgent && l.isBehindHeld(a):
 		return untilFirst
 	}
 	return 0
 }
 
+// dropEarlier is for "/new now", which leaves no conversation for what was sent before it.
+func (l *lane) dropEarlier(a *arrival) (err error) {
+	for _, e := range l.earlier(a) {
+		err = errors.Join(err, l.finish(e, l.answer(e, "The chat was left before it could use this: "+session.OneLine(l.Mask(cmp.Or(e.Text, "a file")), 200))))
+	}
+	return err
+}
+
 // stillHeld releases an arrival whose time has come, to be sorted again.
 func (l *lane) stillHeld(a *arrival) (bool, error) {
-	if l.queue[0] == a && (a.hold == untilFirst || l.status() == chat.Idle) {
+	if l.mayLeave(a) || a.hold == untilFirst && l.queue[0] == a {
 		a.hold = 0
 	}
 	if a.hold != untilIdle || a.told || time.Since(time.UnixMilli(a.time)) < noticeTime || l.line().Adapter.Traits().Slow {
@@ -65,6 +82,9 @@ func (l *lane) stillHeld(a *arrival) (bool, error) {
 	}
 	a.told = true
 	name, _, _ := strings.Cut(a.Text, " ")
+	if a.Adopt != "" {
+		name = "/handoff"
+	}
 	return true, l.post(l.answer(a, name+" waits for the running turn to end, as does what you send after it. /stop ends the turn now."))
 }
 

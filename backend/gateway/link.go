@@ -90,7 +90,7 @@ func (l *link) configure(cfg *config.Config) {
 	sending, end := context.WithCancel(context.Background())
 	listening, deafen := context.WithCancel(l.ctx)
 	c := &connection{end: end, deafen: deafen, Line: post.NewLine(sending, post.LineOptions{
-		Platform: l.kind.Name, Adapter: adapter, Store: l.Store, Files: l.Files(), Log: l.Log, Changed: l.publish,
+		Platform: l.kind.Name, Adapter: adapter, Store: l.Store, Files: l.Files(), Log: l.Log, Changed: l.publish, Showing: l.questions.showing,
 	})}
 	l.set(func() { l.latest = c })
 	l.check(errors.Join(c.WakeAll(), l.resume(), l.dispatch()))

@@ -59,13 +59,13 @@ func (l *lane) parentOf(agent string) string {
 }
 
 // wokenFor returns the owner of the work whose news, or beat, begins a turn with the last of the messages.
-func (l *lane) wokenFor(messages []chat.Message) (owner, bool) {
+func (l *lane) wokenFor(messages []chat.Message, wasIdle bool) (owner, bool) {
 	m := messages[len(messages)-1]
 	if m.Kind != chat.Notice {
 		who, ok := l.owners[heartbeatKey(m.Arrival)]
 		return who, ok && m.StartsTurn()
 	}
-	if n := len(messages); n > 1 && (messages[n-2].Role != chat.Assistant || len(messages[n-2].Calls) > 0) {
+	if n := len(messages); !wasIdle && n > 1 && (messages[n-2].Role != chat.Assistant || len(messages[n-2].Calls) > 0) {
 		return owner{}, false // it has joined somebody's turn
 	}
 	for key, who := range l.owners {
@@ -84,6 +84,9 @@ func (l *lane) askerOf(q chat.Question) owner {
 	}
 	return cmp.Or(l.owners[q.Approval.AgentID], turn)
 }
+
+// graceTime outlasts the moment in which an editor has taken a file of settings away to save it.
+const graceTime = 2 * time.Second
 
 // vet ends all that the conversation has under way once any of it is for somebody who is no longer let in.
 func (l *lane) vet() error {
@@ -105,21 +108,22 @@ func (l *lane) vet() error {
 		ids = append(ids, l.owners[key].id)
 	}
 	if !slices.ContainsFunc(ids, l.hasLostAccess) {
+		l.barred = time.Time{}
+		return nil
+	}
+	if l.barred = cmp.Or(l.barred, l.vetted); l.vetted.Sub(l.barred) < graceTime && !l.resuming {
 		return nil
 	}
 	l.Log.Info("work was ended, since whoever asked for it is no longer let in", "platform", l.kind.Name)
 	r := l.route
-	r.Busy, l.resuming = 0, false
+	r.Busy, l.resuming, l.barred = 0, false, time.Time{}
 	if err := l.save(r); err != nil {
 		return err
 	}
-	return l.drop()
+	return l.abandon()
 }
 
 func (l *lane) hasLostAccess(id string) bool {
-	alias, heard := l.aliases[id]
-	if id == "" || !heard && l.kind.Name == "signal" { // where the list may have a number that only a message tells
-		return false
-	}
-	return l.shutsOut(platform.Incoming{Place: l.place(), Direct: l.route.Direct, From: platform.User{ID: id, Alias: alias}})
+	who, known := l.recall(id)
+	return known && l.shutsOut(platform.Incoming{Place: l.place(), Direct: l.route.Direct, From: who})
 }

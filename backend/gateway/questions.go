@@ -35,7 +35,9 @@ type question struct {
 	// asker is whoever's turn it is. If that is nobody on the platform, from names the chat that it was forwarded from.
 	asker, from string
 	// asked is when its current part was posted. Nothing sent before then answers it.
-	asked   int64
+	asked int64
+	// shown is when it left the outbox, or 0.
+	shown   int64
 	replies []chat.Reply
 	// settled keeps it from being asked again by a lane whose state is a moment old.
 	settled bool
@@ -63,15 +65,25 @@ func (qs *questions) traits(q *question) platform.Traits {
 
 func (qs *questions) put(q *question) error {
 	letter := q.letter(qs.Mask, qs.traits(q))
-	letter.Text, q.asked = qs.Mask(letter.Text), time.Now().UnixMilli()
-	if qs.traits(q).Edits {
-		letter.Keep = q.draft()
-	}
+	letter.Text, letter.Keep, q.asked = qs.Mask(letter.Text), q.draft(), time.Now().UnixMilli()
 	if err := qs.post(letter); err != nil || qs.traits(q).Slow {
 		return err
 	}
 	qs.standing[q.draft()] = q.closing(qs.Mask, withdrawn)
 	return qs.record()
+}
+
+func (qs *questions) showing(draft string, shown bool) {
+	qs.mu.Lock()
+	defer qs.mu.Unlock()
+	for _, q := range qs.open {
+		if q.draft() != draft {
+			continue
+		}
+		if q.shown = 0; shown {
+			q.shown = time.Now().UnixMilli()
+		}
+	}
 }
 
 // close replaces the question by its outcome, and so takes its buttons away.
@@ -155,6 +167,10 @@ func (q *question) refuses(a *arrival, r rights, choice chat.Choice) error {
 		return errors.New("only the person whose request this is, or an admin, can answer it")
 	case !r.allows(verb) || choice == chat.Always && !r.admin():
 		return errors.New("only an admin can give that answer")
+	}
+	// An answer that has waited somewhere was meant for an earlier question. A button names its own.
+	if a.Pressed == "" && (q.shown == 0 || cmp.Or(a.Sent, a.time) < q.shown) {
+		return errors.New("by this computer's clock, that was written before the question that waits now; read that one, and answer again")
 	}
 	return nil
 }

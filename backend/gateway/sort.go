@@ -31,6 +31,7 @@ func (l *lane) sort(a *arrival) error {
 	case strings.TrimSpace(a.Text+a.Quoted) == "":
 		return l.finish(a)
 	case strings.TrimSpace(a.Text) == "": // a message that is only pointed at
+	case l.isBehindHeld(a): // and so is meant for the next conversation
 	default:
 		if err := l.questions.reply(a, "", strings.TrimSpace(a.Text)); !errors.Is(err, errNoQuestion) {
 			return l.conclude(a, err)
@@ -101,8 +102,11 @@ func (l *lane) sortCommand(a *arrival) error {
 	case leaves(c, rest) && len(l.session.State().Activity.Agents) > 0:
 		return l.conclude(a, errAgentsAtWork)
 	default:
+		if builtIn && c.Name == "new" {
+			err = l.dropEarlier(a)
+		}
 		// It counts as done before it runs, since few commands could be run twice without harm.
-		if err := l.finish(a); err != nil {
+		if err := errors.Join(err, l.finish(a)); err != nil {
 			return err
 		}
 		return u.run(registry, c)
@@ -145,12 +149,12 @@ func (u use) run(registry *command.Registry, c command.Command) error {
 			u.adopted = prompt.ID
 		}
 	}
-	letter := u.answer(a, "")
+	letter, route := u.answer(a, ""), u.route.Key
 	submit := func() error {
 		before := s.State().Chat
 		result, err := registry.Submit(u.ctx, s, chat.Input{Text: a.Text, Arrival: a.id})
-		if now := s.State().Chat; err == nil && (now.Provider != before.Provider || now.Model != before.Model || now.Effort != before.Effort || now.Cap != before.Cap) {
-			err = s.Keep()
+		if err == nil {
+			err = u.keepChoice(route, s, before)
 		}
 		if err == nil && result.Open != "" {
 			err = u.bind(result.Open)

@@ -78,13 +78,16 @@ func TestSlackReadsOnInAThreadAndWaitsOutALimit(t *testing.T) {
 		r.Say(r.by(botserver.Post{File: &botserver.File{Name: "audio_message.webm", Voice: true}}))
 		r.Forget()
 		r.Fail(http.StatusTooManyRequests, 1)
-		r.listen()
+		second := r.listen()
 		if in := r.heard(); in.Text != "to Rome" || in.Place != root.Place {
 			r.Errorf("heard %+v", in)
 		}
 		if in := r.heard(); len(in.Files) != 1 || !in.Files[0].Voice {
 			r.Errorf("heard %+v", in)
 		}
+		second.stop()
+		r.forgetKeys()
+		r.listen()
 		r.hears()
 	}, "slack")
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"hermes/backend/platform"
 	"hermes/e2e/botserver"
@@ -17,6 +18,7 @@ import (
 func TestDirectMessagesArriveInOrderAndAreAnswered(t *testing.T) {
 	each(t, func(r *rig) {
 		r.listen()
+		began := time.Now()
 		texts := []string{"hello", "/new my title", "😀 a < b && c > d", "two\nlines"}
 		for _, text := range texts {
 			r.Say(r.by(botserver.Post{Text: text}))
@@ -26,6 +28,9 @@ func TestDirectMessagesArriveInOrderAndAreAnswered(t *testing.T) {
 			if in = r.heard(); in.Text != text || !in.Direct || in.Place != r.place() || in.From.ID != r.user && in.From.Alias != r.user {
 				r.Errorf("%q arrived as %+v", text, in)
 			}
+		}
+		if in.Sent < began.UnixMilli() || in.Sent > time.Now().Add(time.Second).UnixMilli() {
+			r.Errorf("it was sent at %s, and not at %s", began, time.UnixMilli(in.Sent))
 		}
 		if platform.ParsePlace(in.Place.String()) != in.Place {
 			r.Errorf("%s cannot be read back", in.Place)

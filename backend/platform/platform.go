@@ -113,6 +113,8 @@ type Incoming struct {
 	Channel string `json:"channel,omitempty"`
 	Parent  string `json:"parent,omitempty"`
 	From    User   `json:"from"`
+	// Sent is when it was written, in Unix milliseconds and rounded up, or 0 if it cannot have waited anywhere.
+	Sent int64 `json:"sent,omitempty"`
 	// Direct is set in a chat between the account and one person.
 	Direct bool `json:"direct,omitempty"`
 	// Mentioned is set if it names the account, replies to it, or is a command that the service addressed to it.

@@ -108,12 +108,20 @@ func (c *courier) sendPart(row store.Letter, l Letter, p part) (err error) {
 	c.begun = true
 	send := func(ctx context.Context) (err error) {
 		var id string
+		if l.Keep != "" && c.Showing != nil {
+			c.Showing(l.Keep, true)
+			defer func() {
+				if err != nil {
+					c.Showing(l.Keep, false)
+				}
+			}()
+		}
 		if unsure {
 			id, err = sendAgain(ctx, c.Adapter, m)
 		} else {
 			id, err = c.Adapter.Send(ctx, m)
 		}
-		if unsure = unsure || mayHaveArrived(err); err == nil && l.Keep != "" && m.File == nil {
+		if unsure = unsure || mayHaveArrived(err); err == nil && l.Keep != "" && m.File == nil && c.Adapter.Traits().Edits {
 			_ = c.Store.SetNote(draftNote(l.Keep), id) // without it, the later letter is a message of its own
 		}
 		return err

@@ -24,7 +24,7 @@ type Letter struct {
 	Files []string `json:"files,omitempty"`
 	// Draft names a draft whose message, if it was shown, becomes the first of this letter.
 	Draft string `json:"draft,omitempty"`
-	// Keep makes the last message of its text the draft of that name, for a later letter to replace.
+	// Keep makes the last message of its text the draft of that name, for a later letter to replace where the service has edits.
 	Keep string `json:"keep,omitempty"`
 	Key  string `json:"key"`
 }

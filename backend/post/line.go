@@ -27,6 +27,8 @@ type LineOptions struct {
 	Log      *slog.Logger
 	// Changed is called when the Breaker's state may have.
 	Changed func()
+	// Showing, if it is set, is told of a letter's Keep before each attempt to send that, and with false after one that failed.
+	Showing func(keep string, shown bool)
 }
 
 // Line works off one platform's part of the outbox. Each chat has a courier

@@ -224,7 +224,7 @@ func canonicalSize(body []byte) int {
 }
 
 func (m *matrix) emit(id, room, sender, kind string, content any) object {
-	m.log = append(m.log, object{"event_id": id, "room_id": room, "sender": sender, "type": kind, "content": content})
+	m.log = append(m.log, object{"event_id": id, "room_id": room, "sender": sender, "type": kind, "content": content, "origin_server_ts": time.Now().UnixMilli()})
 	return m.log[len(m.log)-1]
 }
 

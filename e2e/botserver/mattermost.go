@@ -19,6 +19,8 @@ type mattermost struct {
 	*Server
 	log     []object
 	uploads map[string]*File
+	// clock is the time of the last post.
+	clock int
 }
 
 func (m *mattermost) id(n int) string { return fmt.Sprintf("post%022d", n) }
@@ -150,7 +152,8 @@ func (m *mattermost) write(c call) {
 }
 
 func (m *mattermost) post(id string, p Post) object {
-	post := object{"id": id, "channel_id": p.Chat, "user_id": p.User, "root_id": p.Thread, "message": p.Text, "create_at": 1_700_000_000_000 + m.next()}
+	m.clock = max(m.clock+1, int(time.Now().UnixMilli()))
+	post := object{"id": id, "channel_id": p.Chat, "user_id": p.User, "root_id": p.Thread, "message": p.Text, "create_at": m.clock}
 	if p.Mention {
 		post["message"] = "@hermes " + p.Text
 	}

@@ -198,7 +198,7 @@ func (s *signal) receive() {
 
 func (s *signal) say(id string, p Post) {
 	m := object{"timestamp": number(id), "message": p.Text}
-	e := object{"sourceNumber": p.User, "sourceUuid": "uuid-of-" + p.User, "sourceName": nameOf(p.User)}
+	e := object{"sourceNumber": p.User, "sourceUuid": "uuid-of-" + p.User, "sourceName": nameOf(p.User), "serverReceivedTimestamp": time.Now().UnixMilli()}
 	switch {
 	case p.Bot: // there are none, so it stands for what is no message
 		e["receiptMessage"] = object{"isRead": true}

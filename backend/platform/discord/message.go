@@ -80,6 +80,9 @@ func (l *listener) take(ctx context.Context, m message) error {
 		return err
 	}
 	in.Key, in.ID, in.Mentioned = m.ID, m.ID, text != m.Content
+	if sent, err := discordgo.SnowflakeTimestamp(m.ID); err == nil {
+		in.Sent = sent.UnixMilli()
+	}
 	in.Say(text)
 	if l.opensThreads(m.ChannelID) {
 		in.OpenThread()

@@ -25,6 +25,11 @@ func TestASignatureIsNoPartOfACommand(t *testing.T) {
 		{"text/plain", "/Approve\nAlice Smith | Sales", "/Approve"},
 		{"text/plain", "/approve\nOn Monday, Hermes <hermes@bot.test> wrote:\n> Shall I?", "/approve"},
 		{"text/plain", "Yes.\nOn Monday, Hermes <hermes@bot.test> wrote:\n> Shall I?", "Yes."},
+		{"text/plain", "Archive all\nbut May\nOn Monday, Hermes <hermes@bot.test> wrote:\n> Shall I?", "Archive all\nbut May"},
+		{"text/plain", "One\n\ntwo\nOn Monday, Hermes <\nhermes@bot.test> wrote:\n> Shall I?", "One\n\ntwo"},
+		{"text/plain", "Yes.\n\nOn Monday, Hermes\n<hermes@bot.test> wrote:\n> Shall I?", "Yes."},
+		{"text/plain", "Yes.\n\nOn Monday, Hermes <hermes@bot.test>\nwrote:\n> Shall I?", "Yes."},
+		{"text/plain", "Mind this:\n> Shall I?", "Mind this:"},
 		{"text/plain", "/background\nsort the mail\n- by date\n--dry-run first", "/background\nsort the mail\n- by date\n--dry-run first"},
 		{"text/html", "<div>/status<br>Sent from my iPhone</div>", "/status"},
 	} {

@@ -92,6 +92,9 @@ func (l letter) incoming(from *mail.Address) platform.Incoming {
 	in := platform.Incoming{Place: platform.Place{Platform: "email", Chat: address}, From: platform.User{ID: address, Name: from.Name}, Direct: true}
 	subject, _ := l.header.Subject()
 	subject = oneLine(subject)
+	if sent, _ := l.header.Date(); !sent.IsZero() {
+		in.Sent = sent.UnixMilli() + 999
+	}
 	id, _ := l.header.MessageID()
 	if len(id) > 250 || strings.ContainsAny(id, " \t") {
 		id = ""
@@ -119,13 +122,22 @@ func withoutQuotation(text string) (own, quoted string) {
 		lines[end+i] = strings.TrimPrefix(strings.TrimPrefix(line, ">"), " ")
 	}
 	own, quoted = strings.Join(lines[:end], "\n"), strings.Join(lines[end:], "\n")
-	// "On Monday, Hermes <address> wrote:" has no words that all languages share.
-	if i := strings.LastIndex(own, "\n\n") + 1; quoted != "" && strings.HasSuffix(strings.TrimSpace(own), ":") && strings.Contains(own[i:], "@") && strings.Count(own[i:], "\n") <= 2 {
-		if i == 0 { // no blank line parts it from the sender's own
-			i = max(0, strings.Index(own, "\n"))
-		}
-		own = own[:i]
+	if quoted != "" {
+		own = withoutAttribution(own)
 	}
 	own, _, _ = strings.Cut(own, "\n-- \n")
 	return strings.TrimSpace(own), markup.Cut(strings.TrimSpace(quoted), maxQuoted)
+}
+
+// withoutAttribution takes off "On Monday, Hermes <address> wrote:", which has no words that all languages share. It may be wrapped once.
+func withoutAttribution(own string) string {
+	lines := strings.Split(strings.TrimSpace(own), "\n")
+	first := len(lines) - 1
+	if last := lines[first]; first > 0 && (!strings.Contains(last, "@") || strings.Contains(last, ">") && strings.IndexByte(last, '<') <= 0) {
+		first--
+	}
+	if text := strings.Join(lines[first:], " "); !strings.HasSuffix(text, ":") || !strings.Contains(text, "@") {
+		return own
+	}
+	return strings.Join(lines[:first], "\n")
 }

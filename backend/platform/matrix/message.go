@@ -67,7 +67,7 @@ func (r *room) hear(ctx context.Context, inbox platform.Inbox, e *event.Event) e
 		return err
 	}
 	in := platform.Incoming{
-		Key: e.ID.String(), ID: e.ID.String(), Channel: r.title, Direct: len(r.members) == 2,
+		Key: e.ID.String(), ID: e.ID.String(), Sent: e.Timestamp, Channel: r.title, Direct: len(r.members) == 2,
 		Place: platform.Place{Platform: "matrix", Chat: r.id.String(), Thread: c.RelatesTo.GetThreadParent().String()},
 		From:  platform.User{ID: e.Sender.String(), Name: r.members[e.Sender].DisplayName},
 	}

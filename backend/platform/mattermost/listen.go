@@ -143,7 +143,7 @@ func (l *listener) hear(ctx context.Context, p *model.Post, sender string) error
 		return err
 	}
 	in := platform.Incoming{
-		Key: p.Id, ID: p.Id, Place: platform.Place{Platform: "mattermost", Chat: p.ChannelId, Thread: p.RootId},
+		Key: p.Id, ID: p.Id, Sent: p.CreateAt, Place: platform.Place{Platform: "mattermost", Chat: p.ChannelId, Thread: p.RootId},
 		From: platform.User{ID: p.UserId, Name: sender}, Direct: c.Type == model.ChannelTypeDirect, Mentioned: l.mention.MatchString(p.Message),
 	}
 	if named(c) {

@@ -11,8 +11,8 @@ import (
 )
 
 type envelope struct {
-	SourceNumber, SourceUUID, SourceName string
-	ServerDeliveredTimestamp             int64
+	SourceNumber, SourceUUID, SourceName              string
+	ServerReceivedTimestamp, ServerDeliveredTimestamp int64
 
 	DataMessage *message
 	// SyncMessage is what the account's other devices have sent.
@@ -47,7 +47,7 @@ func (b *bot) incoming(e envelope) (in platform.Incoming, ok bool) {
 		return in, false
 	}
 	in.From = platform.User{ID: cmp.Or(e.SourceUUID, e.SourceNumber), Alias: e.SourceNumber, Name: e.SourceName}
-	in.Key = fmt.Sprint(m.Timestamp, " ", in.From.ID)
+	in.Key, in.Sent = fmt.Sprint(m.Timestamp, " ", in.From.ID), cmp.Or(e.ServerReceivedTimestamp, m.Timestamp)
 	in.ID, in.Direct, in.Channel = in.Key, m.GroupInfo.GroupID == "", m.GroupInfo.GroupName
 	in.Place = platform.Place{Platform: "signal", Chat: cmp.Or(e.SourceNumber, e.SourceUUID)}
 	if id := m.GroupInfo.GroupID; id != "" {

@@ -3,7 +3,9 @@ package slack
 import (
 	"cmp"
 	"encoding/json"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/slack-go/slack"
@@ -20,6 +22,8 @@ func (l *listener) message(chat string, m *slack.Msg, payload []byte) (in platfo
 		return in
 	}
 	in.Key, in.ID, in.From.ID = chat+":"+m.Timestamp, m.Timestamp, m.User
+	seconds, _ := strconv.ParseFloat(m.Timestamp, 64)
+	in.Sent = int64(math.Ceil(seconds * 1000))
 	in.Place = platform.Place{Chat: chat, Thread: threadOf(m)}
 	text, mentioned := l.plain(m.Text)
 	in.Say(text)

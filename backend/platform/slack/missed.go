@@ -47,10 +47,11 @@ func (l *listener) remember(in platform.Incoming) {
 
 // catchUp passes on what was written since the cursor. The first time, it only sets that.
 func (l *listener) catchUp(ctx context.Context) error {
+	now := time.Now()
+	began := fmt.Sprintf("%d.%06d", now.Unix(), now.Nanosecond()/1000)
 	if json.Unmarshal([]byte(l.inbox.Cursor()), &l.at) != nil || l.at.Bot != l.me.UserID {
-		now := time.Now()
 		l.at = cursor{Bot: l.me.UserID}
-		return l.advance(fmt.Sprintf("%d.%06d", now.Unix(), now.Nanosecond()/1000))
+		return l.advance(began)
 	}
 	places, err := l.placesToRead(ctx)
 	if err != nil {
@@ -75,8 +76,9 @@ func (l *listener) catchUp(ctx context.Context) error {
 		if err := l.hear(ctx, l.message(m.Channel, &m.Msg, nil)); err != nil {
 			return err
 		}
+		l.at.Latest = max(l.at.Latest, min(m.Timestamp, began)) // what came since then in another place is still on the socket
 	}
-	return l.advance("") // Latest stays, since the socket may yet bring something older than these
+	return l.advance(l.at.Latest)
 }
 
 // placesToRead adds the bot's other conversations to those that are remembered, direct chats first.

@@ -19,7 +19,7 @@ func decimal(id int64) string { return strconv.FormatInt(id, 10) }
 func envelope(m *models.Message, from *models.User) platform.Incoming {
 	in := platform.Incoming{
 		Place: platform.Place{Platform: "telegram", Chat: decimal(m.Chat.ID)},
-		ID:    strconv.Itoa(m.ID), Channel: m.Chat.Title, Direct: m.Chat.Type == models.ChatTypePrivate,
+		ID:    strconv.Itoa(m.ID), Sent: int64(m.Date)*1000 + 999, Channel: m.Chat.Title, Direct: m.Chat.Type == models.ChatTypePrivate,
 		From: platform.User{ID: decimal(from.ID), Name: strings.TrimSpace(from.FirstName + " " + from.LastName)},
 	}
 	if m.IsTopicMessage { // elsewhere, any chain of replies has a thread id
