@@ -28,7 +28,7 @@ func Kind() platform.Kind {
 		Guide: []string{
 			"Install signal-cli. Register a number of its own with it, or link it to yours with: signal-cli link -n Hermes",
 			"Keep this running: signal-cli -a NUMBER -o json daemon --http 127.0.0.1:8080 --receive-mode on-connection >> FILE",
-			"Hermes reads from that file what arrives just after it has stopped, which signal-cli 0.14.8 and older would drop.",
+			"Give that file's path here. Without it, signal-cli 0.14.8 and older lose what arrives just after Hermes has stopped.",
 			"If it is linked to your own number, talk to Hermes in Note to Self.",
 		},
 		UserHint: "A phone number with its country code, such as +15551234567, or an account's UUID.",
