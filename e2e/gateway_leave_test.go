@@ -159,6 +159,15 @@ func TestWhatWaitsToLeaveAChatActsOnTheRightOne(t *testing.T) {
 		p.exchange(owner, "/stop", "Heard a poem")
 		p.equal(p.history(), "user: a poem")
 	})
+	t.Run("a handoff keeps nobody from answering", func(t *testing.T) {
+		p := working(t, call("clarify", args{"questions": []args{{"question": "Which folder?"}}}))
+		p.gets(owner, "Which folder?")
+		p.handOff("mattermost")
+		p.gets(owner, "/handoff waits")
+		p.exchange(owner, "docs", "Heard work")
+		p.gets(owner, "Heard I have moved")
+		p.lacks(p.history(), "docs")
+	})
 	t.Run("now drops what was for the old chat", func(t *testing.T) {
 		p := working(t, shell(untilGo))
 		p.until("the work runs", func() bool { return p.exists("began") })

@@ -136,7 +136,7 @@ func TestAnAnswerThatHasWaitedApprovesNothingNewer(t *testing.T) {
 			time.Sleep(time.Second)
 			p.bot.Down(false)
 			p.wait(c.chat, 0, "a refusal", func(m botserver.Message) bool {
-				return strings.Contains(m.Text, "written before the question") || strings.Contains(m.Text, "Nothing here is waiting")
+				return strings.Contains(m.Text, "the question that waits now") || strings.Contains(m.Text, "may not have reached") || strings.Contains(m.Text, "Nothing here is waiting")
 			})
 			p.gets(c.chat, "Why it asks")
 			p.lacks(p.transcript(c.chat), "Allowed")

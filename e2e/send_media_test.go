@@ -48,7 +48,7 @@ func TestSendFindsAFileFromItsOwnFolder(t *testing.T) {
 	for _, text := range []string{"MEDIA:./notes.txt", "MEDIA:notes.txt", "MEDIA:" + u.path("a b.txt") + " is the same as notes.txt"} {
 		u.run(0, "send", "-t", "telegram", text)
 	}
-	u.has(u.run(1, "send", "-t", "telegram", "MEDIA:gone.png").stderr, "cannot attach gone.png")
+	u.has(u.run(1, "send", "-t", "telegram", "MEDIA:./gone.png").stderr, "cannot attach gone.png")
 	u.has(u.run(1, "send", "-t", "telegram", "MEDIA:../.hermes/.env").stderr, "credentials")
 	var got []string
 	for _, m := range bot.Messages(owner) {

@@ -170,13 +170,17 @@ func (p Platform) ToolProgress() string {
 	return mode
 }
 
-// Home returns the home channel as chat or chat:thread, or "". A thread that a weaker source sets is some other chat's.
+// Home returns the home channel as chat or chat:thread, or "". A thread that a weaker file sets is some other chat's.
 func (p Platform) Home() string {
-	threads := map[string]string{}
-	for _, s := range p.sources() {
+	sources := p.sources()
+	for i, s := range sources {
 		for _, key := range []string{"home_channel", "home_room", "home_address"} {
-			threads[key] = cmp.Or(threads[key], scalar(s.get(key+"_thread_id")))
-			chat, thread := scalar(s.get(key)), threads[key]
+			chat, thread := scalar(s.get(key)), ""
+			for j, other := range sources {
+				if j <= i || other.name == s.name {
+					thread = cmp.Or(thread, scalar(other.get(key+"_thread_id")))
+				}
+			}
 			if section, ok := s.get(key).(tree); ok {
 				chat, thread = scalar(section["chat_id"]), scalar(section["thread_id"])
 			}

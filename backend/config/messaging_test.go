@@ -67,6 +67,10 @@ func TestAThreadGoesWithTheChannelBesideIt(t *testing.T) {
 			t.Errorf("with %q the home is %s", env, got)
 		}
 	}
+	apart := homeWith(t, "platforms: {discord: {home_channel: 11}}\ndiscord: {home_channel_thread_id: 7}", "")
+	if got := mustLoad(t, apart).Platform("discord").Home(); got != "11:7" {
+		t.Errorf("from two sections of one file the home is %s", got)
+	}
 }
 
 func TestTheLegacyGatewayFile(t *testing.T) {

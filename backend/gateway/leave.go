@@ -50,6 +50,19 @@ func (l *lane) isBehindHeld(a *arrival) bool {
 	return slices.ContainsFunc(l.earlier(a), func(e *arrival) bool { return e.hold != 0 })
 }
 
+// followsOwnLeave reports whether its sender has already asked here for another conversation, and so answers nothing in this one.
+func (l *lane) followsOwnLeave(a *arrival) bool {
+	return slices.ContainsFunc(l.earlier(a), func(e *arrival) bool { return e.hold != 0 && e.Adopt == "" && e.From.ID == a.From.ID })
+}
+
+// asTyped hides the prompt that a handoff is made of.
+func (a *arrival) asTyped() string {
+	if a.Adopt != "" {
+		return "/handoff"
+	}
+	return cmp.Or(a.Text, "a file")
+}
+
 func (l *lane) mayLeave(a *arrival) bool { return len(l.earlier(a)) == 0 && l.status() == chat.Idle }
 
 // holdFor returns what a command must wait for, if anything.
@@ -67,7 +80,7 @@ func (l *lane) holdFor(a *arrival, c command.Command, args string) hold {
 // dropEarlier is for "/new now", which leaves no conversation for what was sent before it.
 func (l *lane) dropEarlier(a *arrival) (err error) {
 	for _, e := range l.earlier(a) {
-		err = errors.Join(err, l.finish(e, l.answer(e, "The chat was left before it could use this: "+session.OneLine(l.Mask(cmp.Or(e.Text, "a file")), 200))))
+		err = errors.Join(err, l.finish(e, l.answer(e, "The chat was left before it could use this: "+session.OneLine(l.Mask(e.asTyped()), 200))))
 	}
 	return err
 }
@@ -81,10 +94,7 @@ func (l *lane) stillHeld(a *arrival) (bool, error) {
 		return a.hold != 0, nil
 	}
 	a.told = true
-	name, _, _ := strings.Cut(a.Text, " ")
-	if a.Adopt != "" {
-		name = "/handoff"
-	}
+	name, _, _ := strings.Cut(a.asTyped(), " ")
 	return true, l.post(l.answer(a, name+" waits for the running turn to end, as does what you send after it. /stop ends the turn now."))
 }
 

@@ -169,7 +169,11 @@ func (q *question) refuses(a *arrival, r rights, choice chat.Choice) error {
 		return errors.New("only an admin can give that answer")
 	}
 	// An answer that has waited somewhere was meant for an earlier question. A button names its own.
-	if a.Pressed == "" && (q.shown == 0 || cmp.Or(a.Sent, a.time) < q.shown) {
+	switch {
+	case a.Pressed != "":
+	case q.shown == 0:
+		return errors.New("the question that waits now may not have reached you yet; answer again once it has")
+	case cmp.Or(a.Sent, a.time) < q.shown:
 		return errors.New("by this computer's clock, that was written before the question that waits now; read that one, and answer again")
 	}
 	return nil

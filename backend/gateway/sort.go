@@ -31,7 +31,7 @@ func (l *lane) sort(a *arrival) error {
 	case strings.TrimSpace(a.Text+a.Quoted) == "":
 		return l.finish(a)
 	case strings.TrimSpace(a.Text) == "": // a message that is only pointed at
-	case l.isBehindHeld(a): // and so is meant for the next conversation
+	case l.followsOwnLeave(a):
 	default:
 		if err := l.questions.reply(a, "", strings.TrimSpace(a.Text)); !errors.Is(err, errNoQuestion) {
 			return l.conclude(a, err)

@@ -37,8 +37,8 @@ func namedLikeCredentials(file string) bool {
 // Each starts with plain text, which makes it quick to look for.
 var keyForms = sync.OnceValue(func() []*regexp.Regexp {
 	return []*regexp.Regexp{
-		regexp.MustCompile(`BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-{4,5}(?:(?:\s|\\[nr])+[A-Za-z0-9+/]{12}|(?s:.{0,300}?)[A-Za-z0-9+/]{60})`),
-		regexp.MustCompile(`Private-Lines: \d+\s+[A-Za-z0-9+/]{12}`), // PuTTY
+		regexp.MustCompile(`BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-{4,5}(?s:.{0,300}?)[G-Zg-z][A-Za-z0-9+/]{39}`), // which no digest in hex is
+		regexp.MustCompile(`Private-Lines: \d+\s+[A-Za-z0-9+/]{12}`),                                                // PuTTY
 		regexp.MustCompile(`AGE-SECRET-KEY-1[A-Z0-9]{58}`),
 	}
 })

@@ -37,10 +37,11 @@ func TestWhereAPathEndsAndWhatItIsRelativeTo(t *testing.T) {
 	// @ is the folder. Where nothing is wanted, the text must stay as it is.
 	for text, want := range map[string]string{
 		"MEDIA:./c.txt": "|@c.txt", "MEDIA:c.txt": "|@c.txt", "**MEDIA: a b.txt**\r\n": "|@a b.txt", `So MEDIA:"a b.txt".`: "So .|@a b.txt",
-		"See MEDIA:c.txt, and MEDIA:./gone.": "See , and .|@c.txt,@gone", "MEDIA:gone.png": "|@gone.png", "MEDIA:./not here.png": "|@not here.png",
+		"See MEDIA:c.txt, and MEDIA:./gone.": "See , and MEDIA:./gone.|@c.txt", "MEDIA:gone.png": "", "MEDIA:./not here.png": "|@not here.png",
 		"MEDIA:@c.txt is the same as notes.txt": "is the same as notes.txt|@c.txt", "MEDIA:@gone.txt is like notes.txt": "is like notes.txt|@gone.txt",
 		"MEDIA:@a b.txt is like c.txt": "is like c.txt|@a b.txt", "MEDIA:@c.txt copy.txt": "|@c.txt copy.txt", "MEDIA:@My MEMO (2)": "|@My MEMO (2)",
 		"In MEDIA:@a b.txt.": "In .|@a b.txt", "MEDIA:@v1.2 final.png": "|@v1.2 final.png",
+		"Write `MEDIA:./path/to/file` to send a file.": "", "SOCIAL MEDIA: ./plan is late": "", "MEDIA:www.example.com": "",
 		"SOCIAL MEDIA: c.txt": "", "NO_MEDIA:c.txt": "", "MEDIA: example.com": "", "MEDIA:https://a.test/b.png": "", "MEDIA:none": "", "MEDIA:": "",
 		"Write `MEDIA:` and `c.txt`, or MEDIA:name.png": "", "```\nMEDIA:c.txt\n```": "",
 	} {

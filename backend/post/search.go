@@ -8,6 +8,7 @@ import (
 	"compress/bzip2"
 	"compress/gzip"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -91,7 +92,7 @@ func (s *search) file(name string, r io.Reader, depth int) {
 	s.spend(header)
 	switch kind := packing(head); {
 	case len(head) > 0 && alwaysCredentials(name):
-		s.refuse(errCredentials)
+		s.refuse(fmt.Errorf("%w: %.100q", errCredentials, name))
 	case depth > mostNested:
 		s.refuse(errUnsearched)
 	case kind == "zip":
@@ -130,7 +131,7 @@ func (s *search) zip(data []byte, depth int) {
 	}
 	for _, f := range archive.File {
 		if f.UncompressedSize64 > 0 && alwaysCredentials(f.Name) { // even if it cannot be opened
-			s.refuse(errCredentials)
+			s.refuse(fmt.Errorf("%w: %.100q", errCredentials, f.Name))
 		}
 		if s.refusal != nil {
 			return

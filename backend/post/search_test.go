@@ -94,7 +94,9 @@ func TestWhatIsInAFileDecides(t *testing.T) {
 		errUnsearched: {"deep": deep},
 		nil: {
 			"public.pem": publicKey, "public.der": string(publicDER), "key.pub": "ssh-ed25519 " + body + " me@home", "talk.key": zipped("slides", "x"),
-			"code.go": `const begin, end = "-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----"`, "log": filler, "wide": wide("\xff\xfe", filler),
+			"guide.md": "It starts with -----BEGIN OPENSSH PRIVATE KEY-----\nAuthentication then works.",
+			"digest":   "expected -----BEGIN PRIVATE KEY----- header\n" + strings.Repeat("9f86d081", 8),
+			"code.go":  `const begin, end = "-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----"`, "log": filler, "wide": wide("\xff\xfe", filler),
 			"picture": "\x89PNG\r\n\x1a\n" + string(noise(2<<20)), "template": zipped("app/.env.sample", "KEY="), "blank": zipped(".env", ""),
 			"project": gzipped(tarred("app/hosts.yml", "web: {}")), "damaged": zipped("a", filler)[:100],
 		},

@@ -96,7 +96,7 @@ func replaceInLine(dir, line string, replace func(path, tag string) string) stri
 
 func inWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// isTag needs more to go on for a bare name, which may be any word.
+// isTag needs more to go on for a relative path, which may be any word, or an example.
 func isTag(dir, path string, alone, tight bool) bool {
 	switch {
 	case absolute().MatchString(path):
@@ -104,7 +104,7 @@ func isTag(dir, path string, alone, tight bool) bool {
 	case dir == "":
 		return false
 	}
-	return dotted().MatchString(path) || (alone || tight) && isFile(dir, path) || alone && tight && fileName().MatchString(path)
+	return (alone || tight) && isFile(dir, path) || alone && tight && dotted().MatchString(path)
 }
 
 // pathAt returns the path that a text starts with, and how much of the text that takes.

@@ -97,7 +97,7 @@ func (e email) say(id string, p Post) {
 
 func compose(id string, p Post) []byte {
 	var h mail.Header
-	h.SetDate(time.Now())
+	h.SetDate(time.Now().Add(-time.Hour)) // a sender's clock can be anything
 	h.SetMessageID(id)
 	h.SetSubject("Re: our talk")
 	h.Set("From", p.User)

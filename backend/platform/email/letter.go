@@ -92,9 +92,6 @@ func (l letter) incoming(from *mail.Address) platform.Incoming {
 	in := platform.Incoming{Place: platform.Place{Platform: "email", Chat: address}, From: platform.User{ID: address, Name: from.Name}, Direct: true}
 	subject, _ := l.header.Subject()
 	subject = oneLine(subject)
-	if sent, _ := l.header.Date(); !sent.IsZero() {
-		in.Sent = sent.UnixMilli() + 999
-	}
 	id, _ := l.header.MessageID()
 	if len(id) > 250 || strings.ContainsAny(id, " \t") {
 		id = ""

@@ -77,6 +77,9 @@ func (a *account) hear(box *mailbox, inbox platform.Inbox, uid imap.UID) error {
 	l, ref := parse(data), fmt.Sprint(box.UIDValidity, "/", uid)
 	in := l.incoming(from)
 	in.Key = cmp.Or(in.Key, ref)
+	if in.Sent, err = box.received(uid); err != nil {
+		return err
+	}
 	for i, f := range l.files {
 		if !a.settings.On("skip_attachments", false) {
 			in.Files = append(in.Files, platform.File{Ref: fmt.Sprint(ref, "/", i), Name: f.name, Size: int64(len(f.data))})

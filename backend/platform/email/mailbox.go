@@ -103,6 +103,17 @@ func (box *mailbox) read(uid imap.UID, part imap.PartSpecifier) ([]byte, error) 
 	return nil, err
 }
 
+// received returns when the server got a mail, as Incoming.Sent has it. The mail's own Date is by its sender's clock.
+func (box *mailbox) received(uid imap.UID) (int64, error) {
+	mails, err := box.Fetch(imap.UIDSetNum(uid), &imap.FetchOptions{InternalDate: true}).Collect()
+	for _, m := range mails {
+		if !m.InternalDate.IsZero() {
+			return m.InternalDate.UnixMilli() + 999, err
+		}
+	}
+	return 0, err
+}
+
 // wait returns when there may be mail. A server that cannot tell is asked at an interval.
 func (box *mailbox) wait(interval time.Duration) error {
 	var idle *imapclient.IdleCommand
